@@ -1,0 +1,6 @@
+package hashtable
+
+import "golang.org/x/sys/unix"
+
+// adviseHugePages spares random reads most of their TLB misses, where the kernel agrees.
+func adviseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }

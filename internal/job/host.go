@@ -1,0 +1,106 @@
+package job
+
+import (
+	"sync/atomic"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+)
+
+// pollNodes is how often a searching thread looks up from its work.
+const pollNodes = 128
+
+// The bits of Host.halt.
+const (
+	stopped   = 1 << iota // the job is over
+	overtaken             // another thread settled a node on this one's path
+)
+
+// Host is what a searching thread has of its surroundings. It is concrete, so
+// that nothing dynamic sits on a per-node path. Only Stop may be called from
+// another goroutine.
+type Host struct {
+	// Counts are the searcher's to update, but for Nodes: see Visit.
+	Counts
+	// Port leads to the local table, and through it to the shared one.
+	Port *hashtable.Port
+	// Poll, if set, is called every so many nodes. It may call Stop.
+	Poll func()
+
+	nextPoll uint64
+	halt     atomic.Uint32
+	watches  []watch
+	settled  int // the index of the watch that was overtaken
+	verdict  game.Score
+}
+
+// watch is a null-window node on the thread's path.
+type watch struct {
+	key   uint64
+	depth game.Depth
+	beta  game.Score
+	ply   int
+}
+
+// NewHost returns a host on table that shares nothing.
+func NewHost(table *hashtable.Table) *Host {
+	return &Host{Port: hashtable.NewPort(table), watches: make([]watch, 0, 2*game.MaxPly)}
+}
+
+// Visit counts a position made on the board.
+func (h *Host) Visit() {
+	h.Nodes++
+	if h.Nodes >= h.nextPoll {
+		h.poll()
+	}
+}
+
+// Stopped reports that the search must unwind, storing and learning nothing.
+func (h *Host) Stopped() bool { return h.halt.Load() != 0 }
+
+// Stop makes the search unwind.
+func (h *Host) Stop() { h.halt.Or(stopped) }
+
+// Resume readies a host for the next search.
+func (h *Host) Resume() { h.halt.Store(0) }
+
+// Watch says that the thread starts on the moves of a null-window node, where
+// the table gave no cutoff though one was allowed. If another thread then
+// settles the node, the search unwinds to the matching Unwatch. Call it only
+// where Port.Shares(depth).
+func (h *Host) Watch(key uint64, depth game.Depth, beta game.Score, ply int) {
+	h.watches = append(h.watches, watch{key, depth, beta, ply})
+}
+
+// Unwatch ends the latest Watch. If it reports true, the unwinding ends here
+// and the node returns the score, without storing it.
+func (h *Host) Unwatch() (game.Score, bool) {
+	last := len(h.watches) - 1
+	h.watches = h.watches[:last]
+	if h.halt.Load()&overtaken == 0 || h.settled != last {
+		return 0, false
+	}
+	h.halt.And(^uint32(overtaken))
+	return h.verdict, true
+}
+
+func (h *Host) poll() {
+	h.nextPoll = h.Nodes + pollNodes
+	if h.Poll != nil {
+		h.Poll()
+	}
+	if h.Stopped() {
+		return
+	}
+	var entry hashtable.Entry
+	for i, w := range h.watches {
+		if !h.Port.Probe(w.key, 0, &entry) || entry.Depth < w.depth {
+			continue
+		}
+		if score := entry.Score.FromTable(w.ply); entry.Bound.Cuts(score, w.beta-1, w.beta) {
+			h.settled, h.verdict = i, score
+			h.halt.Or(overtaken)
+			return
+		}
+	}
+}
