@@ -1,0 +1,182 @@
+package epd
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"brethren/internal/textfile"
+)
+
+const maxLine = 1 << 20
+
+// Error is a line that is no position. Reading can go on after it.
+type Error struct {
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Reader streams the records of a file, however it was saved.
+type Reader struct {
+	// KeepComments makes Next return comment lines (#, %, ; or //) too, as
+	// records with Text and no Position.
+	KeepComments bool
+
+	lines *bufio.Scanner
+	line  int
+}
+
+// NewReader reads the bytes of a file.
+func NewReader(r io.Reader) *Reader {
+	lines := bufio.NewScanner(textfile.NewReader(r))
+	lines.Buffer(nil, maxLine)
+	return &Reader{lines: lines}
+}
+
+// Next returns the next record, or io.EOF. With an *Error, the record still has
+// its Line and Text.
+func (r *Reader) Next() (Record, error) {
+	for r.lines.Scan() {
+		r.line++
+		text := strings.TrimSpace(r.lines.Text())
+		switch {
+		case text == "":
+		case strings.ContainsAny(text[:1], "#%;") || strings.HasPrefix(text, "//"):
+			if r.KeepComments {
+				return Record{Line: r.line, Text: text}, nil
+			}
+		default:
+			record, err := Parse(text)
+			record.Line = r.line
+			if err != nil {
+				return record, &Error{r.line, err}
+			}
+			return record, nil
+		}
+	}
+	if err := r.lines.Err(); err != nil {
+		return Record{}, fmt.Errorf("line %d: %w", r.line+1, err)
+	}
+	return Record{}, io.EOF
+}
+
+// ReadFile returns all of a file's records, or its first error.
+func ReadFile(path string) ([]Record, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var records []Record
+	for reader := NewReader(file); ; {
+		record, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		records = append(records, record)
+	}
+}
+
+// positionFields are the shapes of a FEN's fields. All but the first two may be missing.
+var positionFields = []*regexp.Regexp{
+	regexp.MustCompile(`^[^/"]+(/[^/"]*){2,}$`),
+	regexp.MustCompile(`^[wbWB]$`),
+	regexp.MustCompile(`^(-|[KQkqA-Ha-h]{1,4})$`),
+	regexp.MustCompile(`^(-|[a-h][1-8])$`),
+	regexp.MustCompile(`^\d+$`),
+	regexp.MustCompile(`^\d+$`),
+}
+
+func isPositionField(index int, word string) bool {
+	return index < len(positionFields) && positionFields[index].MatchString(word)
+}
+
+// Parse reads one line.
+func Parse(line string) (Record, error) {
+	record := Record{Text: line}
+	var fields []string
+	rest := line
+	for {
+		word, after := cutWord(rest)
+		if !isPositionField(len(fields), word) {
+			break
+		}
+		fields, rest = append(fields, word), after
+	}
+	switch next, _ := cutWord(rest); {
+	case len(fields) == 0:
+		return record, fmt.Errorf("expected a FEN, found %.40q", line)
+	case len(fields) == 1:
+		return record, fmt.Errorf("expected the side to move (w or b) after the board, found %.20q", next)
+	case len(fields) == 3 && next != "":
+		return record, fmt.Errorf("expected an en passant square or - after the castling rights, found %.20q", next)
+	}
+	ops, err := parseOps(rest)
+	if err != nil {
+		return record, err
+	}
+	record.Position, record.Ops = strings.Join(fields, " "), ops
+	return record, nil
+}
+
+// cutWord takes the text up to a space or a semicolon.
+func cutWord(text string) (word, rest string) {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	end := strings.IndexFunc(text, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], text[end:]
+}
+
+// parseOps takes stray semicolons and a missing last one.
+func parseOps(text string) ([]Op, error) {
+	var ops []Op
+	for {
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
+		if text == "" {
+			return ops, nil
+		}
+		code, rest := cutWord(text)
+		args, rest, err := parseArgs(rest)
+		if err != nil {
+			return nil, fmt.Errorf("in %.20s: %w", code, err)
+		}
+		ops = append(ops, Op{Code: code, Args: args, text: strings.TrimSpace(text[:len(text)-len(rest)])})
+		text = rest
+	}
+}
+
+var (
+	quoted    = regexp.MustCompile(`^"((?:\\.|[^"\\])*)"`)
+	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+)
+
+func parseArgs(text string) (args []string, rest string, err error) {
+	for {
+		word, after := cutWord(text)
+		if word == "" {
+			return args, after, nil
+		}
+		if word[0] == '"' {
+			text = strings.TrimLeftFunc(text, unicode.IsSpace)
+			match := quoted.FindStringSubmatch(text)
+			if match == nil {
+				return nil, "", errors.New("a quote is not closed")
+			}
+			word, after = unescaper.Replace(match[1]), text[len(match[0]):]
+		}
+		args, text = append(args, word), after
+	}
+}
