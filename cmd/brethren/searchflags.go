@@ -1,0 +1,141 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/settings"
+	"brethren/internal/textfile"
+)
+
+// positionFlags say which game a position belongs to, and what is played from it.
+type positionFlags struct {
+	moves    string
+	chess960 bool
+	variant  string
+}
+
+func (f *positionFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.moves, "moves", "", "play these `moves` first, in SAN or coordinates")
+	flags.BoolVar(&f.chess960, "chess960", false, "castle as in Chess960")
+	flags.StringVar(&f.variant, "variant", "", "the game: a `name`, or a definition file (default chess)")
+	settings.FlagOnly(flags, "moves")
+}
+
+// position returns the position that the flags make of a FEN.
+func (f *positionFlags) position(fen string) (position api.Position, err error) {
+	position = api.Position{FEN: fen, Moves: splitMoves(f.moves), Chess960: f.chess960}
+	position.Variant, position.Definition, err = readVariant(f.variant)
+	return position, err
+}
+
+// readVariant reads a variant's file, if the user gave one and not a name.
+func readVariant(nameOrPath string) (name, definition string, err error) {
+	if !strings.ContainsAny(nameOrPath, `./\`) {
+		if info, err := os.Stat(nameOrPath); err != nil || info.IsDir() {
+			return nameOrPath, "", nil
+		}
+	}
+	definition, err = textfile.ReadFile(nameOrPath)
+	if err != nil {
+		var pathError *fs.PathError
+		if errors.As(err, &pathError) {
+			err = pathError.Err
+		}
+		return "", "", api.Invalidf("variant file %s: %w", nameOrPath, err)
+	}
+	if strings.TrimSpace(definition) == "" {
+		return "", "", api.Invalidf("variant file %s is empty", nameOrPath)
+	}
+	return filepath.Base(nameOrPath), definition, nil
+}
+
+// splitMoves splits a list of moves, and drops its move numbers.
+func splitMoves(text string) []string {
+	var moves []string
+	for _, word := range strings.Fields(strings.ReplaceAll(text, ", ", " ")) {
+		if rest := strings.TrimLeft(word, "0123456789"); strings.HasPrefix(rest, ".") {
+			word = strings.TrimLeft(rest, ".")
+		}
+		if word != "" {
+			moves = append(moves, word)
+		}
+	}
+	return moves
+}
+
+// limitFlags end a search.
+type limitFlags struct {
+	time        time.Duration
+	depth, mate int
+	nodes       uint64
+}
+
+func (f *limitFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.DurationVar(&f.time, "time", 0, "search for this long (with no limit: 10s, or 1s a position in a file)")
+	flags.IntVar(&f.depth, "depth", 0, "search to this depth, in plies")
+	flags.Uint64Var(&f.nodes, "nodes", 0, "search this many nodes, over the whole cluster")
+	flags.IntVar(&f.mate, "mate", 0, "search for a mate in at most this many moves")
+}
+
+// limits are None if the user gave none. A --time of zero or less means at once.
+func (f *limitFlags) limits(command *cobra.Command) api.Limits {
+	limits := api.Limits{Depth: f.depth, Nodes: f.nodes, Mate: f.mate}
+	if command.Flags().Changed("time") {
+		limits.TimeMS = max(f.time.Milliseconds(), 1)
+	}
+	return limits
+}
+
+// searchFlags describe a search.
+type searchFlags struct {
+	positionFlags
+	limitFlags
+	infinite             bool
+	multiPV, contempt    int
+	searchMoves, exclude string
+	swindle, mistakes    string
+	priority             string
+}
+
+func (f *searchFlags) add(command *cobra.Command) {
+	f.positionFlags.add(command)
+	f.limitFlags.add(command)
+	flags := command.Flags()
+	flags.BoolVar(&f.infinite, "infinite", false, "search until stopped")
+	flags.IntVar(&f.multiPV, "multipv", 1, "show this many lines")
+	flags.StringVar(&f.searchMoves, "searchmoves", "", "search only these `moves`")
+	flags.StringVar(&f.exclude, "exclude", "", "leave out these `moves`")
+	flags.IntVar(&f.contempt, "contempt", 0, "the `centipawns` that White gives up to avoid a draw")
+	flags.Var(settings.Choice(&f.swindle, "off", "safe", "bold", "model"), "swindle", "set traps in drawn and lost positions")
+	flags.Var(settings.Choice(&f.mistakes, "plausible", "any"), "mistakes", "the mistakes that a swindle counts on")
+	flags.Var(settings.Choice(&f.priority, "auto", string(api.Background), string(api.Interactive), string(api.Game)),
+		"priority", "a higher one pre-empts other searches on the cluster")
+	settings.FlagOnly(flags, "searchmoves", "exclude")
+}
+
+// request returns the search of a FEN that the flags ask for.
+func (f *searchFlags) request(command *cobra.Command, fen string) (api.Request, error) {
+	position, err := f.position(fen)
+	request := api.Request{
+		Position: position, Limits: f.limits(command), MultiPV: f.multiPV,
+		SearchMoves: splitMoves(f.searchMoves), Exclude: splitMoves(f.exclude),
+		Contempt: f.contempt, Swindle: f.swindle, Mistakes: f.mistakes,
+	}
+	if f.infinite {
+		request.Limits = api.Limits{Infinite: true}
+	}
+	if f.priority != "auto" {
+		request.Priority = api.Priority(f.priority)
+	}
+	return request, err
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/settings"
+	"brethren/internal/textfile"
+)
+
+// readSecret returns the cluster's secret, or "" if none is set.
+func readSecret(command *cobra.Command) (string, error) { return readConfidential(command, "secret") }
+
+// readConfidential returns a setting that comes either as itself or, with
+// --NAME-file, in a file. The nearer source wins, and the file wins a tie.
+func readConfidential(command *cobra.Command, name string) (string, error) {
+	value, path := command.Flag(name).Value.String(), command.Flag(name+"-file").Value.String()
+	pathIsNear := settings.OnCommandLine(command.Flags(), name+"-file") || os.Getenv(settings.Variable(name+"-file")) != ""
+	if path == "" || !pathIsNear && os.Getenv(settings.Variable(name)) != "" {
+		return strings.TrimSpace(value), nil
+	}
+	text, err := textfile.ReadFile(path)
+	if err != nil {
+		return "", api.Invalidf("reading the %s: %w", name, err)
+	}
+	if value = strings.TrimSpace(text); value == "" {
+		return "", api.Invalidf("the %s file %s is empty", name, path)
+	}
+	return value, nil
+}

@@ -1,0 +1,89 @@
+package api
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// Version is the version of the routes and objects. Additions do not change it.
+const Version = 1
+
+// Cluster is a coordinator and its workers, here or across the network.
+type Cluster interface {
+	// Start begins a search. The context bounds the stream too.
+	Start(ctx context.Context, request Request) (Stream, error)
+	// Attach follows a search, running or kept, from its first iteration.
+	Attach(ctx context.Context, id string) (Stream, error)
+	// Stop ends a search, whose streams then get its result.
+	Stop(ctx context.Context, id string) error
+	// PonderHit puts a pondering search on the clock.
+	PonderHit(ctx context.Context, id string) error
+	// Latest returns a search's newest report.
+	Latest(ctx context.Context, id string) (Report, error)
+	// Searches lists the searches, running and kept, oldest first.
+	Searches(ctx context.Context) ([]Summary, error)
+	// Output copies what the analysis of a file has written so far.
+	Output(ctx context.Context, id string, to io.Writer) error
+	// Status describes the workers and the running searches.
+	Status(ctx context.Context) (Status, error)
+	// Dump hands over the shared table's entries, in batches.
+	Dump(ctx context.Context, batch func(packed []byte) error) error
+	// Load puts a batch from Dump into the shared table.
+	Load(ctx context.Context, packed []byte) error
+}
+
+// Stream is a search's reports, in order.
+type Stream interface {
+	// ID names the search.
+	ID() string
+	// Next waits for a report. After the result it returns io.EOF.
+	Next() (Report, error)
+	// Close lets go of the search, which stops unless it is detached or has
+	// another client.
+	Close()
+}
+
+// stopPatience is how long a stopped search has to give its result.
+const stopPatience = 3 * time.Second
+
+// Run searches to the end and returns the result. If observe is not nil, it
+// sees every report, the result included. When the context ends, the search
+// stops, and Run still returns the best result so far.
+func Run(ctx context.Context, cluster Cluster, request Request, observe func(Report)) (Report, error) {
+	streamCtx, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	keep := context.AfterFunc(ctx, abandon)
+	stream, err := cluster.Start(streamCtx, request)
+	keep()
+	if err != nil {
+		return Report{}, err
+	}
+	defer stream.Close()
+	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(stopPatience, abandon)
+		if cluster.Stop(streamCtx, stream.ID()) != nil {
+			abandon()
+		}
+	})()
+	return Follow(stream, observe)
+}
+
+// Follow reads a stream up to its result, showing observe each report.
+func Follow(stream Stream, observe func(Report)) (Report, error) {
+	for {
+		report, err := stream.Next()
+		if err != nil {
+			return Report{}, err
+		}
+		if report.Error != "" {
+			return Report{}, Errorf(Failed, "%s", report.Error)
+		}
+		if observe != nil {
+			observe(report)
+		}
+		if report.Type == Result {
+			return report, nil
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package api
+
+// Position names a position and its history. The zero value is the start of chess.
+type Position struct {
+	FEN        string   `json:"fen,omitempty"`
+	Moves      []string `json:"moves,omitempty"` // played from FEN, in SAN or coordinates
+	Chess960   bool     `json:"chess960,omitempty"`
+	Variant    string   `json:"variant,omitempty"`
+	Definition string   `json:"variant_definition,omitempty"` // a variant file's content
+}
+
+// Limits end a search: the first one reached does. With none it takes DefaultTimeMS.
+type Limits struct {
+	TimeMS   int64  `json:"time_ms,omitempty"`
+	Depth    int    `json:"depth,omitempty"`
+	Nodes    uint64 `json:"nodes,omitempty"`
+	Mate     int    `json:"mate,omitempty"`
+	Clock    *Clock `json:"clock,omitempty"`
+	Infinite bool   `json:"infinite,omitempty"`
+	Ponder   bool   `json:"ponder,omitempty"`
+}
+
+// The time for a search with no limit, alone and in a file.
+const (
+	DefaultTimeMS     = 10_000
+	DefaultFileTimeMS = 1_000
+)
+
+// None reports that nothing would end the search.
+func (l Limits) None() bool { return l == Limits{} }
+
+// Clock is both sides' time in a game, as UCI gives it.
+type Clock struct {
+	WhiteMS          int64 `json:"wtime_ms"`
+	BlackMS          int64 `json:"btime_ms"`
+	WhiteIncrementMS int64 `json:"winc_ms,omitempty"`
+	BlackIncrementMS int64 `json:"binc_ms,omitempty"`
+	MovesToGo        int   `json:"movestogo,omitempty"`
+	OverheadMS       int64 `json:"overhead_ms,omitempty"`
+}
+
+// Priority orders searches: a higher one pre-empts, and equals wait their turn.
+type Priority string
+
+// The priorities. The default is Game on a clock, Background when detached or
+// whole, and Interactive otherwise.
+const (
+	Background  Priority = "background"
+	Interactive Priority = "interactive"
+	Game        Priority = "game"
+)
+
+// Request asks for a search.
+type Request struct {
+	// ID, if the client chooses one, makes the request safe to repeat: a search
+	// that the coordinator already has by that name is joined instead.
+	ID string `json:"id,omitempty"`
+
+	Position
+	Limits
+
+	MultiPV     int      `json:"multipv,omitempty"`
+	SearchMoves []string `json:"searchmoves,omitempty"`
+	Exclude     []string `json:"exclude,omitempty"`
+
+	// Contempt is in centipawns, for White, or with Playing for the side to move.
+	Contempt int    `json:"contempt,omitempty"`
+	Playing  bool   `json:"playing,omitempty"`
+	Swindle  string `json:"swindle,omitempty"`  // off, safe, bold or model
+	Mistakes string `json:"mistakes,omitempty"` // plausible or any
+
+	IgnoreFiftyMoves bool `json:"syzygy_ignore_50_move_rule,omitempty"`
+	TablebaseDepth   int  `json:"syzygy_probe_depth,omitempty"`
+
+	Priority Priority `json:"priority,omitempty"`
+	// Whole gives the position to one worker, so that many run side by side.
+	Whole bool `json:"whole,omitempty"`
+	// Detach lets the search outlive its client, and the coordinator's restart.
+	Detach bool `json:"detach,omitempty"`
+	// Resume is an earlier iteration or result of this position, to go on from.
+	Resume *Report `json:"resume,omitempty"`
+	// File, which needs Detach, has the limits apply to each of its positions.
+	File *File `json:"file,omitempty"`
+}
+
+// File is a PGN or EPD file for the coordinator to analyse.
+type File struct {
+	Name        string `json:"name"`    // a label, never a path that is opened
+	Content     []byte `json:"content"` // as its owner's program saved it
+	JSON        bool   `json:"json,omitempty"`
+	Last        bool   `json:"last,omitempty"`
+	TotalTimeMS int64  `json:"total_time_ms,omitempty"`
+}

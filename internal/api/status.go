@@ -1,0 +1,58 @@
+package api
+
+import "time"
+
+// Status is a cluster at one moment.
+type Status struct {
+	Version   string    `json:"version"`
+	Evaluator string    `json:"evaluator"`
+	NPS       uint64    `json:"nps"`
+	Workers   []Worker  `json:"workers"`
+	Searches  []Summary `json:"searches"` // those that have not ended
+}
+
+// Worker is a worker at one moment.
+type Worker struct {
+	Name     string  `json:"name"`
+	Threads  int     `json:"threads"`
+	State    string  `json:"state"`
+	Reason   string  `json:"reason,omitempty"` // why it waits aside
+	NPS      uint64  `json:"nps"`
+	Busy     float64 `json:"busy"`
+	Jobs     uint64  `json:"jobs"`
+	Shards   int     `json:"shards"`
+	HashFull int     `json:"hashfull"`
+}
+
+// State is how far a search has come.
+type State string
+
+// The states of a search.
+const (
+	Queued  State = "waiting"
+	Running State = "running"
+	Done    State = "done"
+	Broken  State = "failed"
+)
+
+// Summary is a search in a list.
+type Summary struct {
+	ID       string    `json:"id"`
+	State    State     `json:"state"`
+	Priority Priority  `json:"priority"`
+	Detached bool      `json:"detached"`
+	Started  time.Time `json:"started"`
+
+	FEN         string `json:"fen"`
+	Variant     string `json:"variant,omitempty"`
+	WhiteToMove bool   `json:"white_to_move"`
+	MoveNumber  int    `json:"move_number"`
+
+	Depth  int    `json:"depth"`
+	TimeMS int64  `json:"time_ms"`
+	Nodes  uint64 `json:"nodes"`
+	Best   *Line  `json:"best,omitempty"`
+
+	FileName string    `json:"file_name,omitempty"`
+	File     *Progress `json:"file,omitempty"`
+}
