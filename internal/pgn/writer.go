@@ -1,0 +1,111 @@
+package pgn
+
+import (
+	"cmp"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// lineWidth is the standard's limit. Only a comment, which is never cut, passes it.
+const lineWidth = 79
+
+var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ")
+
+// Write writes a game and the blank line that ends it.
+func Write(w io.Writer, g *Game) error {
+	_, err := io.WriteString(w, g.String())
+	return err
+}
+
+// String is the game as Write writes it. Moves are numbered from the FEN tag,
+// and a missing result is taken from the Result tag.
+func (g *Game) String() string {
+	var w writer
+	for _, escape := range g.Escapes {
+		w.WriteString(escape + "\n")
+	}
+	for _, tag := range g.Tags {
+		w.WriteString("[" + tag.Name + ` "` + tagEscaper.Replace(tag.Value) + "\"]\n")
+	}
+	if len(g.Tags) > 0 {
+		w.WriteString("\n")
+	}
+	w.comments(g.Comments)
+	w.moves(g.Moves, g.firstPly())
+	w.word(cmp.Or(g.Result, results[g.Tag("Result")], "*"))
+	w.WriteString("\n\n")
+	return w.String()
+}
+
+// firstPly counts the plies before the game's first move.
+func (g *Game) firstPly() int {
+	fields, ply := strings.Fields(g.Tag("FEN")), 0
+	if len(fields) > 1 && fields[1] == "b" {
+		ply++
+	}
+	if len(fields) > 5 {
+		if number, err := strconv.ParseUint(fields[5], 10, 16); err == nil && number > 0 {
+			ply += 2 * (int(number) - 1)
+		}
+	}
+	return ply
+}
+
+type writer struct {
+	strings.Builder
+	column int
+}
+
+func (w *writer) word(text string) {
+	switch {
+	case w.column == 0:
+	case w.column+1+len(text) > lineWidth:
+		w.WriteByte('\n')
+		w.column = 0
+	default:
+		w.WriteByte(' ')
+		w.column++
+	}
+	w.WriteString(text)
+	w.column += len(text)
+	if end := strings.LastIndexByte(text, '\n'); end >= 0 {
+		w.column = len(text) - end - 1
+	}
+}
+
+func (w *writer) comments(comments []string) {
+	for _, comment := range comments {
+		if strings.Contains(comment, "}") { // braces cannot hold it
+			w.word("; " + strings.ReplaceAll(comment, "\n", " ") + "\n")
+		} else {
+			w.word("{ " + comment + " }")
+		}
+	}
+}
+
+func (w *writer) moves(moves []Move, ply int) {
+	interrupted := true
+	for _, move := range moves {
+		number := ""
+		if ply%2 == 0 {
+			number = strconv.Itoa(ply/2+1) + ". "
+		} else if interrupted {
+			number = strconv.Itoa(ply/2+1) + "... "
+		}
+		w.word(number + move.Text + move.Suffix)
+		for _, nag := range move.NAGs {
+			w.word("$" + strconv.Itoa(nag))
+		}
+		w.comments(move.Comments)
+		for _, variation := range move.Variations {
+			w.word("(")
+			w.comments(variation.Comments)
+			w.moves(variation.Moves, ply)
+			w.word(")")
+			w.comments(variation.After)
+		}
+		interrupted = len(move.Comments)+len(move.Variations) > 0
+		ply++
+	}
+}
