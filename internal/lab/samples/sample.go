@@ -1,0 +1,85 @@
+package samples
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Sample is a labelled position, turned so that the side to move plays up the
+// board. Its bytes, little-endian:
+//
+//	 0..7   the occupied squares, a1 first
+//	 8..23  a Man for each of them, low nibble first
+//	24..25  the score in centipawns
+//	26      the game's Result
+//	27      a tag that the samples of one game share
+type Sample [size]byte
+
+const size = 28
+
+// Man is a kind (pawn 0 to king 5), plus Theirs if it is the opponent's.
+type Man uint8
+
+const (
+	King   Man = 5
+	Theirs Man = 6
+)
+
+// Result is the half points that the side to move took from the game.
+type Result uint8
+
+const (
+	Loss Result = iota
+	Draw
+	Win
+)
+
+// New packs a board of at most 32 men, given as a bitboard for each Man.
+func New(board *[2 * Theirs]uint64, score int16, tag uint8) Sample {
+	var s Sample
+	var occupied uint64
+	for _, squares := range board {
+		occupied |= squares
+	}
+	binary.LittleEndian.PutUint64(s[:], occupied)
+	for man, squares := range board {
+		for ; squares != 0; squares &= squares - 1 {
+			i := bits.OnesCount64(occupied & (squares&-squares - 1))
+			s[8+i/2] |= byte(man) << (i % 2 * 4)
+		}
+	}
+	binary.LittleEndian.PutUint16(s[24:], uint16(score))
+	s[26], s[27] = byte(Draw), tag
+	return s
+}
+
+// Occupied is the set of squares that hold a man.
+func (s *Sample) Occupied() uint64 { return binary.LittleEndian.Uint64(s[:]) }
+
+// Man is the man on the i-th occupied square.
+func (s *Sample) Man(i int) Man { return Man(s[8+i>>1&15] >> (i & 1 * 4) & 15) }
+
+// Score is the label, in centipawns for the side to move.
+func (s *Sample) Score() int { return int(int16(binary.LittleEndian.Uint16(s[24:]))) }
+
+// Result is how the sample's game ended for the side to move.
+func (s *Sample) Result() Result { return Result(s[26]) }
+
+// SetResult records how the game ended for the side to move.
+func (s *Sample) SetResult(result Result) { s[26] = byte(result) }
+
+// Tag is the same throughout a game, so that whole games can be held out.
+func (s *Sample) Tag() uint8 { return s[27] }
+
+// valid reports whether the trainer can take the sample.
+func (s *Sample) valid() bool {
+	men := bits.OnesCount64(s.Occupied())
+	if men > 32 || s.Result() > Win {
+		return false
+	}
+	var count [16]uint8
+	for i := range men {
+		count[s.Man(i)]++
+	}
+	return count[King] == 1 && count[Theirs+King] == 1 && count[12]|count[13]|count[14]|count[15] == 0
+}
