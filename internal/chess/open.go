@@ -1,0 +1,52 @@
+package chess
+
+import "brethren/internal/game"
+
+// Open returns a set-up's root position, as notation for users. A draw by rule
+// leaves it its moves: only mate and stalemate end the game here.
+func Open(setup *game.Setup) (game.Position, error) {
+	g, err := Replay(setup)
+	if err != nil {
+		return nil, err
+	}
+	return g.Position.Public(), nil
+}
+
+// Public returns a copy of the position behind the interface that all games share.
+func (p *Position) Public() game.Position { return &public{*p} }
+
+// FromPublic undoes Public. It reports false for another game's position.
+func FromPublic(position game.Position) (Position, bool) {
+	if u, ok := position.(*public); ok {
+		return u.Position, true
+	}
+	return Position{}, false
+}
+
+// public adapts the methods of Position that deal in moves.
+type public struct{ Position }
+
+func (u *public) WhiteToMove() bool { return u.side == White }
+
+func (u *public) Lost() bool { return u.InCheck() && !u.HasMoves() }
+
+func (u *public) Moves() []game.Move {
+	var list MoveList
+	u.Generate(&list)
+	moves := make([]game.Move, list.Len)
+	for i, m := range list.Slice() {
+		moves[i] = game.Move(m)
+	}
+	return moves
+}
+
+func (u *public) Play(m game.Move) game.Position { return &public{u.Position.Play(Move(m))} }
+
+func (u *public) ParseMove(text string) (game.Move, error) {
+	m, err := u.Position.ParseMove(text)
+	return game.Move(m), err
+}
+
+func (u *public) Coordinates(m game.Move) string { return u.Position.Coordinates(Move(m)) }
+
+func (u *public) SAN(m game.Move) string { return u.Position.SAN(Move(m)) }
