@@ -47,6 +47,12 @@ func NewHost(table *hashtable.Table) *Host {
 	return &Host{Port: hashtable.NewPort(table), watches: make([]watch, 0, 2*game.MaxPly)}
 }
 
+// Begin starts the counts afresh, so that the same search stops at the same node.
+func (h *Host) Begin(poll func()) {
+	h.Counts, h.nextPoll, h.Poll = Counts{}, 0, poll
+	h.Resume()
+}
+
 // Visit counts a position made on the board.
 func (h *Host) Visit() {
 	h.Nodes++

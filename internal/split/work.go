@@ -1,0 +1,133 @@
+package split
+
+import (
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"brethren/internal/game"
+	"brethren/internal/job"
+)
+
+// Work is a piece of the tree for one worker. With Children, it is to scout
+// those younger brothers at Node. Without, it is to descend from Node: to expand
+// Levels PV nodes, each the eldest child of the last, and search the one below.
+type Work struct {
+	Node     job.Node
+	Levels   int         `msgpack:",omitempty"`
+	Order    []game.Move `msgpack:",omitempty"` // the moves to search, if Node is the root
+	Key      uint64      `msgpack:",omitempty"` // of the node whose children are scouted
+	Children []job.Child `msgpack:",omitempty"`
+}
+
+// Outcome is the answer to Work.
+type Outcome struct {
+	Spine  []job.Expansion `msgpack:",omitempty"`
+	Value  job.Value       // of the node below the spine
+	Scouts []Scout         `msgpack:",omitempty"` // ends at the first that beats alpha
+	Nodes  uint64
+}
+
+// Scout is a null-window result for a move, from its parent's side.
+type Scout struct {
+	Move    game.Move
+	Score   game.Score
+	Private bool `msgpack:",omitempty"`
+	Nodes   uint64
+}
+
+// ErrStopped marks work that was cut short.
+var ErrStopped = errors.New("the search was stopped")
+
+// Performer does Work on one thread. Any number may do the same Work at once:
+// busy marks spread them over it.
+type Performer struct {
+	Searcher job.Searcher
+	Host     *job.Host
+	rootMove atomic.Uint32
+}
+
+// RootMove is the move below which the thread last worked. Any goroutine may ask.
+func (p *Performer) RootMove() game.Move { return game.Move(p.rootMove.Load()) }
+
+// Perform does the work. Lane is the thread's number among those that share it.
+// It fails with ErrStopped if the host stops.
+func (p *Performer) Perform(work *Work, lane int) (outcome Outcome, err error) {
+	before := p.Host.Nodes
+	if len(work.Children) > 0 {
+		outcome.Scouts, err = p.scoutAll(work, lane)
+	} else {
+		outcome.Spine, outcome.Value, err = p.descend(work)
+	}
+	outcome.Nodes = p.Host.Nodes - before
+	if err == nil && p.Host.Stopped() {
+		err = ErrStopped
+	}
+	return outcome, err
+}
+
+// below is the node after move, with the window turned round.
+func below(node job.Node, move game.Move, depth game.Depth) job.Node {
+	return job.Node{
+		Path:  append(slices.Clip(node.Path), move),
+		Depth: depth, Alpha: -node.Beta, Beta: -node.Alpha, Iteration: node.Iteration,
+	}
+}
+
+func (p *Performer) descend(work *Work) (spine []job.Expansion, value job.Value, err error) {
+	node, order := work.Node, work.Order
+	for len(node.Path) == 0 || len(spine) < work.Levels && node.Depth > 1 {
+		expansion, err := p.Searcher.Expand(node, order)
+		if err != nil || p.Host.Stopped() || len(expansion.Children) == 0 {
+			return spine, expansion.Value, err
+		}
+		spine = append(spine, expansion)
+		eldest := expansion.Children[0]
+		node, order = below(node, eldest.Move, eldest.Depth), nil
+	}
+	value, err = p.search(node)
+	return spine, value, err
+}
+
+func (p *Performer) search(node job.Node) (job.Value, error) {
+	p.rootMove.Store(uint32(node.Path[0]))
+	return p.Searcher.Search(node)
+}
+
+// scoutAll starts at the lane's own child, and puts off those that are busy.
+func (p *Performer) scoutAll(work *Work, lane int) ([]Scout, error) {
+	port, count := p.Host.Port, len(work.Children)
+	queue := slices.Concat(work.Children[lane%count:], work.Children[:lane%count])
+	scouts := make([]Scout, 0, count)
+	for i := 0; i < len(queue) && !p.Host.Stopped(); i++ {
+		child := queue[i]
+		if i < count && port.Shares(work.Node.Depth) && port.Busy(work.Key, child.Move, work.Node.Depth) {
+			queue = append(queue, child)
+			continue
+		}
+		scout, err := p.scout(work, child)
+		if err != nil {
+			return nil, err
+		}
+		if scouts = append(scouts, scout); scout.Score > work.Node.Alpha {
+			break
+		}
+	}
+	return scouts, nil
+}
+
+// scout tries a move at its reduced depth, and in full if that beats alpha.
+func (p *Performer) scout(work *Work, child job.Child) (Scout, error) {
+	if port := p.Host.Port; port.Shares(work.Node.Depth) {
+		port.Claim(work.Key, child.Move, work.Node.Depth)
+		defer port.Release()
+	}
+	before := p.Host.Nodes
+	node := below(work.Node, child.Move, child.Reduced)
+	value, err := p.search(node)
+	if err == nil && !p.Host.Stopped() && -value.Score > work.Node.Alpha && child.Reduced < child.Depth {
+		node.Depth = child.Depth
+		value, err = p.search(node)
+	}
+	return Scout{child.Move, -value.Score, value.Private, p.Host.Nodes - before}, err
+}
