@@ -3,7 +3,6 @@ package epd
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +16,7 @@ func TestParse(t *testing.T) {
 		{kings, kings + " 0 1", "", ""},
 		{kings + "\t7  30", kings + " 7 30", "", ""},
 		{kings + ` bm Ra8+ Kd2; id "a; \"b\""; hmvc 3; fmvn 9;`, kings + " 3 9", `a; "b"`, "Ra8+ Kd2"},
-		{kings + "  ; bm Ra8 + ; id first try", kings + " 0 1", "first try", "Ra8"},
+		{kings + "  ; bm Ra8 + ; id first try", kings + " 0 1", "first try", "Ra8+"},
 		{kings + " 0 5;bm Ra7,Kd2", kings + " 0 5", "", "Ra7 Kd2"},
 		{kings + " bm #-12;", kings + " 0 1", "", "#-12"},
 	} {
@@ -43,10 +42,10 @@ func TestReaderNamesBadLinesAndGoesOn(t *testing.T) {
 }
 
 func TestWriteKeepsOperationsAndMovesCounters(t *testing.T) {
-	record, _ := Parse(kings + ` 3 9; id "x"; ce 5`)
+	record, _ := Parse(kings + ` 3 9; id x y; ce 5`)
 	record.Set("ce", "12")
 	record.Set("c0", "by me")
-	if got, want := record.String(), kings+` id "x"; ce 12; c0 "by me"; hmvc 3; fmvn 9;`; got != want {
+	if got, want := record.String(), kings+` id "x y"; ce 12; c0 "by me"; hmvc 3; fmvn 9;`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -84,7 +83,7 @@ func FuzzWrittenRecordsReadBack(f *testing.F) {
 			return
 		}
 		again, err := Parse(record.String())
-		if err != nil || again.FEN() != record.FEN() || !slices.Equal(again.Args("id"), record.Args("id")) {
+		if err != nil || again.FEN() != record.FEN() || again.Value("id") != record.Value("id") {
 			t.Fatalf("%q was written as %q: %v", text, record.String(), err)
 		}
 	})

@@ -149,12 +149,12 @@ func parseOps(text string) ([]Op, error) {
 			return ops, nil
 		}
 		code, rest := cutWord(text)
-		args, rest, err := parseArgs(rest)
+		op := Op{Code: code}
+		rest, err := op.parseArgs(rest)
 		if err != nil {
 			return nil, fmt.Errorf("in %.20s: %w", code, err)
 		}
-		ops = append(ops, Op{Code: code, Args: args, text: strings.TrimSpace(text[:len(text)-len(rest)])})
-		text = rest
+		ops, text = append(ops, op), rest
 	}
 }
 
@@ -163,20 +163,24 @@ var (
 	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 )
 
-func parseArgs(text string) (args []string, rest string, err error) {
+func (o *Op) parseArgs(text string) (rest string, err error) {
 	for {
 		word, after := cutWord(text)
-		if word == "" {
-			return args, after, nil
-		}
-		if word[0] == '"' {
+		switch last := len(o.Args) - 1; {
+		case word == "":
+			return after, nil
+		case word[0] == '"':
 			text = strings.TrimLeftFunc(text, unicode.IsSpace)
 			match := quoted.FindStringSubmatch(text)
 			if match == nil {
-				return nil, "", errors.New("a quote is not closed")
+				return "", errors.New("a quote is not closed")
 			}
-			word, after = unescaper.Replace(match[1]), text[len(match[0]):]
+			o.Args, o.quoted, after = append(o.Args, unescaper.Replace(match[1])), true, text[len(match[0]):]
+		case last >= 0 && (o.Code == "bm" || o.Code == "am") && strings.Trim(word, "+#!?") == "":
+			o.Args[last] += word // a check sign that stands apart from its move
+		default:
+			o.Args = append(o.Args, word)
 		}
-		args, text = append(args, word), after
+		text = after
 	}
 }

@@ -18,7 +18,8 @@ type Record struct {
 type Op struct {
 	Code string
 	Args []string // without their quotes
-	text string   // as it was read, so that it is written back unchanged
+
+	quoted bool // as it was read
 }
 
 // FEN is the position with its move counters, which EPD keeps in hmvc and fmvn.
@@ -43,11 +44,9 @@ func (r Record) Args(code string) []string {
 // Value returns an operation's operands as one string, or "" if there is none.
 func (r Record) Value(code string) string { return strings.Join(r.Args(code), " ") }
 
-// Moves returns an operation's operands as moves: it takes commas for spaces,
-// and skips check signs that stand apart from their move.
+// Moves returns an operation's operands as moves: it takes commas for spaces.
 func (r Record) Moves(code string) []string {
-	words := strings.Fields(strings.ReplaceAll(r.Value(code), ",", " "))
-	return slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "+#!?") == "" })
+	return strings.Fields(strings.ReplaceAll(r.Value(code), ",", " "))
 }
 
 // Set puts an operation at the end, in place of any with the same code.
@@ -81,12 +80,12 @@ func (r Record) String() string {
 
 // String writes the operation without its semicolon.
 func (o Op) String() string {
-	if o.text != "" {
-		return o.text
+	if o.takesText() && len(o.Args) > 0 {
+		o.Args, o.quoted = []string{strings.Join(o.Args, " ")}, true
 	}
 	words := []string{o.Code}
 	for _, arg := range o.Args {
-		if o.takesText() || arg == "" || strings.ContainsAny(arg, " \t\n;\"") {
+		if o.quoted || arg == "" || strings.ContainsAny(arg, " \t\n;\"") {
 			arg = `"` + escaper.Replace(arg) + `"`
 		}
 		words = append(words, arg)
