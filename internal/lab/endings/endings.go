@@ -1,0 +1,108 @@
+package endings
+
+import (
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"brethren/internal/chess"
+)
+
+// men reads a name such as KRPvKR. The first side is White.
+func men(name string) (men []chess.Placement) {
+	white, black, _ := strings.Cut(name, "v")
+	for color, side := range []string{white, black} {
+		for _, letter := range side {
+			kind := chess.Kind(strings.IndexRune(" PNBRQK", letter))
+			men = append(men, chess.Placement{Piece: chess.MakePiece(chess.Color(color), kind)})
+		}
+	}
+	return men
+}
+
+// Swapped is the name with the colours exchanged.
+func Swapped(name string) string {
+	white, black, _ := strings.Cut(name, "v")
+	return black + "v" + white
+}
+
+// Random is a legal position of the named material, such as KRPvKR, with either
+// side to move. The first side is White.
+func Random(name string, rng *rand.Rand) chess.Position {
+	men := men(name)
+	for {
+		for i := range men {
+			men[i].Square = chess.Square(rng.IntN(64))
+		}
+		if pos, ok := chess.FromPlacements(chess.Color(rng.IntN(2)), men); ok {
+			return pos
+		}
+	}
+}
+
+// Families yields every legal position of the named material, without castling
+// or en passant, in families that the rules of chess cannot tell apart: those
+// that mirror each other, and without pawns also those turned round. A position
+// with White's king on a long diagonal may come twice. The slice is reused.
+func Families(name string) iter.Seq[[]chess.Position] {
+	return func(yield func([]chess.Position) bool) {
+		w := walk{men: men(name), symmetries: 8, yield: yield}
+		if strings.Contains(name, "P") {
+			w.symmetries = 2
+		}
+		w.image = slices.Clone(w.men)
+		w.place(0)
+	}
+}
+
+type walk struct {
+	men, image []chess.Placement
+	symmetries int
+	family     []chess.Position
+	yield      func([]chess.Position) bool
+}
+
+// place puts the men from i on in every way. White's king, the first, keeps to
+// one square of each family, and like men keep their order.
+func (w *walk) place(i int) bool {
+	if i == len(w.men) {
+		return w.visit(chess.White) && w.visit(chess.Black)
+	}
+	var first chess.Square
+	if i > 0 && w.men[i].Piece == w.men[i-1].Piece {
+		first = w.men[i-1].Square + 1
+	}
+	for square := first; square < chess.NoSquare; square++ {
+		if i == 0 && (square.File() > 3 || w.symmetries == 8 && square.Rank() > square.File()) {
+			continue
+		}
+		if w.men[i].Square = square; !w.place(i + 1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *walk) visit(side chess.Color) bool {
+	w.family = w.family[:0]
+	for symmetry := range w.symmetries {
+		for i, man := range w.men {
+			w.image[i].Square = turned(man.Square, symmetry)
+		}
+		pos, legal := chess.FromPlacements(side, w.image)
+		if !legal {
+			return true
+		}
+		w.family = append(w.family, pos)
+	}
+	return w.yield(w.family)
+}
+
+// turned applies one of the board's eight symmetries. The first two keep ranks.
+func turned(square chess.Square, symmetry int) chess.Square {
+	if symmetry&4 != 0 {
+		square = chess.MakeSquare(square.Rank(), square.File())
+	}
+	return square ^ [...]chess.Square{0, 7, 56, 63}[symmetry&3]
+}

@@ -1,0 +1,108 @@
+package syzygy
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// quickChecksum is the size of the largest file that is verified before its
+// first answer, in about a millisecond. Larger ones answer meanwhile, so that
+// a search on the clock does not wait for the disk.
+const quickChecksum = 1 << 20
+
+var errChecksum = errors.New("its checksum does not match")
+
+// file is one table on disk.
+type file struct {
+	path     string
+	kind     kind
+	material material
+
+	once    sync.Once
+	mapping mmap.MMap
+	layout  *layout
+	broken  atomic.Bool
+}
+
+// checkSize rejects a size that no table has.
+func checkSize(size int64) error {
+	if size < blockAlignment || size%blockAlignment != checksumSize {
+		return fmt.Errorf("it is cut short or padded: no table has %d bytes", size)
+	}
+	return nil
+}
+
+// read runs a function on the file's bytes, and gives the file up if that fails.
+// Damage shows as an index out of range, and a file that was cut after it was
+// mapped as a memory fault.
+func (t *Tables) read(f *file, use func() error) (ok bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover(); cause {
+		case nil:
+		case errCut:
+			t.giveUp(f, errCut)
+		default:
+			t.giveUp(f, fmt.Errorf("it is damaged, or changed while in use (%v)", cause))
+		}
+	}()
+	if err := use(); err != nil {
+		t.giveUp(f, err)
+		return false
+	}
+	return true
+}
+
+func (t *Tables) giveUp(f *file, cause error) {
+	if !f.broken.Swap(true) {
+		t.logger.Warn("tablebase file left out", "file", f.path, "cause", cause)
+	}
+}
+
+// ready maps a file on its first use, and reports whether it can be read.
+func (t *Tables) ready(f *file) bool {
+	if f == nil {
+		return false
+	}
+	f.once.Do(func() { t.read(f, func() error { return t.load(f) }) })
+	return !f.broken.Load()
+}
+
+func (t *Tables) load(f *file) error {
+	handle, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer handle.Close()
+	if f.mapping, err = mmap.Map(handle, mmap.RDONLY, 0); err != nil {
+		return fmt.Errorf("mapping it: %w", err)
+	}
+	if err := checkSize(int64(len(f.mapping))); err != nil {
+		return err
+	}
+	if f.layout, err = parseLayout(f.mapping, f.kind, f.material); err != nil {
+		return err
+	}
+	switch size := len(f.mapping) - checksumSize; {
+	case size <= quickChecksum:
+		return f.verify()
+	case size <= checksumPiece:
+		t.verifying.Go(func() { t.read(f, f.verify) })
+	default:
+		adviseRandom(f.mapping)
+	}
+	return nil
+}
+
+func (f *file) verify() error {
+	if !intact(f.mapping) {
+		return errChecksum
+	}
+	return nil
+}

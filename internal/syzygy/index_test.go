@@ -1,0 +1,62 @@
+package syzygy
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"brethren/internal/chess"
+	"brethren/internal/lab/endings"
+)
+
+func indexOf(t *testing.T, men []man, pos *chess.Position) (file int, index uint64) {
+	p := placementOf(pos)
+	if men[0] == pawn {
+		file = leader(p[pawn]) & 7
+		file = min(file, 7-file)
+	}
+	x, err := newIndexer(men, material(pos.Material()), 0, 1, file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if index = x.index(&p); index >= x.size {
+		t.Fatalf("%s has index %d of %d", pos.FEN(), index, x.size)
+	}
+	return file, index
+}
+
+func TestOnlyMirrorImagesShareAnIndex(t *testing.T) {
+	for name, men := range map[string][]man{"KQvK": {queen, king, king | black}, "KPvK": {pawn, king, king | black}} {
+		owners := map[[3]uint64]uint64{}
+		for family := range endings.Families(name) {
+			owner := family[0].Key()
+			for i := range family {
+				owner = min(owner, family[i].Key())
+			}
+			file, index := indexOf(t, men, &family[0])
+			if _, mirrored := indexOf(t, men, &family[len(family)-1]); mirrored != index {
+				t.Fatalf("%s and its image have indices %d and %d", family[0].FEN(), index, mirrored)
+			}
+			slot := [3]uint64{uint64(file), uint64(family[0].Side()), index}
+			if other, taken := owners[slot]; taken && other != owner {
+				t.Fatalf("%s shares index %d", family[0].FEN(), index)
+			}
+			owners[slot] = owner
+		}
+	}
+}
+
+func TestSevenMenStayInRange(t *testing.T) {
+	const rook = queen - 1
+	rng := rand.New(rand.NewPCG(7, 7))
+	for name, men := range map[string][]man{
+		"KPPPPPvK": {pawn, pawn, pawn, pawn, pawn, king, king | black},
+		"KPPvKRPP": {pawn, pawn, pawn | black, pawn | black, king, rook | black, king | black},
+		"KRRRvKQQ": {king, king | black, rook, rook, rook, queen | black, queen | black},
+		"KQRRvKQR": {queen, king, king | black, rook, rook, queen | black, rook | black},
+	} {
+		for range 2000 {
+			pos := endings.Random(name, rng)
+			indexOf(t, men, &pos)
+		}
+	}
+}

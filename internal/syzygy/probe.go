@@ -1,0 +1,200 @@
+package syzygy
+
+import (
+	"fmt"
+
+	"brethren/internal/chess"
+)
+
+// WDL is an outcome for the side to move.
+type WDL int
+
+// A cursed win and a blessed loss are draws only by the fifty-move rule.
+const (
+	Loss WDL = iota - 2
+	BlessedLoss
+	Draw
+	CursedWin
+	Win
+)
+
+func (w WDL) sign() int { return max(-1, min(1, int(w))) }
+
+// beforeZeroing is the DTZ of a position whose best move resets the clock.
+func (w WDL) beforeZeroing() int {
+	if w == CursedWin || w == BlessedLoss {
+		return w.sign() * (chess.FiftyMoves + 1)
+	}
+	return w.sign()
+}
+
+// Covers reports whether a position is small enough for the tables, and has no
+// castling rights, which they know nothing of.
+func (t *Tables) Covers(pos *chess.Position) bool {
+	return pos.Occupied().Count() <= t.Men() && pos.CastlingRooks() == 0
+}
+
+// WDL is a position's outcome, were its fifty-move clock at zero.
+func (t *Tables) WDL(pos *chess.Position) (WDL, bool) {
+	if !t.Covers(pos) {
+		return Draw, false
+	}
+	outcome, _, ok := t.resolve(pos, false)
+	return outcome, ok
+}
+
+// resolve makes up for what the files leave out. Where a capture is at least as
+// good as any other move, they hold whatever compresses best up to its value,
+// and they know nothing of en passant. The DTZ files treat pawn moves likewise.
+// It also reports whether one of the moves that it tried is best.
+func (t *Tables) resolve(pos *chess.Position, pawnMoves bool) (outcome WDL, zeroing, ok bool) {
+	m := material(pos.Material())
+	if m == bareKings {
+		return Draw, false, true
+	}
+	f := t.files[wdlFile][m]
+	if !t.ready(f) {
+		return Draw, false, false
+	}
+	best, tried, ok := t.bestZeroing(pos, pawnMoves)
+	if !ok || best == Win || tried > 0 && tried == pos.CountMoves() {
+		return best, true, ok
+	}
+	stored, ok := t.storedWDL(f, pos)
+	return max(best, stored), best >= stored && best > Draw, ok
+}
+
+// bestZeroing tries the captures, and the pawn moves if asked.
+func (t *Tables) bestZeroing(pos *chess.Position, pawnMoves bool) (best WDL, tried int, ok bool) {
+	var list chess.MoveList
+	if pawnMoves {
+		pos.Generate(&list)
+	} else {
+		pos.AddNoisy(&list)
+	}
+	best = Loss
+	for _, move := range list.Slice() {
+		if !move.IsCapture() && (!pawnMoves || !zeroes(pos, move)) {
+			continue
+		}
+		next := pos.Play(move)
+		outcome, _, ok := t.resolve(&next, false)
+		if !ok {
+			return Draw, 0, false
+		}
+		tried++
+		if best = max(best, -outcome); best == Win {
+			break
+		}
+	}
+	return best, tried, true
+}
+
+func zeroes(pos *chess.Position, move chess.Move) bool {
+	return move.IsCapture() || pos.At(move.From()).Kind() == chess.Pawn
+}
+
+func (t *Tables) storedWDL(f *file, pos *chess.Position) (outcome WDL, ok bool) {
+	ok = t.read(f, func() error {
+		p := placementOf(pos)
+		part, _ := f.layout.orient(&p, material(pos.Material()), pos.Side() == chess.Black)
+		if outcome = Loss + WDL(part.value(part.index(&p))); outcome > Win {
+			return fmt.Errorf("it is damaged: %d is no outcome", outcome)
+		}
+		return nil
+	})
+	return outcome, ok
+}
+
+// DTZ is the number of plies to the next capture, pawn move or mate, when the
+// winner hurries and the loser holds out: positive for a win, negative for a
+// loss and zero for a draw. Beyond 100 the win is cursed. A mated side has -1.
+// It may be one ply short, except in tables where that ply decides the outcome.
+func (t *Tables) DTZ(pos *chess.Position) (int, bool) {
+	if !t.Covers(pos) {
+		return 0, false
+	}
+	return t.dtz(pos, true)
+}
+
+// dtz looks one ply ahead, if it may, where the file has the other side to move.
+func (t *Tables) dtz(pos *chess.Position, lookAhead bool) (int, bool) {
+	outcome, zeroing, ok := t.resolve(pos, true)
+	if !ok || outcome == Draw || zeroing {
+		return outcome.beforeZeroing(), ok
+	}
+	m := material(pos.Material())
+	f := t.files[dtzFile][m]
+	if !t.ready(f) {
+		t.warnIfAbsent(dtzFile, m)
+		return 0, false
+	}
+	plies, held := 0, false
+	ok = t.read(f, func() error {
+		p := placementOf(pos)
+		part, blackToMove := f.layout.orient(&p, m, pos.Side() == chess.Black)
+		held = blackToMove == (part.flags&flagBlackToMove != 0) || m == m.swapped() && !m.hasPawns()
+		if held {
+			plies = part.distance(part.value(part.index(&p)), outcome)
+		}
+		return nil
+	})
+	if !ok || held || !lookAhead {
+		return outcome.beforeZeroing() + outcome.sign()*plies, ok && held
+	}
+	return t.dtzByMoves(pos, outcome)
+}
+
+func (t *Tables) dtzByMoves(pos *chess.Position, outcome WDL) (int, bool) {
+	var list chess.MoveList
+	pos.Generate(&list)
+	best := 0
+	for _, move := range list.Slice() {
+		next := pos.Play(move)
+		dtz, ok := t.dtzOfMove(&next, false)
+		if !ok {
+			return 0, false
+		}
+		if dtz*outcome.sign() > 0 && (best == 0 || dtz < best) {
+			best = dtz
+		}
+	}
+	if best == 0 {
+		return -1, true // mated
+	}
+	return best, true
+}
+
+// dtzOfMove is the DTZ, for its player, of the move that led to next.
+func (t *Tables) dtzOfMove(next *chess.Position, lookAhead bool) (int, bool) {
+	if next.InCheck() && !next.HasMoves() {
+		return 1, true
+	}
+	if next.HalfMoves() == 0 {
+		outcome, _, ok := t.resolve(next, false)
+		return (-outcome).beforeZeroing(), ok
+	}
+	dtz, ok := t.dtz(next, lookAhead)
+	return -dtz - WDL(dtz).sign(), ok
+}
+
+// Outcome is a position's outcome at its own fifty-move clock. Without the DTZ
+// file, a win counts as one at any clock.
+func (t *Tables) Outcome(pos *chess.Position) (WDL, bool) {
+	outcome, ok := t.WDL(pos)
+	if !ok || pos.HalfMoves() == 0 || outcome != Win && outcome != Loss {
+		return outcome, ok
+	}
+	if dtz, ok := t.DTZ(pos); ok {
+		return atClock(dtz, pos.HalfMoves()), true
+	}
+	return outcome, true
+}
+
+func atClock(dtz, clock int) WDL {
+	sign := WDL(dtz).sign()
+	if dtz*sign > 1 && dtz*sign+clock > chess.FiftyMoves {
+		return CursedWin * WDL(sign)
+	}
+	return Win * WDL(sign)
+}

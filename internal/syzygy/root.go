@@ -1,0 +1,104 @@
+package syzygy
+
+import (
+	"cmp"
+	"slices"
+
+	"brethren/internal/chess"
+)
+
+// Verdict is what the tables say of a game's next move.
+type Verdict struct {
+	// Moves are those that keep the outcome: the quickest wins and the slowest
+	// losses first, else in the order given.
+	Moves   []chess.Move
+	Outcome WDL
+	// Plies is the first move's DTZ, without its sign. It is zero for a draw, and
+	// where a DTZ file is missing: then the moves may not make progress.
+	Plies int
+}
+
+type ranked struct {
+	move    chess.Move
+	outcome WDL
+	dtz     int
+}
+
+// Best picks the best of some legal moves, minding repetitions and, unless told
+// to ignore it, the fifty-move clock. Whichever of them is played, move after
+// move, a win is won.
+func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verdict, bool) {
+	if !t.Covers(&g.Position) || len(moves) == 0 {
+		return Verdict{}, false
+	}
+	t.warnIfAbsent(wdlFile, material(g.Position.Material()))
+	all, ok := t.rank(g, moves, true, ignoreFifty)
+	if !ok {
+		if all, ok = t.rank(g, moves, false, ignoreFifty); !ok {
+			return Verdict{}, false
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(b.outcome, a.outcome), cmp.Compare(a.dtz, b.dtz))
+	})
+	best := all[0]
+	// A winner may take its time while the clock has room for it, with a ply to
+	// spare for rounding, and until a position has come back.
+	slowest := best.dtz
+	if !hasRepeated(g) {
+		slowest = max(slowest, chess.FiftyMoves-1-g.Position.HalfMoves())
+	}
+	verdict := Verdict{Outcome: best.outcome, Plies: best.dtz * best.outcome.sign()}
+	for _, r := range all {
+		if r.outcome == best.outcome && r.dtz <= slowest {
+			verdict.Moves = append(verdict.Moves, r.move)
+		}
+	}
+	return verdict, true
+}
+
+func (t *Tables) rank(g *chess.Game, moves []chess.Move, useDTZ, ignoreFifty bool) ([]ranked, bool) {
+	all := make([]ranked, len(moves))
+	for i, move := range moves {
+		r, ok := ranked{move: move}, false
+		next := g.Position.Play(move)
+		if useDTZ {
+			r.dtz, ok = t.dtzOfMove(&next, true)
+			r.outcome = atClock(r.dtz, g.Position.HalfMoves())
+		} else {
+			r.outcome, ok = t.WDL(&next)
+			r.outcome = -r.outcome
+		}
+		if !ok {
+			return nil, false
+		}
+		if ignoreFifty {
+			r.outcome = Win * WDL(r.outcome.sign())
+		}
+		if isThird(g, &next) || r.outcome > Draw && allowsThird(g, &next) {
+			r.outcome, r.dtz = Draw, 0
+		}
+		all[i] = r
+	}
+	return all, true
+}
+
+// isThird reports that a position has stood twice already in the game.
+func isThird(g *chess.Game, pos *chess.Position) bool {
+	first := slices.Index(g.Earlier, pos.Key())
+	return first >= 0 && slices.Contains(g.Earlier[first+1:], pos.Key())
+}
+
+// allowsThird reports that the side to move can draw by repetition at once.
+func allowsThird(g *chess.Game, pos *chess.Position) bool {
+	return slices.ContainsFunc(pos.LegalMoves(), func(move chess.Move) bool {
+		next := pos.Play(move)
+		return isThird(g, &next)
+	})
+}
+
+func hasRepeated(g *chess.Game) bool {
+	keys := append(slices.Clone(g.Earlier), g.Position.Key())
+	slices.Sort(keys)
+	return len(slices.Compact(keys)) <= len(g.Earlier)
+}
