@@ -16,8 +16,14 @@ type Thresholds struct {
 // Outbox is what a thread has for other workers.
 type Outbox struct {
 	Entries           []Entry
-	Probes            []uint64
+	Probes            []Probe
 	Claimed, Released []uint64
+}
+
+// Probe asks a key's owner for an entry of at least this depth.
+type Probe struct {
+	Key   uint64
+	Depth game.Depth
 }
 
 // outboxSize bounds each of an outbox's lists: more is dropped, never waited for.
@@ -55,7 +61,7 @@ func (p *Port) Prefetch(key uint64) { p.table.Prefetch(key) }
 func (p *Port) Probe(key uint64, depth game.Depth, entry *Entry) bool {
 	found := p.table.Probe(key, entry)
 	if depth >= p.Thresholds.Probe && (!found || entry.Depth < depth) && len(p.outbox.Probes) < outboxSize {
-		p.outbox.Probes = append(p.outbox.Probes, key)
+		p.outbox.Probes = append(p.outbox.Probes, Probe{key, depth})
 	}
 	return found
 }
@@ -98,6 +104,13 @@ func (p *Port) Release() {
 	p.table.marks.unset(last.mark)
 	if last.announced && len(p.outbox.Released) < outboxSize {
 		p.outbox.Released = append(p.outbox.Released, last.mark)
+	}
+}
+
+// ReleaseAll ends every Claim.
+func (p *Port) ReleaseAll() {
+	for len(p.claims) > 0 {
+		p.Release()
 	}
 }
 

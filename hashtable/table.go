@@ -23,6 +23,9 @@ type Entry struct {
 // MinDepth is the least depth that an entry can have.
 const MinDepth game.Depth = -3
 
+// maxDepth is the most that a slot's eight bits hold.
+const maxDepth = 254 + MinDepth
+
 // A slot is two words that threads read and write without locks:
 //
 //	body: move (32 bits) | score (16) | evaluation (16)

@@ -53,6 +53,12 @@ func (h *Host) Begin(poll func()) {
 	h.Resume()
 }
 
+// Reset drops the watches and claims of a search that did not unwind.
+func (h *Host) Reset() {
+	h.watches = h.watches[:0]
+	h.Port.ReleaseAll()
+}
+
 // Visit counts a position made on the board.
 func (h *Host) Visit() {
 	h.Nodes++
@@ -64,7 +70,7 @@ func (h *Host) Visit() {
 // Stopped reports that the search must unwind, storing and learning nothing.
 func (h *Host) Stopped() bool { return h.halt.Load() != 0 }
 
-// Stop makes the search unwind.
+// Stop makes the search unwind, until Resume or Begin.
 func (h *Host) Stop() { h.halt.Or(stopped) }
 
 // Resume readies a host for the next search.

@@ -1,0 +1,91 @@
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+)
+
+// Share is table traffic between workers. It is the commonest message, so its
+// lists are packed into byte strings.
+type Share struct {
+	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // read by the codec
+
+	From   string
+	Search uint64
+	// Entries are for the local table of a worker that takes part in the search.
+	// Those of depth Store or more are also for their owner, unless Store is zero.
+	Entries []byte
+	Store   game.Depth
+	// Answers says that Entries answer probes, and Keep that they are only for
+	// the receiver's shard.
+	Answers, Keep bool
+
+	Probes            []byte // for their owners to answer
+	Claimed, Released []byte // busy marks
+}
+
+const (
+	markSize  = 8
+	probeSize = 9
+)
+
+// PackMarks appends busy marks to a list.
+func PackMarks(packed []byte, marks []uint64) []byte {
+	for _, mark := range marks {
+		packed = binary.LittleEndian.AppendUint64(packed, mark)
+	}
+	return packed
+}
+
+// UnpackMarks appends a list's whole marks to marks.
+func UnpackMarks(marks []uint64, packed []byte) []uint64 {
+	for ; len(packed) >= markSize; packed = packed[markSize:] {
+		marks = append(marks, binary.LittleEndian.Uint64(packed))
+	}
+	return marks
+}
+
+// PackProbe appends a probe to a list.
+func PackProbe(packed []byte, probe hashtable.Probe) []byte {
+	return append(binary.LittleEndian.AppendUint64(packed, probe.Key), byte(probe.Depth))
+}
+
+// UnpackProbes visits a list's whole probes.
+func UnpackProbes(packed []byte, visit func(hashtable.Probe)) {
+	for ; len(packed) >= probeSize; packed = packed[probeSize:] {
+		visit(hashtable.Probe{Key: binary.LittleEndian.Uint64(packed), Depth: game.Depth(packed[8])})
+	}
+}
+
+// Operation is what a Control asks for.
+type Operation uint8
+
+const (
+	// ClearAll empties the tables and forgets move ordering.
+	ClearAll Operation = iota + 1
+	// ClearLocal does so but for the shard.
+	ClearLocal
+	// Dump returns the stretch of the shard at Cursor.
+	Dump
+	// Load puts Entries in the local table, and those it owns in the shard.
+	Load
+)
+
+// Control is a request about a worker's tables, and its reply.
+type Control struct {
+	Operation Operation `msgpack:",omitempty"`
+	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last stretch
+	Entries   []byte    `msgpack:",omitempty"`
+	Error     string    `msgpack:",omitempty"`
+}
+
+// Err is a reply's error, if any.
+func (c *Control) Err() error {
+	if c.Error == "" {
+		return nil
+	}
+	return errors.New(c.Error)
+}

@@ -1,0 +1,168 @@
+package worker
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"brethren/hashtable"
+	"brethren/wire"
+)
+
+// exchange owns a worker's tables, and serves other workers from them.
+type exchange struct {
+	name  string
+	link  *link
+	table *hashtable.Table
+	shard *hashtable.Shard
+
+	owners  atomic.Pointer[hashtable.Owners]
+	redealt chan struct{}
+	mu      sync.Mutex
+	members []string
+	left    bool
+
+	search atomic.Uint64 // that the local table works for
+	newest atomic.Uint64 // search that the shard has heard of
+}
+
+func newExchange(config Config, link *link) (*exchange, error) {
+	table, err := hashtable.New(config.Hash)
+	if err != nil {
+		return nil, err
+	}
+	shard, err := hashtable.NewShard(config.Shard)
+	if err != nil {
+		table.Close()
+		return nil, err
+	}
+	x := &exchange{name: config.Name, link: link, table: table, shard: shard, redealt: make(chan struct{}, 1)}
+	x.setMembers(nil)
+	return x, nil
+}
+
+func (x *exchange) close() {
+	x.table.Close()
+	x.shard.Close()
+}
+
+// enter ages the tables when the worker turns to another search.
+func (x *exchange) enter(search uint64) {
+	if x.search.Swap(search) != search {
+		x.table.Age()
+		x.hearOf(search)
+	}
+}
+
+// hearOf ages the shard once for each search. Their numbers rise with time.
+func (x *exchange) hearOf(search uint64) {
+	if newest := x.newest.Load(); search > newest && x.newest.CompareAndSwap(newest, search) {
+		x.shard.Age()
+	}
+}
+
+func (x *exchange) owns(key uint64) bool { return x.owners.Load().Of(key) == x.name }
+
+func (x *exchange) answer(probe hashtable.Probe, entry *hashtable.Entry) bool {
+	return x.shard.Get(probe.Key, entry) && entry.Depth >= probe.Depth
+}
+
+// unpack visits a batch from another machine, and counts a bad one as dropped.
+func (x *exchange) unpack(batch []byte, visit func(*hashtable.Entry)) {
+	if hashtable.Unpack(batch, visit) != nil {
+		x.link.count(func(t *wire.Traffic) { t.Drops++ })
+	}
+}
+
+func (x *exchange) receive(share *wire.Share) {
+	if share.From == x.name {
+		return
+	}
+	x.hearOf(share.Search)
+	if share.Keep {
+		x.unpack(share.Entries, x.shard.Put)
+		return
+	}
+	ours, store := share.Search == x.search.Load(), orNever(share.Store)
+	if ours {
+		var claimed, released [32]uint64
+		x.table.Mark(wire.UnpackMarks(claimed[:0], share.Claimed), wire.UnpackMarks(released[:0], share.Released))
+	}
+	x.unpack(share.Entries, func(entry *hashtable.Entry) {
+		if ours {
+			x.table.Merge(entry)
+		}
+		if entry.Depth >= store && x.owns(entry.Key) {
+			x.shard.Put(entry)
+		}
+	})
+	if share.Answers {
+		x.link.count(func(t *wire.Traffic) { t.Hits += uint64(len(share.Entries) / hashtable.PackedSize) })
+	}
+	x.answerProbes(share)
+}
+
+// answerProbes replies only with hits: a miss costs no message.
+func (x *exchange) answerProbes(share *wire.Share) {
+	var answers []byte
+	var entry hashtable.Entry
+	wire.UnpackProbes(share.Probes, func(probe hashtable.Probe) {
+		if x.owns(probe.Key) && x.answer(probe, &entry) {
+			answers = hashtable.Pack(answers, &entry)
+		}
+	})
+	if len(answers) > 0 {
+		x.link.send(wire.ShardSubject(share.From), &wire.Share{From: x.name, Search: share.Search, Entries: answers, Answers: true})
+	}
+}
+
+// give sends entries to the shard of their owner.
+func (x *exchange) give(owner string, entries []byte) {
+	x.link.send(wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true})
+}
+
+// settle stores the results of split nodes.
+func (x *exchange) settle(settled, private []byte) {
+	x.unpack(private, x.table.Store)
+	x.unpack(settled, func(entry *hashtable.Entry) {
+		x.table.Store(entry)
+		x.keep(entry)
+	})
+}
+
+func (x *exchange) keep(entry *hashtable.Entry) {
+	if x.owns(entry.Key) {
+		x.shard.Put(entry)
+	}
+}
+
+func (x *exchange) control(request *wire.Control) *wire.Control {
+	var reply wire.Control
+	switch request.Operation {
+	case wire.ClearAll:
+		x.table.Clear()
+		x.shard.Clear()
+	case wire.ClearLocal:
+		x.table.Clear()
+	case wire.Dump:
+		reply.Cursor = x.shard.Scan(request.Cursor, func(entry *hashtable.Entry) bool {
+			reply.Entries = hashtable.Pack(reply.Entries, entry)
+			return true
+		})
+	case wire.Load:
+		err := hashtable.Unpack(request.Entries, func(entry *hashtable.Entry) {
+			x.table.Merge(entry)
+			x.keep(entry)
+		})
+		if err != nil {
+			reply.Error = err.Error()
+		}
+	default:
+		reply.Error = fmt.Sprintf("unknown operation %d", request.Operation)
+	}
+	return &reply
+}
+
+func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
+	return wire.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
+}

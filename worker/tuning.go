@@ -1,0 +1,31 @@
+package worker
+
+import (
+	"time"
+
+	"brethren/internal/game"
+)
+
+const (
+	busyHeartbeat = 50 * time.Millisecond
+	idleHeartbeat = 200 * time.Millisecond
+	// orphanTime is the coordinator's silence after which its jobs are dropped.
+	orphanTime = 3 * time.Second
+
+	accountNodes = 1024 // between a thread's additions to its search's tally
+
+	crewDepth  game.Depth = 5 // plies; shallower work is not worth waking more threads
+	claimDepth game.Depth = 4 // plies; a worker's threads mark deeper moves for each other
+
+	// pushSlack is the entries by which a thread may be over or under its budget
+	// before its push threshold moves a ply.
+	pushSlack = 200
+	// storeFlushes is how many pushes go out for each batch to the shards' owners,
+	// which is in no hurry.
+	storeFlushes = 32
+
+	// pendingBytes bounds the table traffic that waits to be read: more is dropped.
+	pendingBytes = 8 << 20
+
+	paceCredit = 5 * time.Millisecond // that a paced thread may make up after a late wake
+)

@@ -1,0 +1,168 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"brethren/internal/game"
+	"brethren/internal/job"
+	"brethren/internal/split"
+	"brethren/wire"
+)
+
+// Config describes a worker.
+type Config struct {
+	Conn    *nats.Conn
+	Name    string // unique in the cluster
+	Engine  job.Engine
+	Threads int
+	Hash    int64 // bytes of the local table
+	Shard   int64 // bytes of its part of the shared table
+
+	// MaxNPS paces the worker, and LinkDelay holds each message that it sends or
+	// receives, to emulate a larger cluster.
+	MaxNPS    int
+	LinkDelay time.Duration
+	// Nice lowers the search threads' priority, so that messages do not wait for them.
+	Nice bool
+
+	Delegate Delegate // optional
+	Logger   *slog.Logger
+}
+
+// Delegate is another engine, which takes the whole positions of files.
+type Delegate interface {
+	// Name is what results call the engine.
+	Name() string
+	// Takes reports whether it plays the set-up's game.
+	Takes(setup *game.Setup) bool
+	// Search returns the lines and counts at the task's limits, or when ctx ends.
+	Search(ctx context.Context, task split.Task) (split.Iteration, error)
+}
+
+// Worker is a running worker.
+type Worker struct {
+	config   Config
+	log      *slog.Logger
+	link     *link
+	exchange *exchange
+	agenda   *agenda
+	crew     *crew
+
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	closed  sync.Once
+}
+
+// Status is how a worker stands.
+type Status struct {
+	State  string // "searching", "idle", or "waiting" with a Reason
+	Reason string
+	wire.Vitals
+}
+
+// Start allocates the tables and offers the worker to whichever coordinator is
+// on the connection, now or later. It owns all shards until SetMembers.
+func Start(config Config) (*Worker, error) {
+	if config.Name == "" || config.Conn == nil || config.Engine == nil {
+		return nil, errors.New("a worker needs a name, a connection and an engine")
+	}
+	config.Threads = max(config.Threads, 1)
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	w := &Worker{config: config, log: config.Logger.With("worker", config.Name)}
+	w.link = newLink(config.Conn, config.LinkDelay, w.log)
+	var err error
+	if w.exchange, err = newExchange(config, w.link); err != nil {
+		w.link.close()
+		return nil, err
+	}
+	w.agenda = newAgenda(wire.Report{
+		Version: wire.Version, Worker: config.Name, Incarnation: rand.Uint64(),
+		Evaluator: config.Engine.Evaluator(), Threads: config.Threads,
+	}, w.link, w.exchange, w.log)
+	w.crew = newCrew(config, w.exchange, w.agenda)
+
+	ctx, stop := context.WithCancel(context.Background())
+	w.stop = stop
+	w.running.Go(func() { w.work(ctx) })
+	w.running.Go(func() { w.beat(ctx) })
+	w.running.Go(func() { w.exchange.rebalance(ctx) })
+	if err := w.subscribe(); err != nil {
+		w.Close()
+		return nil, fmt.Errorf("subscribing worker %s: %w", config.Name, err)
+	}
+	w.agenda.heartbeat()
+	return w, nil
+}
+
+func (w *Worker) subscribe() error {
+	name := w.config.Name
+	return errors.Join(
+		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
+		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.agenda.hear(beacon) }),
+		listen(w.link, wire.PushSubject, func(share *wire.Share, _ string) { w.exchange.receive(share) }),
+		listen(w.link, wire.ShardSubject(name), func(share *wire.Share, _ string) { w.exchange.receive(share) }),
+		listen(w.link, wire.ControlSubject(name), func(request *wire.Control, reply string) {
+			if request.Operation == wire.ClearAll || request.Operation == wire.ClearLocal {
+				w.crew.forget()
+			}
+			w.link.send(reply, w.exchange.control(request))
+		}),
+	)
+}
+
+// beat sends heartbeats until ctx ends.
+func (w *Worker) beat(ctx context.Context) {
+	timer := time.NewTimer(idleHeartbeat)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-timer.C:
+		}
+		w.exchange.table.Tick()
+		w.link.countDrops()
+		if w.agenda.heartbeat() {
+			timer.Reset(busyHeartbeat)
+		} else {
+			timer.Reset(idleHeartbeat)
+		}
+	}
+}
+
+// SetMembers names the cluster's live workers, among whom the shards are dealt.
+// Entries that now belong elsewhere are handed over in the background.
+func (w *Worker) SetMembers(names []string) { w.exchange.setMembers(names) }
+
+// Leave hands back the worker's jobs, and as much of its shards as there is
+// time for before ctx ends. Close must follow.
+func (w *Worker) Leave(ctx context.Context) error {
+	w.agenda.leave()
+	w.exchange.leave(ctx)
+	return w.link.flush(ctx)
+}
+
+// Close stops the worker and frees its tables. It leaves the connection open.
+func (w *Worker) Close() {
+	w.closed.Do(func() {
+		w.agenda.leave()
+		w.stop()
+		w.running.Wait()
+		w.crew.close()
+		w.link.close()
+		w.exchange.close()
+	})
+}
+
+// Status reports how the worker stands.
+func (w *Worker) Status() Status { return w.agenda.status() }
