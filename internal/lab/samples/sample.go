@@ -3,6 +3,8 @@ package samples
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"brethren/internal/chess"
 )
 
 // Sample is a labelled position, turned so that the side to move plays up the
@@ -34,19 +36,21 @@ const (
 	Win
 )
 
-// New packs a board of at most 32 men, given as a bitboard for each Man.
-func New(board *[2 * Theirs]uint64, score int16, tag uint8) Sample {
+// Of packs a position of at most 32 men, with a draw for its result.
+func Of(position *chess.Position, score int16, tag uint8) Sample {
 	var s Sample
-	var occupied uint64
-	for _, squares := range board {
-		occupied |= squares
+	side, occupied := position.Side(), position.Occupied()
+	if side == chess.Black {
+		occupied = chess.Bitboard(bits.ReverseBytes64(uint64(occupied)))
 	}
-	binary.LittleEndian.PutUint64(s[:], occupied)
-	for man, squares := range board {
-		for ; squares != 0; squares &= squares - 1 {
-			i := bits.OnesCount64(occupied & (squares&-squares - 1))
-			s[8+i/2] |= byte(man) << (i % 2 * 4)
+	binary.LittleEndian.PutUint64(s[:], uint64(occupied))
+	for i := 0; occupied != 0; i, occupied = i+1, occupied&(occupied-1) {
+		piece := position.At(occupied.First().Relative(side))
+		man := Man(piece.Kind() - chess.Pawn)
+		if piece.Color() != side {
+			man += Theirs
 		}
+		s[8+i/2] |= byte(man) << (i % 2 * 4)
 	}
 	binary.LittleEndian.PutUint16(s[24:], uint16(score))
 	s[26], s[27] = byte(Draw), tag

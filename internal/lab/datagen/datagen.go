@@ -1,0 +1,134 @@
+package datagen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"brethren/internal/chess"
+	"brethren/internal/lab/samples"
+	"brethren/internal/nnue"
+	"brethren/internal/uciclient"
+)
+
+// Config describes a run.
+type Config struct {
+	Output    string
+	Positions int64 // the size at which the file is done; zero for no end
+	Threads   int
+	Seed      uint64
+	Book      []chess.Position // stands in for the usual start
+
+	Engine        string // a UCI engine's path; "" labels with our own search
+	EngineArgs    []string
+	EngineOptions []uciclient.Option
+	Depth         int
+	Nodes         uint64
+	Lines         int // of each search
+
+	Stride int           // plies from one search to the next
+	Guide  *nnue.Network // judges the moves in between; nil counts material
+
+	// OnProgress is told the file's size at the start and after each game, and
+	// the games of this run. Calls never overlap.
+	OnProgress func(positions, games int64)
+}
+
+func (c *Config) check() error {
+	switch {
+	case c.Threads < 1 || c.Lines < 1 || c.Stride < 1:
+		return errors.New("threads, lines and stride must each be at least 1")
+	case c.Depth < 0 || c.Positions < 0:
+		return errors.New("depth and positions cannot be negative")
+	case c.Depth == 0 && c.Nodes == 0:
+		return errors.New("the labeller needs a depth or a number of nodes")
+	}
+	for i := range c.Book {
+		if c.Book[i].Occupied().Count() > 32 {
+			return fmt.Errorf("the book's position %s has over 32 men", c.Book[i].FEN())
+		}
+	}
+	return nil
+}
+
+// Run appends whole games' samples to the output until it is big enough or the
+// context ends. A run on an existing file plays new games, whatever its seed.
+func Run(ctx context.Context, config Config) error {
+	if err := config.check(); err != nil {
+		return err
+	}
+	writer, err := samples.Append(config.Output)
+	if err != nil {
+		return err
+	}
+	out := &output{config: &config, writer: writer}
+	config.OnProgress(writer.Count(), 0)
+	stream := uint64(writer.Count()) << 16
+	group, running := errgroup.WithContext(ctx)
+	for thread := range config.Threads {
+		random := rand.New(rand.NewPCG(chess.Mix(config.Seed), chess.Mix(stream+uint64(thread))))
+		group.Go(func() error { return generate(running, &config, random, out) })
+	}
+	if err = group.Wait(); ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = nil
+	}
+	return errors.Join(err, writer.Close())
+}
+
+func generate(ctx context.Context, config *Config, random *rand.Rand, out *output) error {
+	labeller, err := startLabeller(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer labeller.close()
+	p := player{config: config, random: random, mover: mover{random: random}, labeller: labeller}
+	if config.Guide != nil {
+		p.mover.guide = nnue.NewEvaluator(config.Guide)
+	}
+	for ctx.Err() == nil && !out.full() {
+		kept, err := p.play()
+		if err != nil {
+			return err
+		}
+		if err := out.add(kept); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func startLabeller(ctx context.Context, config *Config) (labeller, error) {
+	return startUCILabeller(ctx, config)
+}
+
+// output is the file, as the threads share it.
+type output struct {
+	config *Config
+	mutex  sync.Mutex
+	writer *samples.Writer
+	games  int64
+}
+
+func (o *output) full() bool {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.config.Positions > 0 && o.writer.Count() >= o.config.Positions
+}
+
+func (o *output) add(kept []samples.Sample) error {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.config.Positions > 0 {
+		kept = kept[:min(int64(len(kept)), o.config.Positions-o.writer.Count())]
+	}
+	if err := o.writer.Write(kept); err != nil {
+		return err
+	}
+	o.games++
+	o.config.OnProgress(o.writer.Count(), o.games)
+	return nil
+}

@@ -1,0 +1,67 @@
+package datagen
+
+import (
+	"math/rand/v2"
+
+	"brethren/internal/chess"
+	"brethren/internal/game"
+	"brethren/internal/nnue"
+)
+
+// mover plays plausible moves for a hundredth of a label's cost: one ply and the
+// captures after it. Neighbouring positions teach much the same, so labels are
+// worth more when such moves separate them.
+type mover struct {
+	random *rand.Rand
+	guide  *nnue.Evaluator // nil counts material alone
+}
+
+// choose returns the best legal move, after adding up to noise centipawns to each.
+func (m *mover) choose(position *chess.Position, noise int) chess.Move {
+	if m.guide != nil {
+		m.guide.Reset()
+	}
+	var list chess.MoveList
+	position.Generate(&list)
+	best, alpha := list.Moves[0], -int(game.Infinite)
+	for _, move := range list.Slice() {
+		bonus := m.random.IntN(noise + 1)
+		if score := m.try(position, move, alpha-bonus, int(game.Infinite), 0) + bonus; score > alpha {
+			best, alpha = move, score
+		}
+	}
+	return best
+}
+
+// try is a move's value once the captures that win material have been played.
+func (m *mover) try(position *chess.Position, move chess.Move, alpha, beta, ply int) int {
+	const maxPly = 4
+	if m.guide != nil {
+		m.guide.Push(position, move)
+		defer m.guide.Pop()
+	}
+	next := position.Play(move)
+	value := -m.evaluate(&next)
+	if value <= alpha || ply == maxPly {
+		return value
+	}
+	var list chess.MoveList
+	next.AddNoisy(&list)
+	for _, reply := range list.Slice() {
+		if value > alpha && next.ExchangeAtLeast(reply, 1) {
+			value = min(value, -m.try(&next, reply, -min(beta, value), -alpha, ply+1))
+		}
+	}
+	return value
+}
+
+func (m *mover) evaluate(position *chess.Position) int {
+	if m.guide != nil {
+		return int(m.guide.Evaluate(position))
+	}
+	side, total := position.Side(), 0
+	for kind := chess.Pawn; kind < chess.King; kind++ {
+		total += kind.Value() * (position.Pieces(side, kind).Count() - position.Pieces(side.Other(), kind).Count())
+	}
+	return total
+}

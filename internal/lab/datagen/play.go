@@ -1,0 +1,126 @@
+package datagen
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"brethren/internal/chess"
+	"brethren/internal/game"
+	"brethren/internal/lab/samples"
+)
+
+const (
+	maxLabel      game.Score = 3000 // beyond it, scores say nothing more
+	decided       game.Score = 500  // from here on, a game may end at any label
+	winning       game.Score = 200  // a game that is broken off counts as won
+	stalePlies               = 24   // without a capture or a pawn's move end a game
+	openingNoise             = 120  // centipawns
+	maxOpeningPly            = 10
+)
+
+// player is one thread's games.
+type player struct {
+	config   *Config
+	random   *rand.Rand
+	mover    mover
+	labeller labeller
+
+	tag   uint8
+	kept  []samples.Sample
+	sides []chess.Color // to move in each sample
+	keys  []uint64
+}
+
+// play returns one game's samples, which are good until the next call.
+func (p *player) play() ([]samples.Sample, error) {
+	p.tag, p.kept, p.sides, p.keys = uint8(p.random.Uint32()), p.kept[:0], p.sides[:0], p.keys[:0]
+	g := chess.Game{Position: opening(p.random, p.config.Book)}
+	p.wander(&g, 2+p.random.IntN(maxOpeningPly-1), openingNoise)
+	noise := 10 + p.random.IntN(40)
+	var whiteScore game.Score
+	for g.Ending() == chess.Ongoing && g.Position.HalfMoves() < stalePlies {
+		position := g.Position
+		position.SetHalfMoves(0) // the network cannot see the clock, so the label must not
+		lines, err := p.labeller.label(&position)
+		if err != nil {
+			return nil, err
+		}
+		p.harvest(&position, lines)
+		best := lines[0]
+		if whiteScore = best.score; position.Side() == chess.Black {
+			whiteScore = -whiteScore
+		}
+		if max(best.score, -best.score) >= decided && p.random.IntN(2) == 0 {
+			break
+		}
+		g.Play(best.moves[0])
+		p.wander(&g, p.config.Stride-1, noise)
+	}
+	p.judge(&g, whiteScore)
+	return p.kept, nil
+}
+
+// wander has the mover play so many plies, or to the game's end.
+func (p *player) wander(g *chess.Game, plies, noise int) {
+	for ; plies > 0 && g.Ending() == chess.Ongoing; plies-- {
+		g.Play(p.mover.choose(&g.Position, noise))
+	}
+}
+
+// harvest keeps the position itself and the one at the end of each line, whose
+// evaluation is where the line's score came from.
+func (p *player) harvest(position *chess.Position, lines []line) {
+	if !lines[0].moves[0].IsNoisy() {
+		p.keep(position, lines[0].score)
+	}
+	for _, line := range lines {
+		leaf, score := *position, line.score
+		for _, move := range line.moves {
+			leaf.Make(move, &leaf)
+			score = -score
+		}
+		p.keep(&leaf, score)
+	}
+}
+
+func (p *player) keep(position *chess.Position, score game.Score) {
+	if max(score, -score) > maxLabel || !quiet(position) || slices.Contains(p.keys, position.Key()) {
+		return
+	}
+	p.kept = append(p.kept, samples.Of(position, int16(score), p.tag))
+	p.sides, p.keys = append(p.sides, position.Side()), append(p.keys, position.Key())
+}
+
+// quiet reports that the side to move is not in check, and cannot win more than
+// a pawn at once. Whether a loose pawn is poisoned is left to the labeller.
+func quiet(position *chess.Position) bool {
+	if position.InCheck() {
+		return false
+	}
+	var list chess.MoveList
+	position.AddNoisy(&list)
+
+	return !slices.ContainsFunc(list.Slice(), func(move chess.Move) bool {
+		return position.ExchangeAtLeast(move, chess.Pawn.Value()*3/2)
+	})
+}
+
+// judge gives the samples their game's result: by the rules, else by the last label.
+func (p *player) judge(g *chess.Game, whiteScore game.Score) {
+	winner := chess.White
+	switch ending := g.Ending(); {
+	case ending == chess.Checkmate:
+		winner = g.Position.Side().Other()
+	case ending != chess.Ongoing || max(whiteScore, -whiteScore) < winning:
+		return
+	case whiteScore < 0:
+		winner = chess.Black
+	}
+	for i, side := range p.sides {
+		if side == winner {
+			p.kept[i].SetResult(samples.Win)
+		} else {
+			p.kept[i].SetResult(samples.Loss)
+		}
+	}
+}
