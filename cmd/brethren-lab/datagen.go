@@ -82,6 +82,8 @@ func runDatagen(command *cobra.Command, config datagen.Config) error {
 
 func loadGuide(name string) (*nnue.Network, error) {
 	switch name {
+	case "embedded":
+		return nnue.Default(), nil
 	case "material":
 		return nil, nil
 	}

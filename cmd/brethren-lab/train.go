@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/lab/train"
+)
+
+func init() { commands = append(commands, newTrainCommand) }
+
+func newTrainCommand() *cobra.Command {
+	var config train.Config
+	command := &cobra.Command{
+		Use:   "train DATA... -o NETWORK",
+		Short: "Train a network on files that datagen made",
+		Long: "Trains a network, keeping its state in NETWORK.checkpoint.\n" +
+			"Stop it at any time: the same command goes on where it left off.",
+		Example: "  brethren-lab train first.data second.data -o my.nnue --epochs 10",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if config.Data = args; config.Output == "" {
+				return errors.New("name the network's file with -o")
+			}
+			return runTrain(command.Context(), config)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&config.Output, "output", "o", "", "the network's `file`")
+	flags.StringVar(&config.From, "from", "", "start from the weights in another run's checkpoint `file`")
+	flags.IntVar(&config.Width, "width", 256, "the size of each side's accumulator, a multiple of 64")
+	flags.IntVar(&config.Epochs, "epochs", 10, "passes over the data")
+	flags.IntVar(&config.Batch, "batch", 4096, "positions in each step")
+	flags.Float64Var(&config.Rate, "rate", 0.002, "the highest learning rate; it falls to zero")
+	flags.Float64Var(&config.Decay, "decay", 0.05, "the weight decay")
+	flags.Float64Var(&config.ResultWeight, "result-weight", 0, "the share of a target that is the game's result, not the score")
+	flags.IntVar(&config.Threads, "threads", runtime.GOMAXPROCS(0), "threads that share each step")
+	flags.Uint64Var(&config.Seed, "seed", 1, "decides the first weights and the order of the data")
+	return command
+}
+
+func runTrain(ctx context.Context, config train.Config) error {
+	line := newProgressLine()
+	var start time.Time
+	var first int
+	config.OnProgress = func(p train.Progress) {
+		if first == 0 {
+			start, first = time.Now(), p.Step
+			if first > 1 {
+				fmt.Printf("going on from step %d of %d\n", first, p.Steps)
+			}
+		}
+		if p.EpochDone {
+			line.clear()
+			fmt.Printf("epoch %d: loss %.6f, held-out loss %.6f\n", p.Epoch, p.Loss, p.HeldOutLoss)
+		}
+		if p.Step > first {
+			each := time.Since(start) / time.Duration(p.Step-first)
+			line.show("epoch %d of %d, %d%% done, loss %.6f, %.0f positions/s, %v left", p.Epoch, config.Epochs, 100*p.Step/p.Steps,
+				p.Loss, float64(config.Batch)/each.Seconds(), (each * time.Duration(p.Steps-p.Step)).Round(time.Second))
+		}
+	}
+	network, err := train.Run(ctx, config)
+	line.clear()
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted: the same command goes on from %s", train.CheckpointPath(config.Output))
+	} else if err != nil {
+		return err
+	}
+	fmt.Printf("wrote %s (%s)\n", config.Output, network.ID())
+	return nil
+}
