@@ -61,3 +61,16 @@ func (p *Position) CheckSquares(squares *[8]Bitboard) {
 	squares[Bishop], squares[Rook] = BishopAttacks(king, p.Occupied()), RookAttacks(king, p.Occupied())
 	squares[Queen] = squares[Bishop] | squares[Rook]
 }
+
+// Reaches reports whether a piece's quiet move, with no loss of castling rights,
+// leads to the other position.
+func (p *Position) Reaches(other *Position) bool {
+	ours, changed := p.ByColor(p.side), p.Occupied()^other.Occupied()
+	if changed.Count() != 2 || (changed & ours).Count() != 1 {
+		return false
+	}
+	from, to := (changed & ours).First(), (changed &^ ours).First()
+	piece := p.At(from)
+	return p.KeyAfter(makeMove(from, to, 0)) == other.key && piece.Kind() != Pawn &&
+		Attacks(piece, from, p.Occupied()).Has(to)
+}

@@ -1,0 +1,47 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+const correctionSlots = 1 << 14
+
+// corrections records by how much searches have beaten the static evaluation,
+// in positions that share a feature (correction history). The last index is the
+// side to move.
+type corrections struct {
+	pawns, white, black, lastMoves [correctionSlots][2]tally
+}
+
+func (c *corrections) entries(f *frame) (pawns, white, black, lastMoves *tally) {
+	pos, side := &f.pos, f.pos.Side()
+	return &c.pawns[pos.PawnKey()%correctionSlots][side],
+		&c.white[pos.NonPawnKey(chess.White)%correctionSlots][side],
+		&c.black[pos.NonPawnKey(chess.Black)%correctionSlots][side],
+		&c.lastMoves[(f.recent[0]+f.recent[1]*pieceToStride)%correctionSlots][side]
+}
+
+// pieceToStride spreads pairs of moves over the slots. Any large odd number would do.
+const pieceToStride = 6311
+
+// correction is what to add to the frame's evaluation.
+func (h *history) correction(f *frame) game.Score {
+	pawns, white, black, lastMoves := h.corrections.entries(f)
+	return (game.Score(*pawns) + game.Score(*white) + game.Score(*black) + game.Score(*lastMoves)) / tallyPerCentipawn
+}
+
+// learnCorrection takes in a search's result, where it shows the evaluation to
+// be wrong for a reason other than a capture.
+func (s *searcher) learnCorrection(n *node, score game.Score, bound game.Bound) {
+	f := n.frame
+	if f.eval.IsDecisive() || score.IsDecisive() || n.bestMove.IsNoisy() || !bound.Cuts(score, f.eval, f.eval) {
+		return // NoScore, in check, counts as decisive
+	}
+	bonus := min(max(int(score-f.eval)*int(n.depth)*correctionRate, -maxCorrectionBonus), maxCorrectionBonus)
+	pawns, white, black, lastMoves := s.history.corrections.entries(f)
+	pawns.add(bonus)
+	white.add(bonus)
+	black.add(bonus)
+	lastMoves.add(bonus)
+}

@@ -1,0 +1,92 @@
+package search
+
+import (
+	"slices"
+
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// draws is what the search needs to find and score draws.
+type draws struct {
+	score  [2]game.Score // by the side to move
+	jitter game.Score
+	twice  []uint64 // the positions that have stood twice in the game, the root included
+	// fromHistory counts the draws found that rest on the game before the root.
+	// A result is private if the count rose while it was searched.
+	fromHistory uint64
+}
+
+// learnHistory takes in the game that led to the root.
+func (s *searcher) learnHistory() {
+	earlier := s.game.Earlier
+	keys := append(slices.Clone(earlier[max(0, len(earlier)-chess.FiftyMoves):]), s.root.pos.Key())
+	s.draws.twice = s.draws.twice[:0]
+	for i, key := range keys {
+		if slices.Contains(keys[:i], key) && !slices.Contains(s.draws.twice, key) {
+			s.draws.twice = append(s.draws.twice, key)
+		}
+	}
+	// Nobody has claimed the fifty moves, so the opponent may play on. If every
+	// quiet move drew at once, hanging the queen would do as well as any.
+	if s.root.pos.HalfMoves() >= chess.FiftyMoves {
+		s.root.pos.SetHalfMoves(chess.FiftyMoves - 2)
+	}
+}
+
+// usePlainDraws turns contempt and jitter off, or on again, and salts the
+// table's keys with all that changes scores.
+func (s *searcher) usePlainDraws(plain bool) {
+	contempt, jitter := min(max(s.setup.Contempt, -game.MaxEval+1), game.MaxEval-1), game.Score(1)
+	if plain {
+		contempt, jitter = 0, 0
+	}
+	s.draws.score, s.draws.jitter = [2]game.Score{game.Draw - contempt, game.Draw + contempt}, jitter
+	terms := uint64(uint32(contempt))<<2 | uint64(jitter)<<1
+	if s.setup.IgnoreFiftyMoves {
+		terms |= 1
+	}
+	s.salt = chess.Mix(s.engine.salt ^ terms)
+}
+
+// drawScore is a draw's value to the side to move.
+func (s *searcher) drawScore(pos *chess.Position) game.Score { return s.draws.score[pos.Side()] }
+
+// jitteredDraw is a point off either way, so that the search does not fix on one repetition.
+func (s *searcher) jitteredDraw(f *frame) game.Score {
+	return s.drawScore(&f.pos) + s.draws.jitter*(game.Score(s.host.Nodes&2)-1)
+}
+
+// isDraw applies the fifty-move and repetition rules. A position that repeats
+// one after the root is a draw already, as the side that chose to can do so again.
+func (s *searcher) isDraw(f *frame) bool {
+	clock, key := f.pos.HalfMoves(), f.pos.Key()
+	if clock >= chess.FiftyMoves && (!f.pos.InCheck() || f.pos.HasMoves()) {
+		s.draws.fromHistory++
+		return true
+	}
+	reach := min(clock, f.sinceNull)
+	for back := 4; back <= reach && back < f.ply; back += 2 {
+		if s.frames[framesBefore+f.ply-back].pos.Key() == key {
+			return true
+		}
+	}
+	if reach >= f.ply && slices.Contains(s.draws.twice, key) {
+		s.draws.fromHistory++
+		return true
+	}
+	return false
+}
+
+// canRepeat reports that one move returns to a position after the root, so
+// that the side to move has a draw in hand (upcoming repetition detection).
+func (s *searcher) canRepeat(f *frame) bool {
+	pos, us := &f.pos, f.pos.Side()
+	for back := 3; back <= min(pos.HalfMoves(), f.sinceNull, f.ply-1); back += 2 {
+		earlier := &s.frames[framesBefore+f.ply-back].pos
+		if earlier.ByColor(us.Other()) == pos.ByColor(us.Other()) && pos.Reaches(earlier) {
+			return true
+		}
+	}
+	return false
+}

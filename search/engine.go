@@ -1,0 +1,49 @@
+package search
+
+import (
+	"hash/fnv"
+	"log/slog"
+
+	"brethren/internal/job"
+)
+
+// Config says what an Engine knows. The zero Config works.
+type Config struct {
+	// EvalFile is a network to use instead of the built-in evaluation.
+	EvalFile string
+	// SyzygyPath lists folders of tablebases, separated as in PATH.
+	SyzygyPath string
+	// Logger hears of tablebases that cannot be read. Nil discards.
+	Logger *slog.Logger
+}
+
+// Engine holds what a worker's threads share, and makes their searchers.
+type Engine struct {
+	knowledge knowledge
+	salt      uint64 // the evaluator's part in every table key
+}
+
+// New loads what the configuration names. Close releases it.
+func New(config Config) (*Engine, error) {
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	e := &Engine{knowledge: openKnowledge(config)}
+	hash := fnv.New64a()
+	hash.Write([]byte("chess " + e.Evaluator()))
+	e.salt = hash.Sum64()
+	return e, nil
+}
+
+// Close releases the tablebases. No searcher may run afterwards.
+func (e *Engine) Close() { e.knowledge.close() }
+
+// Evaluator names the evaluation.
+func (e *Engine) Evaluator() string { return "piece-square" }
+
+// NewSearcher returns the state of one thread.
+func (e *Engine) NewSearcher(host *job.Host) job.Searcher {
+	s := &searcher{engine: e, host: host, port: host.Port}
+	s.link()
+	return s
+}

@@ -1,0 +1,41 @@
+package search
+
+import (
+	"brethren/hashtable"
+	"brethren/internal/game"
+)
+
+// evaluate sets a probed node's evaluations. In check there are none.
+func (s *searcher) evaluate(n *node) {
+	f, entry := n.frame, &n.entry
+	if f.pos.InCheck() {
+		n.rawEval, f.eval, n.estimate = game.NoScore, game.NoScore, game.NoScore
+		return
+	}
+	if n.rawEval = entry.Eval; n.rawEval == game.NoScore {
+		n.rawEval = s.evaluator.Evaluate(&f.pos)
+	}
+	f.eval = s.correct(f, n.rawEval)
+	n.estimate = f.eval
+	if !entry.Score.IsDecisive() && entry.Bound.Cuts(entry.Score, f.eval, f.eval) {
+		n.estimate = entry.Score
+	}
+}
+
+// keepEval stores the evaluation alone, of a node that ends with no result to store.
+func (s *searcher) keepEval(n *node) {
+	if n.entry.Eval == game.NoScore && n.entry.Bound == game.NoBound {
+		s.store(n, 0, game.NoBound, hashtable.MinDepth)
+	}
+}
+
+// correct fades an evaluation as the fifty moves pass, and adds what searches
+// and recognizers know about positions like it.
+func (s *searcher) correct(f *frame, raw game.Score) game.Score {
+	eval := raw*game.Score(fadePlies-f.pos.HalfMoves())/fadePlies + s.history.correction(f)
+	eval = min(max(eval, -game.MaxEval), game.MaxEval)
+	if recognizable(&f.pos) {
+		return s.correctEval(&f.pos, eval)
+	}
+	return eval
+}

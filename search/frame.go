@@ -1,0 +1,107 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// framesBefore is how many blank frames precede the root, so that a node can
+// look back without asking how deep it is.
+const framesBefore = 4
+
+// frame is one ply of the search's stack: what a node's neighbours need of it,
+// and its working room. Positions are copied down, so nothing is unmade.
+type frame struct {
+	prev, next *frame
+	ply        int
+	pos        chess.Position
+
+	sinceNull int        // plies since a null move, or since the root
+	recent    [4]pieceTo // the moves that led here, the last first
+	eval      game.Score // static and corrected; NoScore in check
+	wasPV     bool       // the position is or has been on a principal variation
+	killer    chess.Move
+	cutoffs   int // by this node and its elder brothers and cousins
+
+	// The move being searched: NoMove for a null move, and number 0 outside a move loop.
+	move             chess.Move
+	number           int
+	reduction        game.Depth
+	doubleExtensions int // along the path, with this move's
+
+	threats      chess.Threats
+	checkSquares [8]chess.Bitboard
+	picker       picker
+
+	// The moves that were searched in vain, to be marked down in the histories.
+	failedQuiets, failedNoisy [32]chess.Move
+
+	pvLength int
+	pv       [game.MaxPly + 1]chess.Move
+}
+
+func (s *searcher) link() {
+	for i := range s.frames {
+		f := &s.frames[i]
+		f.ply, f.eval = i-framesBefore, game.NoScore
+		f.prev, f.next = &s.frames[max(i-1, 0)], &s.frames[min(i+1, len(s.frames)-1)]
+	}
+	s.root = &s.frames[framesBefore]
+}
+
+// play makes a legal move into the next frame, and counts that node. An undo must follow.
+func (s *searcher) play(f *frame, m chess.Move) {
+	s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt)
+	s.advance(f, m)
+	s.host.Visit()
+}
+
+// advance is play without the count.
+func (s *searcher) advance(f *frame, m chess.Move) {
+	next := f.next
+	s.evaluator.Push(&f.pos, m)
+	f.pos.Make(m, &next.pos)
+	f.move = m
+	next.sinceNull = f.sinceNull + 1
+	next.recent = [4]pieceTo{pieceToOf(&f.pos, m), f.recent[0], f.recent[1], f.recent[2]}
+}
+
+// undo ends the latest play.
+func (s *searcher) undo() { s.evaluator.Pop() }
+
+// pass makes a null move into the next frame. It needs no undo.
+func (s *searcher) pass(f *frame) {
+	next := f.next
+	f.pos.MakeNull(&next.pos)
+	s.port.Prefetch(s.tableKey(next))
+	f.move = chess.NoMove
+	next.sinceNull = 0
+	next.recent = [4]pieceTo{noPieceTo, f.recent[0], f.recent[1], f.recent[2]}
+	s.host.Visit()
+}
+
+// survey finds what ordering and pruning need to know of the board.
+func (f *frame) survey() {
+	f.threats = f.pos.Threats()
+	f.pos.CheckSquares(&f.checkSquares)
+}
+
+// checks reports whether the man that moves gives check. It needs a survey.
+func (f *frame) checks(m chess.Move) bool {
+	return f.checkSquares[f.pos.At(m.From()).Kind()].Has(m.To())
+}
+
+// extendPV makes the frame's line a move and the next frame's line.
+func (f *frame) extendPV(m chess.Move) {
+	f.pv[0] = m
+	f.pvLength = 1 + copy(f.pv[1:], f.next.pv[:f.next.pvLength])
+}
+
+// improving reports that the evaluation has risen since this side's last turn.
+func (f *frame) improving() bool {
+	earlier := f.prev.prev.eval
+	if earlier == game.NoScore {
+		earlier = f.prev.prev.prev.prev.eval
+	}
+	return f.eval != game.NoScore && (earlier == game.NoScore || f.eval > earlier)
+}

@@ -1,0 +1,106 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// pieceTo is a move as its piece and the square that it reaches.
+type pieceTo uint16
+
+const (
+	pieceTos          = 16 * 64
+	noPieceTo pieceTo = 0 // a null move, or one before the root
+)
+
+func pieceToOf(pos *chess.Position, m chess.Move) pieceTo {
+	return pieceTo(pos.At(m.From()))<<6 | pieceTo(m.To())
+}
+
+// tally is a running record of success, within ±tallyLimit.
+type tally int16
+
+const tallyLimit = 1 << 14
+
+// add moves a tally by a bonus, and by less as it nears its limit (history gravity).
+func (t *tally) add(bonus int) { *t += tally(bonus - int(*t)*max(bonus, -bonus)/tallyLimit) }
+
+// history is what a thread has learnt about moves and evaluations.
+type history struct {
+	quiet        [2][4 * 64 * 64]tally     // by side and butterflyIndex
+	noisy        [pieceTos][8]tally        // by victim
+	continuation [pieceTos][pieceTos]tally // by an earlier move, then a quiet one
+	counters     [pieceTos]chess.Move      // the quiet move that last refuted a move
+	corrections  corrections
+}
+
+// butterflyIndex is a move's squares, and whether each is attacked.
+func butterflyIndex(m chess.Move, threats chess.Bitboard) int {
+	return int(m&(64*64-1)) | bit(threats, m.From())<<12 | bit(threats, m.To())<<13
+}
+
+func (h *history) after(earlier pieceTo) *[pieceTos]tally { return &h.continuation[earlier%pieceTos] }
+
+func (h *history) quietEntry(f *frame, m chess.Move) *tally {
+	return &h.quiet[f.pos.Side()][butterflyIndex(m, f.threats.All)]
+}
+
+func (h *history) noisyEntry(pos *chess.Position, m chess.Move) *tally {
+	return &h.noisy[pieceToOf(pos, m)%pieceTos][pos.At(m.To()).Kind()]
+}
+
+// quietScore is a quiet move's record, as pruning and reductions weigh it.
+func (h *history) quietScore(f *frame, m chess.Move) int {
+	place := pieceToOf(&f.pos, m) % pieceTos
+	return int(*h.quietEntry(f, m)) + int(h.after(f.recent[0])[place]) + int(h.after(f.recent[1])[place])
+}
+
+func (h *history) addQuiet(f *frame, m chess.Move, bonus int) {
+	h.quietEntry(f, m).add(bonus)
+	place := pieceToOf(&f.pos, m) % pieceTos
+	for _, earlier := range [...]pieceTo{f.recent[0], f.recent[1], f.recent[3]} {
+		if earlier != noPieceTo {
+			h.after(earlier)[place].add(bonus)
+		}
+	}
+}
+
+func reward(depth game.Depth) int  { return min(rewardSlope*int(depth)-rewardOffset, maxReward) }
+func penalty(depth game.Depth) int { return -min(penaltySlope*int(depth)-penaltyOffset, maxPenalty) }
+
+// learnFromMoves credits the best move and marks down those tried in vain. If
+// none beat alpha, the credit goes to the opponent's move that led here.
+func (s *searcher) learnFromMoves(n *node) {
+	f, h, best := n.frame, &s.history, n.bestMove
+	if best == chess.NoMove {
+		if prev := f.prev; prev.number > 0 && !prev.move.IsNoisy() && n.kind != allNode {
+			h.addQuiet(prev, prev.move, reward(n.depth)/2)
+		}
+		return
+	}
+	depth := n.depth
+	if f.eval <= n.alpha { // the move did more than the evaluation promised
+		depth++
+	}
+	for _, m := range f.failedNoisy[:n.noisy] {
+		h.noisyEntry(&f.pos, m).add(penalty(depth))
+	}
+	if best.IsNoisy() {
+		h.noisyEntry(&f.pos, best).add(reward(depth))
+		return
+	}
+	f.killer, h.counters[f.recent[0]%pieceTos] = best, best
+	if n.quiets > 0 || n.depth > easyCutoffDepth {
+		h.addQuiet(f, best, reward(depth))
+	}
+	for _, m := range f.failedQuiets[:n.quiets] {
+		h.addQuiet(f, m, penalty(depth))
+	}
+}
+
+// learnFromSwing credits a frame's quiet move with what it gained in evaluation.
+func (s *searcher) learnFromSwing(f *frame, loss game.Score) {
+	if f.move != chess.NoMove && !f.move.IsNoisy() && f.number > 0 {
+		s.history.quietEntry(f, f.move).add(min(max(swingWeight*int(swingTempo-loss), -maxSwingBonus), maxSwingBonus))
+	}
+}

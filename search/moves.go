@@ -1,0 +1,164 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// candidate is a move in a node's loop, with what pruning and reductions weigh.
+type candidate struct {
+	move    chess.Move
+	checks  bool
+	number  int // its place in the order, from 1
+	history int
+}
+
+func (s *searcher) candidate(f *frame, m chess.Move, number int) candidate {
+	c := candidate{move: m, checks: f.checks(m), number: number}
+	if m.IsNoisy() {
+		c.history = int(*s.history.noisyEntry(&f.pos, m))
+	} else {
+		c.history = s.history.quietScore(f, m)
+	}
+	return c
+}
+
+// maxPutOff is the most moves that a node puts off because other threads are on them.
+const maxPutOff = 16
+
+// searchMoves is the move loop, of a surveyed node. It leaves its result in the node.
+func (s *searcher) searchMoves(n *node) {
+	f := n.frame
+	n.shiftReductions()
+	f.picker.startAll(n.tableMove, n.excluded)
+	if n.excluded == chess.NoMove && s.port.Shares(n.asked) {
+		s.searchSharedMoves(n)
+		return
+	}
+	var c candidate
+	for s.nextCandidate(n, &c) {
+		if s.searchMove(n, &c) {
+			return
+		}
+	}
+}
+
+// searchSharedMoves is the move loop where other threads may be at the same
+// node. Their moves are put off to the end, and keep their numbers (ABDADA).
+func (s *searcher) searchSharedMoves(n *node) {
+	var putOff [maxPutOff]candidate
+	var c candidate
+	waiting := 0
+	for s.nextCandidate(n, &c) {
+		if n.searched > 0 && waiting < maxPutOff && s.port.Busy(n.entry.Key, game.Move(c.move), n.asked) {
+			putOff[waiting] = c
+			waiting++
+			continue
+		}
+		s.port.Claim(n.entry.Key, game.Move(c.move), n.asked)
+		over := s.searchMove(n, &c)
+		s.port.Release()
+		if over {
+			return
+		}
+	}
+	for i := range waiting {
+		if s.searchMove(n, &putOff[i]) {
+			return
+		}
+	}
+}
+
+// nextCandidate moves c on to the next move that is not pruned, if there is one.
+func (s *searcher) nextCandidate(n *node, c *candidate) bool {
+	f := n.frame
+	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
+		*c = s.candidate(f, m, c.number+1)
+		if n.best.IsLoss() {
+			return true
+		}
+		switch n.judge(c) {
+		case keep:
+			return true
+		case dropQuiet:
+			f.picker.skipQuiets = true
+		}
+	}
+	return false
+}
+
+// searchMove searches a move and weighs its score. It reports that the loop is
+// over, by a cutoff or because the search was stopped.
+func (s *searcher) searchMove(n *node, c *candidate) (over bool) {
+	f := n.frame
+	if n.searched++; n.searched == 1 && n.excluded == chess.NoMove {
+		s.host.Interior++
+	}
+	full, reduced := n.depths(c)
+	f.number = c.number
+	s.play(f, c.move)
+	var score game.Score
+	if n.searched == 1 {
+		score = -s.search(f.next, full, -n.beta, -n.alpha, n.kind.eldest())
+	} else {
+		score = s.scout(n, full, reduced)
+	}
+	s.undo()
+	return s.host.Stopped() || n.weigh(c.move, score)
+}
+
+// scout searches a younger brother, once it is played: with a null window and
+// reduced, then in full if that beats alpha, then at a PV node with the whole window.
+func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
+	f := n.frame
+	kind := n.kind.younger()
+	if reduced < full {
+		kind = cutNode
+	}
+	f.reduction = full - reduced
+	score := -s.search(f.next, reduced, -n.alpha-1, -n.alpha, kind)
+	f.reduction = 0
+	if score > n.alpha && reduced < full && !s.host.Stopped() {
+		if f.ply < s.extensionPlies {
+			full = n.researchDepth(full, score)
+		}
+		if reduced < full {
+			score = -s.search(f.next, full, -n.alpha-1, -n.alpha, n.kind.younger())
+		}
+	}
+	if n.kind == pvNode && score > n.alpha && !s.host.Stopped() {
+		score = -s.search(f.next, full, -n.beta, -n.alpha, pvNode)
+	}
+	return score
+}
+
+// weigh takes in a move's score, and reports a cutoff.
+func (n *node) weigh(m chess.Move, score game.Score) bool {
+	f := n.frame
+	n.best = max(n.best, score)
+	if score <= n.alpha {
+		n.noteFailure(m)
+		return false
+	}
+	n.bestMove = m
+	if n.kind == pvNode {
+		f.extendPV(m)
+	}
+	if score >= n.beta {
+		f.cutoffs++
+		return true
+	}
+	n.alpha = score
+	return false
+}
+
+func (n *node) noteFailure(m chess.Move) {
+	switch {
+	case m.IsNoisy() && n.noisy < len(n.failedNoisy):
+		n.failedNoisy[n.noisy] = m
+		n.noisy++
+	case !m.IsNoisy() && n.quiets < len(n.failedQuiets):
+		n.failedQuiets[n.quiets] = m
+		n.quiets++
+	}
+}

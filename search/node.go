@@ -1,0 +1,230 @@
+package search
+
+import (
+	"brethren/hashtable"
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// nodeKind is what a node is expected to be, in Knuth and Moore's terms.
+type nodeKind uint8
+
+const (
+	pvNode  nodeKind = iota // its window is open
+	cutNode                 // a move should fail high
+	allNode                 // every move should fail low
+)
+
+// eldest is the kind of a node's first child.
+func (k nodeKind) eldest() nodeKind { return [...]nodeKind{pvNode, allNode, cutNode, 0}[k&3] }
+
+// younger is the kind of its other children, when they are not reduced.
+func (k nodeKind) younger() nodeKind { return [...]nodeKind{cutNode, allNode, cutNode, 0}[k&3] }
+
+// node is one search of a frame's position. It lives on the Go stack: a frame
+// has two at once during a singular search or a verification.
+type node struct {
+	*frame
+	kind           nodeKind
+	alpha, beta    game.Score
+	floor, ceiling game.Score // what recognizers know
+	depth          game.Depth
+	asked          game.Depth // the depth before the node adjusted it
+	historyDraws   uint64     // draws.fromHistory on entry
+
+	entry     hashtable.Entry // with its score counted from the root
+	tableMove chess.Move      // legal, or NoMove
+	mayCut    bool            // the table is allowed to settle this node
+	rawEval   game.Score      // as the table keeps it
+	estimate  game.Score      // the evaluation, improved by the table's score
+	improves  bool
+
+	excluded  chess.Move // the move that a singular search leaves out
+	extension game.Depth // of the table's move
+
+	best           game.Score
+	bestMove       chess.Move // NoMove until one beats alpha
+	searched       int
+	quiets, noisy  int // the lengths of the frame's lists of failed moves
+	reductionShift int // the node's part in each move's reduction
+}
+
+// search returns the fail-soft value of the frame's position.
+func (s *searcher) search(f *frame, depth game.Depth, alpha, beta game.Score, kind nodeKind) game.Score {
+	if depth <= 0 && (kind != pvNode || !s.tableHasMate(f)) {
+		return s.quiesce(f, alpha, beta, kind)
+	}
+	var n node
+	n.start(f, depth, alpha, beta, kind)
+	if score, settled := s.open(&n); settled {
+		return score
+	}
+	if n.mayCut && s.port.Shares(n.asked) {
+		return s.searchWatched(&n)
+	}
+	return s.searchOpened(&n)
+}
+
+func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind nodeKind) {
+	n.frame, n.kind, n.alpha, n.beta = f, kind, alpha, beta
+	n.depth = min(max(depth, 1), game.MaxDepth)
+	n.asked = n.depth
+	n.floor, n.ceiling, n.best = -game.Infinite, game.Infinite, -game.Infinite
+}
+
+// open takes the steps before the moves, any of which may settle the node.
+func (s *searcher) open(n *node) (score game.Score, settled bool) {
+	n.historyDraws = s.draws.fromHistory
+	if score, settled = s.applyRules(n); settled {
+		return score, true
+	}
+	s.probe(n)
+	if n.mayCut && n.entry.Depth >= n.depth && n.entry.Bound.Cuts(n.entry.Score, n.alpha, n.beta) {
+		return n.entry.Score, true
+	}
+	if recognizable(&n.pos) && s.askRecognizers(n, n.depth) {
+		return n.best, true
+	}
+	s.prepare(n)
+	if n.kind != pvNode && !n.pos.InCheck() {
+		if score, settled = s.pruneNode(n); settled {
+			return n.clamp(score), true
+		}
+	}
+	s.deepenInternally(n)
+	return 0, s.host.Stopped()
+}
+
+// applyRules ends the search at draws, at the stack's end, and where no mate
+// could be shorter than one that is known (mate-distance pruning).
+func (s *searcher) applyRules(n *node) (score game.Score, settled bool) {
+	f := n.frame
+	f.pvLength = 0
+	s.host.SelDepth = max(s.host.SelDepth, f.ply)
+	if f.pos.HalfMoves() >= 3 {
+		if s.isDraw(f) {
+			return s.jitteredDraw(f), true
+		}
+		if n.alpha < s.drawScore(&f.pos) && s.canRepeat(f) {
+			// A PV node's score must come with its line, so there the moves find it.
+			if draw := s.jitteredDraw(f); draw >= n.beta {
+				return draw, true
+			}
+		}
+	}
+	if f.ply >= game.MaxPly {
+		return s.correct(f, s.evaluator.Evaluate(&f.pos)), true
+	}
+	if best := game.MateIn(f.ply + 1); n.alpha >= best {
+		return best, true
+	}
+	worst := game.MatedIn(f.ply)
+	return worst, n.beta <= worst
+}
+
+// askRecognizers reports that a recognizer has settled the node, whose value is
+// then n.best. A bound that does not may still limit the value.
+func (s *searcher) askRecognizers(n *node, depth game.Depth) bool {
+	score, bound, store := s.recognize(&n.pos, n.ply, depth)
+	switch {
+	case bound.Cuts(score, n.alpha, n.beta):
+		if store {
+			n.rawEval = n.entry.Eval
+			s.store(n, score, bound, min(depth+recognizedDepth, game.MaxDepth))
+		}
+		n.best = score
+		return true
+	case bound == game.Lower:
+		n.floor = score
+	case bound == game.Upper:
+		n.ceiling = score
+	}
+	return false
+}
+
+func (n *node) clamp(score game.Score) game.Score { return min(max(score, n.floor), n.ceiling) }
+
+// prepare evaluates a full-width node, and readies the frames below it.
+func (s *searcher) prepare(n *node) {
+	f := n.frame
+	s.evaluate(n)
+	n.improves = f.improving()
+	f.number, f.reduction, f.doubleExtensions = 0, 0, f.prev.doubleExtensions
+	f.next.killer, f.next.next.cutoffs = chess.NoMove, 0
+	if f.eval != game.NoScore && f.prev.eval != game.NoScore {
+		swing := f.eval + f.prev.eval // what the last move lost its player
+		s.learnFromSwing(f.prev, swing)
+		n.depth += hindsight(f.prev.reduction, n.depth, swing)
+	}
+}
+
+// deepenInternally deals with a node for which the table has no move. A deep PV
+// node finds one by a shallower search (internal iterative deepening). Others
+// lose a ply, and so find one for the next visit (internal iterative reduction).
+func (s *searcher) deepenInternally(n *node) {
+	if n.tableMove != chess.NoMove || n.kind == allNode || n.depth < internalReductionDepth {
+		return
+	}
+	if n.kind == pvNode && n.depth >= internalDeepeningDepth {
+		s.search(n.frame, n.depth/2, n.alpha, n.beta, pvNode)
+		s.probe(n)
+		n.pvLength = 0
+	}
+	n.depth--
+}
+
+// searchOpened searches the moves of a node that open did not settle.
+func (s *searcher) searchOpened(n *node) game.Score {
+	n.survey()
+	if score, settled := s.extendTableMove(n); settled {
+		return score
+	}
+	s.searchMoves(n)
+	switch {
+	case s.host.Stopped():
+		return 0
+	case n.searched == 0:
+		return s.gameOver(n.frame)
+	}
+	return s.conclude(n)
+}
+
+// searchWatched is searchOpened, cut short if another thread settles the node first.
+func (s *searcher) searchWatched(n *node) game.Score {
+	s.host.Watch(n.entry.Key, min(n.asked, max(n.depth, n.entry.Depth+1)), n.beta, n.ply)
+	score := s.searchOpened(n)
+	if verdict, overtaken := s.host.Unwatch(); overtaken {
+		return verdict
+	}
+	return score
+}
+
+// gameOver scores a position without moves.
+func (s *searcher) gameOver(f *frame) game.Score {
+	if f.pos.InCheck() {
+		return game.MatedIn(f.ply)
+	}
+	return s.drawScore(&f.pos)
+}
+
+// conclude learns from a searched node, and stores it.
+func (s *searcher) conclude(n *node) game.Score {
+	score, bound := n.best, game.Upper
+	switch {
+	case score >= n.beta:
+		bound = game.Lower
+		if n.kind != pvNode && !score.IsDecisive() && !n.beta.IsDecisive() {
+			// A shallow search overstates its margin.
+			score = (score*game.Score(n.depth) + n.beta) / game.Score(n.depth+1)
+		}
+	case n.bestMove != chess.NoMove:
+		bound = game.Exact
+	default:
+		n.wasPV = n.wasPV || n.prev.wasPV && n.depth > inheritPVDepth
+	}
+	score = n.clamp(score)
+	s.learnFromMoves(n)
+	s.learnCorrection(n, score, bound)
+	s.store(n, score, bound, n.depth)
+	return score
+}

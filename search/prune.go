@@ -1,0 +1,175 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// pruneNode tries to settle a null-window node, not in check, without its move
+// loop. Margins mean nothing among won scores, so there it does not try.
+func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
+	if n.estimate.IsDecisive() || n.beta.IsLoss() || n.alpha.IsWin() {
+		return 0, false
+	}
+	if n.isFarAboveBeta() {
+		s.keepEval(n)
+		return n.beta + (n.estimate-n.beta)/2, true
+	}
+	if score, settled = s.razor(n); settled {
+		return score, true
+	}
+	if score, settled = s.tryNullMove(n); settled {
+		return score, true
+	}
+	return s.probCut(n)
+}
+
+// isFarAboveBeta is reverse futility pruning.
+func (n *node) isFarAboveBeta() bool {
+	margin := reverseFutilityMargin * game.Score(n.depth)
+	if n.improves {
+		margin -= reverseFutilityImproving
+	}
+	return n.depth <= reverseFutilityDepth && !n.wasPV && n.estimate-max(margin, reverseFutilityLeast) >= n.beta
+}
+
+// razor lets quiescence settle a node that is far below alpha.
+func (s *searcher) razor(n *node) (score game.Score, settled bool) {
+	depth := game.Score(n.depth)
+	if n.estimate+razorBase+razorMargin*depth*depth > n.alpha {
+		return 0, false
+	}
+	s.keepEval(n)
+	wasPV := n.wasPV
+	score = s.quiesce(n.frame, n.alpha, n.beta, n.kind)
+	n.wasPV = wasPV
+	return score, score <= n.alpha
+}
+
+// tryNullMove settles a node that fails high even if its side passes. Zugzwang
+// would fool it, so a side with only pawns never passes, and where the node is
+// deep or the side has few moves a search without null moves must agree.
+func (s *searcher) tryNullMove(n *node) (score game.Score, settled bool) {
+	f := n.frame
+	if n.kind != cutNode || n.depth < nullDepth || n.estimate < n.beta || f.prev.move == chess.NoMove ||
+		f.eval < n.beta+nullMargin-nullMarginSlope*game.Score(n.depth) ||
+		f.ply < s.nullFrom || f.pos.NonPawns(f.pos.Side()) == 0 {
+		return 0, false
+	}
+	depth := n.depth - nullReduction - n.depth/nullDepthDivisor - game.Depth(min((n.estimate-n.beta)/nullSurplus, nullSurplusPlies))
+	s.pass(f)
+	score = -s.search(f.next, depth, -n.beta, -n.alpha, allNode)
+	if score < n.beta || s.host.Stopped() {
+		return 0, s.host.Stopped()
+	}
+	if score.IsWin() {
+		score = n.beta // a pass proves no win
+	}
+	if s.nullFrom > 0 || n.depth < verifyDepth && (depth <= 0 || f.pos.NonPawns(f.pos.Side()).Count() > verifyPieces) {
+		s.keepEval(n)
+		return score, true
+	}
+	s.nullFrom = f.ply + 1 + 3*int(depth)/4
+	verified := s.search(f, depth, n.alpha, n.beta, allNode)
+	s.nullFrom = 0
+	return score, verified >= n.beta || s.host.Stopped()
+}
+
+// probCut settles a node where a shallow search of a good capture clears beta by a margin.
+func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
+	f, beta := n.frame, n.beta+probCutMargin
+	if n.improves {
+		beta -= probCutImproving
+	}
+	if n.depth < probCutDepth || beta.IsDecisive() || n.entry.Bound != game.NoBound && n.entry.Score < beta {
+		return 0, false
+	}
+	depth := n.depth - probCutReduction
+	f.number = 0
+	f.picker.startNoisy(n.tableMove, false)
+	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
+		if !f.pos.ExchangeAtLeast(m, int(beta-f.eval)) {
+			continue
+		}
+		s.play(f, m)
+		if score = -s.quiesce(f.next, -beta, 1-beta, allNode); score >= beta && depth > 0 {
+			score = -s.search(f.next, depth, -beta, 1-beta, n.kind.younger())
+		}
+		s.undo()
+		if s.host.Stopped() {
+			return 0, true
+		}
+		if score >= beta {
+			n.bestMove = m
+			s.store(n, score, game.Lower, depth+1)
+			if !score.IsDecisive() {
+				score -= beta - n.beta
+			}
+			return score, true
+		}
+	}
+	return 0, false
+}
+
+// verdict is what pruning makes of a move.
+type verdict uint8
+
+const (
+	keep      verdict = iota
+	drop              // this move
+	dropQuiet         // this and all later quiet moves
+)
+
+// judge says whether a move after the first is worth a search. The caller must
+// not ask while all moves so far lose, or a mate would go unproven.
+func (n *node) judge(c *candidate) verdict {
+	pos := &n.pos
+	if pos.NonPawns(pos.Side()) == 0 {
+		return keep
+	}
+	if c.move.IsNoisy() {
+		return n.judgeNoisy(c)
+	}
+	if c.number > lateMoveCount(n.depth, n.improves) {
+		return dropQuiet
+	}
+	if !c.checks && n.depth <= historyPruningDepth && c.history < -historyPruningMargin*int(n.depth) {
+		return drop
+	}
+	depth := max(0, int(n.depth)-(baseReduction(n.depth, c.number)-c.history*ply/historyPerPly)/ply)
+	// Futility pruning, extended from the frontier to several plies above it.
+	if !c.checks && depth <= futilityDepth && !n.alpha.IsDecisive() &&
+		n.eval+futilityBase+futilityMargin*game.Score(depth) <= n.alpha {
+		return dropQuiet
+	}
+	// A square that nothing attacks is safe, but for what the man itself uncovers.
+	if (n.threats.All.Has(c.move.To()) || n.threats.All.Has(c.move.From())) &&
+		!pos.ExchangeAtLeast(c.move, -quietExchangeMargin*depth*depth) {
+		return drop
+	}
+	return keep
+}
+
+func (n *node) judgeNoisy(c *candidate) verdict {
+	if n.picker.stage != badNoisyStage {
+		return keep
+	}
+	gain := game.Score(n.pos.Captured(c.move).Value())
+	if !c.checks && !c.move.IsPromotion() && n.depth <= noisyFutilityDepth && !n.alpha.IsDecisive() &&
+		n.eval+gain+futilityBase+futilityMargin*game.Score(n.depth) <= n.alpha {
+		return drop
+	}
+	if !n.pos.ExchangeAtLeast(c.move, -noisyExchangeMargin*int(n.depth)-c.history/noisyHistoryPerCentipawn) {
+		return drop
+	}
+	return keep
+}
+
+// lateMoveCount is the number of moves after which quiet ones are pruned.
+func lateMoveCount(depth game.Depth, improving bool) int {
+	count := lateMoveBase + int(depth*depth)
+	if improving {
+		return count
+	}
+	return count / 2
+}

@@ -1,0 +1,112 @@
+package search
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// quiesce searches captures, promotions and evasions until the position is quiet.
+func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game.Score {
+	var n node
+	n.start(f, 0, alpha, beta, kind)
+	n.asked, n.historyDraws = 0, s.draws.fromHistory
+	if score, settled := s.applyRules(&n); settled {
+		return score
+	}
+	s.probe(&n)
+	if n.mayCut && n.entry.Bound.Cuts(n.entry.Score, alpha, beta) {
+		return n.entry.Score
+	}
+	if recognizable(&f.pos) && s.askRecognizers(&n, 0) {
+		return n.best
+	}
+	s.evaluate(&n)
+	if !f.pos.InCheck() {
+		if n.best = n.estimate; n.best >= beta { // standing pat
+			s.keepEval(&n)
+			return n.clamp(soften(n.best, beta))
+		}
+		n.alpha = max(alpha, n.best)
+	}
+	s.quiesceMoves(&n)
+	switch {
+	case s.host.Stopped():
+		return 0
+	case n.best == -game.Infinite:
+		return game.MatedIn(f.ply)
+	}
+	score, bound := n.clamp(n.best), game.Upper
+	if score >= beta {
+		score, bound = n.clamp(soften(score, beta)), game.Lower
+	}
+	if bound == game.Lower || score <= alpha || !score.IsMate() {
+		s.store(&n, score, bound, 0)
+	}
+	return score
+}
+
+// soften halves the margin of a fail-high that no deep search backs.
+func soften(score, beta game.Score) game.Score {
+	if score.IsDecisive() || beta.IsDecisive() {
+		return score
+	}
+	return beta + (score-beta)/2
+}
+
+func (s *searcher) quiesceMoves(n *node) {
+	f := n.frame
+	f.number, f.reduction = 0, 0
+	if f.pos.InCheck() {
+		f.survey()
+		f.picker.startAll(n.tableMove, chess.NoMove)
+	} else {
+		// A quiet move that has failed high here is worth more than standing pat.
+		f.picker.startNoisy(n.tableMove, n.kind != pvNode && n.entry.Bound&game.Lower != 0)
+	}
+	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
+		if n.best > -game.MinTableWin && n.isIdle(m) {
+			continue
+		}
+		if n.searched++; n.searched == 1 {
+			s.host.Interior++
+		}
+		s.play(f, m)
+		score := -s.quiesce(f.next, -n.beta, -n.alpha, n.kind)
+		s.undo()
+		if s.host.Stopped() {
+			return
+		}
+		if n.best = max(n.best, score); score > n.alpha {
+			n.alpha, n.bestMove = score, m
+			if n.kind == pvNode {
+				f.extendPV(m)
+			}
+			if score >= n.beta {
+				return
+			}
+		}
+		f.picker.skipQuiets = !n.best.IsLoss()
+	}
+}
+
+// isIdle reports a move that quiescence can do without: a late one, one that
+// cannot reach alpha (delta pruning), or one that loses the exchange.
+func (n *node) isIdle(m chess.Move) bool {
+	pos := &n.pos
+	if pos.InCheck() || m.IsPromotion() || m.To() == n.prev.move.To() || !m.IsNoisy() || n.eval.IsDecisive() {
+		return !pos.ExchangeAtLeast(m, quiescenceExchange)
+	}
+	if n.searched >= quiescenceMoves {
+		return true
+	}
+	hope := n.eval + deltaMargin
+	if most := hope + game.Score(pos.Captured(m).Value())*deltaValueScale/100; most <= n.alpha {
+		n.best = max(n.best, min(most, game.MaxEval))
+		return true
+	}
+	if hope <= n.alpha && !pos.ExchangeAtLeast(m, 1) {
+		n.best = max(n.best, min(hope, game.MaxEval))
+		return true
+	}
+	return !pos.ExchangeAtLeast(m, quiescenceExchange)
+}
