@@ -1,0 +1,251 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"brethren/internal/game"
+	"brethren/internal/shogi/variant"
+)
+
+// manID is an index into Board.men.
+type manID uint16
+
+const (
+	empty manID = iota
+	guard       // on the rim
+
+	neither variant.Side = 2 // owns empty squares and guards
+)
+
+// man is one piece in one of its forms: promoting swaps it for another man.
+// Each side's men are numbered from the most valuable down.
+type man struct {
+	reach    [8]uint8 // of its slides, in the board's directions
+	slides   uint64   // the top bit of each byte in which reach is not zero
+	leaps    uint16   // a bit for each entry of leaps
+	square   uint16
+	promoted manID // what it is after a capture: itself, if it does not promote
+	piece    variant.Piece
+	value    int32
+	side     variant.Side
+	route    uint8 // the first of a hook mover's two bits
+	traits   traits
+}
+
+type traits uint8
+
+const (
+	royal traits = 1 << iota
+	lion
+	emperor
+	hookMover
+	diagonalHook
+)
+
+// Board is a position that moves are made on and taken back from. It allocates
+// only when a line is longer than any before it.
+type Board struct {
+	*attackMap
+	variant *variant.Variant
+	at      [Squares]manID
+	toMove  variant.Side
+	key     uint64
+
+	men      []man
+	alive    []uint64   // a bit for each man on the board
+	words    [2][2]int  // each side's range of alive
+	royals   [2][]manID // on the board or not, like lions and emperors
+	lions    [2][]manID
+	emperors [2][]manID
+	royalty  [2]int // how many royals are on the board
+
+	routes     [64]route
+	routesOver [4]uint64 // the routes whose second leg follows each axis
+
+	history   []record
+	seen      [4096]uint16 // counts the keys in history, by their low bits
+	savedCell []savedCell
+	savedView []savedView
+	rebuilt   []*attackMap // one for each ply, if the map is not incremental
+	scratch   []game.Move
+}
+
+// New sets up a board.
+func New(v *variant.Variant, placement variant.Placement) *Board {
+	b := &Board{attackMap: new(attackMap), variant: v, toMove: placement.ToMove, key: v.Salt}
+	if b.toMove == variant.Black {
+		b.key ^= blackKey
+	}
+	for rank := -1; rank <= v.Ranks; rank++ {
+		for file := -1; file <= v.Files; file++ {
+			if file < 0 || file == v.Files || rank < 0 || rank == v.Ranks {
+				b.at[SquareAt(file, rank)] = guard
+			}
+		}
+	}
+	b.men = []man{empty: {side: neither}, guard: {side: neither}}
+	b.enlist(placement, variant.White)
+	b.enlist(placement, variant.Black)
+	b.build(b.attackMap)
+	return b
+}
+
+// Open sets up a board and plays the set-up's moves on it.
+func Open(setup *game.Setup) (*Board, error) {
+	v, err := variant.Of(setup)
+	if err != nil {
+		return nil, err
+	}
+	placement, err := v.ParsePlacement(setup.FEN)
+	if err != nil {
+		return nil, err
+	}
+	b := New(v, placement)
+	for i, m := range setup.Moves {
+		if !b.Legal(m) {
+			return nil, fmt.Errorf("move %d of the game, from %v to %v, is not legal", i+1, From(m), To(m))
+		}
+		b.Make(m)
+		// These moves are never taken back.
+		b.savedCell, b.savedView = b.savedCell[:0], b.savedView[:0]
+	}
+	return b, nil
+}
+
+// recruit is a man who has no number yet.
+type recruit struct {
+	man
+	present bool
+}
+
+// enlist numbers a side's men and puts them on the board. It starts at a fresh
+// word of alive, so that each word belongs to one side.
+func (b *Board) enlist(placement variant.Placement, side variant.Side) {
+	recruits := b.recruits(placement, side)
+	slices.SortStableFunc(recruits, func(x, y recruit) int { return cmp.Compare(y.value, x.value) })
+	first := (len(b.men) + 63) / 64
+	b.words[side] = [2]int{first, first + (len(recruits)+63)/64}
+	b.men = append(b.men, make([]man, first*64-len(b.men))...)
+	b.alive = append(b.alive, make([]uint64, b.words[side][1]-len(b.alive))...)
+	for _, r := range recruits {
+		id := manID(len(b.men))
+		r.promoted = id
+		b.men = append(b.men, r.man)
+		if r.traits&royal != 0 {
+			b.royals[side] = append(b.royals[side], id)
+		}
+		if r.traits&lion != 0 {
+			b.lions[side] = append(b.lions[side], id)
+		}
+		if r.traits&emperor != 0 {
+			b.emperors[side] = append(b.emperors[side], id)
+		}
+		if r.present {
+			b.enter(id, Square(r.square))
+		}
+	}
+	for i, r := range recruits {
+		if !r.present {
+			b.men[b.at[r.square]].promoted = manID(first*64 + i)
+		}
+	}
+}
+
+// recruits lists a side's pieces, and what they can become. The two forms of a
+// piece are never on the board together, so they share their hook bits.
+func (b *Board) recruits(placement variant.Placement, side variant.Side) []recruit {
+	var list []recruit
+	v, route := b.variant, 32*uint8(side)
+	for i, piece := range placement.Pieces {
+		if piece == 0 || piece.Side() != side {
+			continue
+		}
+		square := SquareAt(i%v.Files, i/v.Files)
+		list = append(list, recruit{newMan(v, piece, square, route), true})
+		promoted := v.AfterCapture(piece)
+		if promoted != piece {
+			list = append(list, recruit{newMan(v, promoted, square, route), false})
+		}
+		if v.Kind(piece).Hook != variant.NoHook || v.Kind(promoted).Hook != variant.NoHook {
+			route += 2
+		}
+	}
+	return list
+}
+
+func newMan(v *variant.Variant, piece variant.Piece, square Square, route uint8) man {
+	kind := v.Kind(piece)
+	m := man{piece: piece, square: uint16(square), side: piece.Side(), route: route, value: int32(kind.Value)}
+	turn := 4 * int(m.side)
+	leaps := uint16(kind.Jumps)
+	if kind.Knight {
+		leaps |= forwardKnight
+	}
+	for i := range 16 {
+		if kind.Lion || leaps>>i&1 != 0 {
+			m.leaps |= 1 << (i ^ turn)
+		}
+	}
+	for d, reach := range kind.Reach {
+		if kind.Lion {
+			reach = max(reach, 1)
+		}
+		if reach > 0 {
+			m.reach[d^turn] = reach
+			m.slides |= 0x80 << (8 * (d ^ turn))
+		}
+	}
+	for i, has := range [...]bool{kind.Royal, kind.Lion, kind.Anywhere, kind.Hook != variant.NoHook, kind.Hook == variant.DiagonalHook} {
+		if has {
+			m.traits |= 1 << i
+		}
+	}
+	return m
+}
+
+func (b *Board) manAt(s Square) *man { return &b.men[b.at[s&squareMask]] }
+
+func (b *Board) isAlive(id manID) bool { return b.alive[id/64]>>(id%64)&1 != 0 }
+
+// Variant is the game being played.
+func (b *Board) Variant() *variant.Variant { return b.variant }
+
+// ToMove is the side to move.
+func (b *Board) ToMove() variant.Side { return b.toMove }
+
+// Key is the position's hash, which depends on the variant.
+func (b *Board) Key() uint64 { return b.key }
+
+// Ply counts the moves made since the board was set up.
+func (b *Board) Ply() int { return len(b.history) }
+
+// Piece returns what stands on a square: zero if it is empty or off the board.
+func (b *Board) Piece(s Square) variant.Piece { return b.manAt(s).piece }
+
+// Royals counts a side's royal pieces. With none it has lost.
+func (b *Board) Royals(side variant.Side) int { return b.royalty[side&1] }
+
+// Royal returns the square of a side's only royal piece, or NoSquare if it has
+// none or several.
+func (b *Board) Royal(side variant.Side) Square {
+	if b.royalty[side&1] == 1 {
+		for _, id := range b.royals[side&1] {
+			if b.isAlive(id) {
+				return Square(b.men[id].square)
+			}
+		}
+	}
+	return NoSquare
+}
+
+// Placement returns the pieces and the side to move.
+func (b *Board) Placement() variant.Placement {
+	v := b.variant
+	pieces := make([]variant.Piece, v.Files*v.Ranks)
+	for i := range pieces {
+		pieces[i] = b.Piece(SquareAt(i%v.Files, i/v.Files))
+	}
+	return variant.Placement{Pieces: pieces, ToMove: b.toMove}
+}

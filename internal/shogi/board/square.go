@@ -1,0 +1,93 @@
+package board
+
+import (
+	"strconv"
+
+	"brethren/internal/game"
+)
+
+// Square is a place on a grid of 32 by 32, with the board two squares in from
+// its corner: a rim of guards surrounds it, and no leap leaves the grid.
+type Square int
+
+const (
+	// Squares bounds every Square.
+	Squares = stride * stride
+	// NoSquare is on no board.
+	NoSquare Square = 0
+
+	stride     = 32
+	margin     = 2
+	squareMask = Squares - 1
+)
+
+// SquareAt returns the square on a file and rank, both from 0.
+func SquareAt(file, rank int) Square { return Square((rank+margin)*stride + file + margin) }
+
+// File counts from 0 at the first player's left.
+func (s Square) File() int { return int(s&(stride-1)) - margin }
+
+// Rank counts from 0 at the first player's side.
+func (s Square) Rank() int { return int(s>>5) - margin }
+
+func (s Square) String() string { return string(rune('a'+s.File())) + strconv.Itoa(s.Rank()+1) }
+
+// Distance counts a king's steps between two squares.
+func Distance(a, b Square) int {
+	files, ranks := a.File()-b.File(), a.Rank()-b.Rank()
+	return max(files, -files, ranks, -ranks)
+}
+
+// steps has the first player's variant.Directions. The first four are the axes,
+// along which squares rise; d^4 is the opposite of d, and d^2 is at right angles.
+var steps = [8]Square{1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, -stride + 1}
+
+// leaps has the jump to the second square in each direction, then the knight's
+// moves. Entry i^4 is the opposite of entry i.
+var leaps = [16]Square{
+	2, 2*stride + 2, 2 * stride, 2*stride - 2, -2, -2*stride - 2, -2 * stride, -2*stride + 2,
+	stride + 2, 2*stride + 1, 2*stride - 1, stride - 2, -stride - 2, -2*stride - 1, -2*stride + 1, -stride + 2,
+}
+
+// forwardKnight picks the first player's knight's moves from leaps.
+const forwardKnight = 1<<9 | 1<<10
+
+// along says how far along an axis a square lies: its plain file or rank
+// number, or that of the diagonal that crosses there. So it also numbers the
+// lines at right angles to the axis. A diagonal step changes it by two.
+func along(axis int, s Square) int { return int(alongTable[s&squareMask][axis&3]) }
+
+var alongTable = func() (table [Squares][4]uint8) {
+	for s := range table {
+		file, rank := uint8(s%stride), uint8(s/stride)
+		table[s] = [4]uint8{file, rank + file, rank, rank + stride - 1 - file}
+	}
+	return table
+}()
+
+// slideTo returns the square at a place along the axis, on the line through s.
+func slideTo(axis int, s Square, place uint8) Square {
+	return s + Square((int(place)-along(axis, s))>>(axis&1))*steps[axis&3]
+}
+
+// SquareSet is a set of squares.
+type SquareSet [Squares / 64]uint64
+
+// Has reports whether s is in the set.
+func (set *SquareSet) Has(s Square) bool { return set[s&squareMask>>6]>>(s&63)&1 != 0 }
+
+func (set *SquareSet) add(s Square) { set[s&squareMask>>6] |= 1 << (s & 63) }
+
+// NewMove packs a move into 30 bits. Via is where a lion captures on its way,
+// else NoSquare. A move that ends where it began is a pass, or with a via a
+// capture without moving.
+func NewMove(from, via, to Square) game.Move { return game.Move(from | to<<10 | via<<20) }
+
+// From is where a move starts.
+func From(m game.Move) Square { return Square(m) & squareMask }
+
+// To is where a move ends.
+func To(m game.Move) Square { return Square(m>>10) & squareMask }
+
+// Via is where a lion captures on its way, else NoSquare.
+func Via(m game.Move) Square { return Square(m>>20) & squareMask }

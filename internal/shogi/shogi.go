@@ -1,0 +1,43 @@
+package shogi
+
+import (
+	"brethren/internal/game"
+	"brethren/internal/shogi/board"
+	"brethren/internal/shogi/variant"
+)
+
+// Names lists the built-in variants.
+func Names() []string { return variant.Names() }
+
+// Open returns the position after a set-up's moves. An empty FEN is the start.
+// A set-up's Definition, if it has one, counts instead of its Variant.
+func Open(setup *game.Setup) (game.Position, error) {
+	b, err := board.Open(setup)
+	if err != nil {
+		return nil, err
+	}
+	firstMover := b.ToMove() ^ variant.Side(b.Ply()%2)
+	return newPosition(b.Variant(), b.Placement(), b.Ply()+int(firstMover)), nil
+}
+
+// Layout is what it takes to draw a variant's board.
+type Layout struct {
+	Name         string
+	Files, Ranks int
+	// Pieces has the name for each of the first player's codes, such as "+Ln".
+	Pieces map[string]string
+	Start  string // the start position
+}
+
+// Describe returns the layout of a set-up's variant.
+func Describe(setup *game.Setup) (Layout, error) {
+	v, err := variant.Of(setup)
+	if err != nil {
+		return Layout{}, err
+	}
+	layout := Layout{Name: v.Name, Files: v.Files, Ranks: v.Ranks, Pieces: map[string]string{}, Start: v.Format(v.Start)}
+	for _, kind := range v.Kinds[1:] {
+		layout.Pieces[kind.Code] = kind.Name
+	}
+	return layout, nil
+}
