@@ -1,13 +1,20 @@
 package shogi
 
 import (
+	"math/rand/v2"
+
 	"brethren/internal/game"
+	"brethren/internal/job"
 	"brethren/internal/shogi/board"
+	"brethren/internal/shogi/search"
 	"brethren/internal/shogi/variant"
 )
 
 // Names lists the built-in variants.
 func Names() []string { return variant.Names() }
+
+// NewEngine returns the search, which plays whichever variant a root names.
+func NewEngine() job.Engine { return search.Engine{} }
 
 // Open returns the position after a set-up's moves. An empty FEN is the start.
 // A set-up's Definition, if it has one, counts instead of its Variant.
@@ -18,6 +25,20 @@ func Open(setup *game.Setup) (game.Position, error) {
 	}
 	firstMover := b.ToMove() ^ variant.Side(b.Ply()%2)
 	return newPosition(b.Variant(), b.Placement(), b.Ply()+int(firstMover)), nil
+}
+
+// Middlegames returns positions of a set-up's variant in which the armies have
+// met and the hook movers are in the open. A seed always gives the same ones.
+func Middlegames(setup *game.Setup, count int, seed uint64) ([]string, error) {
+	v, err := variant.Of(setup)
+	if err != nil {
+		return nil, err
+	}
+	positions := make([]string, count)
+	for i := range positions {
+		positions[i] = v.Format(board.Middlegame(v, rand.New(rand.NewPCG(seed, uint64(i)))))
+	}
+	return positions, nil
 }
 
 // Layout is what it takes to draw a variant's board.

@@ -3,6 +3,8 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"brethren/internal/game"
@@ -238,6 +240,19 @@ func (b *Board) Royal(side variant.Side) Square {
 		}
 	}
 	return NoSquare
+}
+
+// Men yields the squares of a side's pieces, the most valuable first.
+func (b *Board) Men(side variant.Side) iter.Seq[Square] {
+	return func(yield func(Square) bool) {
+		for word := b.words[side&1][0]; word < b.words[side&1][1]; word++ {
+			for set := b.alive[word]; set != 0; set &= set - 1 {
+				if !yield(Square(b.men[word*64+bits.TrailingZeros64(set)].square)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Placement returns the pieces and the side to move.

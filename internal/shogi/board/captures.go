@@ -23,15 +23,15 @@ func (b *Board) Captures(list []game.Move) []game.Move {
 		for set := b.alive[word]; set != 0; set &= set - 1 {
 			s := Square(men[word*64+bits.TrailingZeros64(set)].square)
 			if c := m.cell(s); (c.direct|c.hooks)&ours != 0 || emperor {
-				list = b.capturesOf(list, s)
+				list = b.CapturesOf(list, s)
 			}
 		}
 	}
 	return list
 }
 
-// capturesOf appends the moves whose first victim is the enemy on s.
-func (b *Board) capturesOf(list []game.Move, s Square) []game.Move {
+// CapturesOf appends the moves whose first victim is the enemy on s.
+func (b *Board) CapturesOf(list []game.Move, s Square) []game.Move {
 	var buffer [maxAttackers]Square
 	stood := false // a lion has taken the victim without moving or changing
 	for _, from := range b.attackers(buffer[:0], b.toMove, s) {
@@ -89,51 +89,7 @@ func (b *Board) emperorMayTake(from, s Square) bool {
 	return safe
 }
 
-// Threatened reports whether the piece on s could be captured, were it its
-// enemy's turn.
-func (b *Board) Threatened(s Square) bool {
-	enemy := b.manAt(s).side.Other()
-	if b.Attacks(enemy, s) {
-		return true
-	}
-	for _, id := range b.emperors[enemy&1] {
-		if b.isAlive(id) && b.emperorMayTake(Square(b.men[id].square), s) {
-			return true
-		}
-	}
-	return false
-}
-
 // IsCapture reports whether a legal move takes anything.
 func (b *Board) IsCapture(m game.Move) bool {
 	return Via(m) != NoSquare || To(m) != From(m) && b.at[To(m)] != empty
-}
-
-// Shields narrows down where a quiet move of another piece can save the one on
-// s: it returns the squares of one attack on it. It reports false if only an
-// Emperor threatens it, whom any protector keeps off.
-func (b *Board) Shields(s Square) (path SquareSet, ok bool) {
-	c, enemy := b.cell(s), b.manAt(s).side.Other()
-	direct, hooks := half(c.direct, enemy), half(c.hooks, enemy)
-	switch {
-	case direct>>leapShift != 0:
-	case direct != 0:
-		d := bits.TrailingZeros32(direct)
-		path.addLeg(s, c.neighbour(s, d), d&3)
-	case hooks != 0:
-		route := b.routes[(int(enemy)*32+bits.TrailingZeros32(hooks))&63]
-		knee := slideTo(route.axis, s, uint8(along(route.axis, route.origin)))
-		path.addLeg(s, knee, route.axis)
-		path.addLeg(knee, route.origin, route.axis^2)
-	default:
-		return path, false
-	}
-	return path, true
-}
-
-// addLeg adds two squares on a line along the axis, and those between.
-func (set *SquareSet) addLeg(a, b Square, axis int) {
-	for s := min(a, b); s <= max(a, b); s += steps[axis&3] {
-		set.add(s)
-	}
 }

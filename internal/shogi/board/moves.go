@@ -71,12 +71,12 @@ func (b *Board) quietsOf(list []game.Move, m *man) []game.Move {
 // slides are in the list from start, without repeating a square.
 func (b *Board) rareQuietsOf(list []game.Move, start int, m *man) []game.Move {
 	from := Square(m.square)
-	var reached SquareSet
+	var reached squareSet
 	for _, move := range list[start:] {
 		reached.add(To(move))
 	}
 	for set := m.leaps; set != 0; set &= set - 1 {
-		if to := from + leaps[bits.TrailingZeros16(set)&15]; b.isVacant(to) && !reached.Has(to) {
+		if to := from + leaps[bits.TrailingZeros16(set)&15]; b.isVacant(to) && !reached.has(to) {
 			reached.add(to)
 			list = append(list, NewMove(from, NoSquare, to))
 		}
@@ -97,14 +97,14 @@ func (b *Board) rareQuietsOf(list []game.Move, start int, m *man) []game.Move {
 }
 
 // routeQuiets appends the moves to the squares between each knee's targets.
-func (b *Board) routeQuiets(list []game.Move, r int, reached *SquareSet) []game.Move {
+func (b *Board) routeQuiets(list []game.Move, r int, reached *squareSet) []game.Move {
 	from, axis := b.routes[r&63].origin, b.routes[r&63].axis
 	start, end, step := firstLeg(axis, from, b.cell(from))
 	across := steps[axis&3]
 	for knee := start + step; knee != end; knee += step {
 		view := *b.hookView(r, axis, knee)
 		for to, high := slideTo(axis, knee, view.low)+across, slideTo(axis, knee, view.high); to != high; to += across {
-			if !reached.Has(to) {
+			if !reached.has(to) {
 				reached.add(to)
 				list = append(list, NewMove(from, NoSquare, to))
 			}
@@ -129,7 +129,7 @@ func (b *Board) Legal(m game.Move) bool {
 	}
 	switch {
 	case b.manAt(victim).side == b.toMove.Other():
-		b.scratch = b.capturesOf(b.scratch[:0], victim)
+		b.scratch = b.CapturesOf(b.scratch[:0], victim)
 	case to == from:
 		return m == b.Pass()
 	case b.at[to] == empty:

@@ -70,13 +70,12 @@ func slideTo(axis int, s Square, place uint8) Square {
 	return s + Square((int(place)-along(axis, s))>>(axis&1))*steps[axis&3]
 }
 
-// SquareSet is a set of squares.
-type SquareSet [Squares / 64]uint64
+// squareSet is a set of squares.
+type squareSet [Squares / 64]uint64
 
-// Has reports whether s is in the set.
-func (set *SquareSet) Has(s Square) bool { return set[s&squareMask>>6]>>(s&63)&1 != 0 }
+func (set *squareSet) has(s Square) bool { return set[s&squareMask>>6]>>(s&63)&1 != 0 }
 
-func (set *SquareSet) add(s Square) { set[s&squareMask>>6] |= 1 << (s & 63) }
+func (set *squareSet) add(s Square) { set[s&squareMask>>6] |= 1 << (s & 63) }
 
 // NewMove packs a move into 30 bits. Via is where a lion captures on its way,
 // else NoSquare. A move that ends where it began is a pass, or with a via a

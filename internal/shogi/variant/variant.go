@@ -63,6 +63,19 @@ type Moves struct {
 	Hook     Hook
 }
 
+// SlidesForward reports whether the piece can cross the board in a move.
+func (m *Moves) SlidesForward() bool {
+	return m.Hook != NoHook || max(m.Reach[forwardLeft], m.Reach[forward], m.Reach[forwardRight]) == Unlimited
+}
+
+// ChangesFile reports whether the piece can leave its file.
+func (m *Moves) ChangesFile() bool {
+	sideways := *m
+	sideways.Reach[forward], sideways.Reach[back] = 0, 0
+	sideways.Jumps &^= 1<<forward | 1<<back
+	return sideways != Moves{}
+}
+
 // Kind is a type of piece. A promoted piece is a kind of its own, even where
 // it moves as another does.
 type Kind struct {

@@ -1,0 +1,175 @@
+package search
+
+import (
+	"brethren/internal/game"
+	"brethren/internal/shogi/board"
+	"brethren/internal/shogi/variant"
+)
+
+// evaluator holds a variant's evaluation tables: material, advancement and the
+// safety of royal pieces.
+type evaluator struct {
+	pieces []pieceTerms // by variant.Piece
+}
+
+// pieceTerms is what a piece is worth to its owner.
+type pieceTerms struct {
+	value    int32
+	promoted variant.Piece // what it is after a capture
+	royal    bool
+	emperor  bool
+	rank     [32]int16
+	file     [32]int16
+}
+
+// tally is the part of the evaluation that moves update.
+type tally struct {
+	worth    [2]int32 // material and advancement
+	pressure [2]int32 // of a side's pieces on the enemy's king
+	// king is a side's only royal piece, unless that is an Emperor, who needs no
+	// shelter. Otherwise it is NoSquare.
+	king [2]board.Square
+	men  [2]int16
+}
+
+func newEvaluator(v *variant.Variant) evaluator {
+	e := evaluator{make([]pieceTerms, 2*len(v.Kinds))}
+	for i := 2; i < len(e.pieces); i++ {
+		piece := variant.Piece(i)
+		kind, terms := v.Kind(piece), &e.pieces[i]
+		*terms = pieceTerms{value: int32(kind.Value), promoted: v.AfterCapture(piece), royal: kind.Royal, emperor: kind.Anywhere}
+		for rank := range v.Ranks {
+			advance := rank
+			if piece.Side() == variant.Black {
+				advance = v.Ranks - 1 - rank
+			}
+			// Little is left to attack from the last ranks.
+			terms.rank[rank] = int16(advanceRate(kind) * min(advance, v.Ranks-3))
+		}
+		for file := range v.Files {
+			if !kind.Royal && kind.ChangesFile() {
+				terms.file[file] = int16(centreFile * min(file, v.Files-1-file))
+			}
+		}
+	}
+	return e
+}
+
+func advanceRate(kind *variant.Kind) int {
+	switch {
+	case kind.Anywhere:
+		return 0
+	case kind.Royal:
+		return royalAdvance
+	case kind.SlidesForward():
+		return sliderAdvance
+	}
+	return stepperAdvance
+}
+
+// worth is a piece's material and advancement on a square.
+func (t *pieceTerms) worth(s board.Square) int32 {
+	return t.value + int32(t.rank[s.Rank()&31]+t.file[s.File()&31])
+}
+
+// pressure is what a piece on s is worth against the enemy's king.
+func pressure(s, king board.Square) int32 {
+	if king == board.NoSquare {
+		return 0
+	}
+	return nearRoyal[board.Distance(s, king)&31]
+}
+
+// count makes a tally from scratch.
+func (e *evaluator) count(b *board.Board) tally {
+	var t tally
+	for side := range variant.Side(2) {
+		for s := range b.Men(side) {
+			t.worth[side] += e.pieces[b.Piece(s)].worth(s)
+			t.men[side]++
+		}
+	}
+	e.followKings(&t, b)
+	return t
+}
+
+// followKings recounts the pressure on each king who has moved, come or gone.
+func (e *evaluator) followKings(t *tally, b *board.Board) {
+	for side := range variant.Side(2) {
+		king := b.Royal(side)
+		if e.pieces[b.Piece(king)].emperor {
+			king = board.NoSquare
+		}
+		if king == t.king[side] {
+			continue
+		}
+		var sum int32
+		for s := range b.Men(side.Other()) {
+			sum += pressure(s, king)
+		}
+		t.king[side], t.pressure[side.Other()] = king, sum
+	}
+}
+
+// update tallies a move that is about to be made. It reports whether a royal
+// piece is involved, so that followKings is due once it has been.
+func (e *evaluator) update(t *tally, b *board.Board, m game.Move) (royal bool) {
+	from, to := board.From(m), board.To(m)
+	us, them := b.ToMove()&1, b.ToMove().Other()&1
+	mover := &e.pieces[b.Piece(from)]
+	arriver := mover
+	for _, s := range [...]board.Square{board.Via(m), to} {
+		if piece := b.Piece(s); piece != 0 && s != from {
+			victim := &e.pieces[piece]
+			t.worth[them] -= victim.worth(s)
+			t.pressure[them] -= pressure(s, t.king[us])
+			t.men[them]--
+			arriver, royal = &e.pieces[mover.promoted], royal || victim.royal
+		}
+	}
+	t.worth[us] += arriver.worth(to) - mover.worth(from)
+	t.pressure[us] += pressure(to, t.king[them]) - pressure(from, t.king[them])
+	return royal || mover.royal || arriver.royal
+}
+
+// evaluate scores a position for the side to move.
+func evaluate(t *tally, b *board.Board) game.Score {
+	lead := t.worth[0] + t.pressure[0] + shelter(b, t.king[0]) - t.worth[1] - t.pressure[1] - shelter(b, t.king[1])
+	if b.ToMove() == variant.Black {
+		lead = -lead
+	}
+	lead += tempo
+	if near := min(max(lead, -fullLead), fullLead); near != lead {
+		return min(max(game.Score(near+(lead-near)/leadDivisor), -game.MaxEval), game.MaxEval)
+	}
+	return game.Score(lead)
+}
+
+func shelter(b *board.Board, king board.Square) int32 {
+	if king == board.NoSquare {
+		return 0
+	}
+	guards, besieged, open := b.Surroundings(king)
+	return int32(guards*guardBonus - besieged*besiegedGuard - open*openSquare)
+}
+
+// exchange returns the material that a capture gains at once, and what is left
+// of that if the capturer is taken in turn. A lion that moves on, or stays, is
+// trusted to find a safe square.
+func (e *evaluator) exchange(b *board.Board, m game.Move) (gain, net int32) {
+	from, to := board.From(m), board.To(m)
+	mover := &e.pieces[b.Piece(from)]
+	arriver := &e.pieces[mover.promoted]
+	gain = arriver.value - mover.value + e.pieces[b.Piece(board.Via(m))].value
+	if to == from || b.Piece(to) == 0 {
+		return gain, gain
+	}
+	gain += e.pieces[b.Piece(to)].value
+	switch us := b.ToMove(); {
+	case !b.Attacks(us.Other(), to):
+		return gain, gain
+	case mover.royal && b.Royals(us) == 1:
+		return gain, -soleRoyal
+	}
+	return gain, gain - arriver.value
+}
