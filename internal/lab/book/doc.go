@@ -1,3 +1,3 @@
-// Package book reads opening books: files of EPD or FEN lines. It may import
-// epd and chess.
+// Package book provides games' first positions: from files of EPD or FEN lines,
+// and Chess960's starts. It may import epd and chess.
 package book

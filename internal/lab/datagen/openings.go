@@ -2,47 +2,27 @@ package datagen
 
 import (
 	"math/rand/v2"
-	"strings"
 
 	"brethren/internal/chess"
+	"brethren/internal/lab/book"
 )
 
 // opening deals a game's first position. Of twenty, nine come from the usual
 // start (or the book), three from Chess960, four give odds and four are endings.
-func opening(random *rand.Rand, book []chess.Position) chess.Position {
+func opening(random *rand.Rand, starts []chess.Position) chess.Position {
 	start, _ := chess.ParseFEN(chess.StartFEN, true) // a constant
-	if len(book) > 0 {
-		start = book[random.IntN(len(book))]
+	if len(starts) > 0 {
+		start = starts[random.IntN(len(starts))]
 	}
 	switch roll := random.IntN(20); {
 	case roll < 9:
 		return start
 	case roll < 12:
-		return shuffled(random)
+		return book.Chess960(book.BackRank(random), book.BackRank(random))
 	case roll < 16:
 		return withOdds(random, &start)
 	}
 	return ending(random)
-}
-
-// shuffled is a Chess960 start, with its own back rank for each side.
-func shuffled(random *rand.Rand) chess.Position {
-	fen := backRank(random) + "/pppppppp/8/8/8/8/PPPPPPPP/" + strings.ToUpper(backRank(random)) + " w KQkq - 0 1"
-	position, _ := chess.ParseFEN(fen, true) // every such board is legal
-	return position
-}
-
-func backRank(random *rand.Rand) string {
-	men := []byte("rnbqkbnr")
-	for {
-		random.Shuffle(len(men), func(i, j int) { men[i], men[j] = men[j], men[i] })
-		rank := string(men)
-		king := strings.Index(rank, "k")
-		if strings.Index(rank, "r") < king && king < strings.LastIndex(rank, "r") &&
-			(strings.Index(rank, "b")+strings.LastIndex(rank, "b"))%2 == 1 {
-			return rank
-		}
-	}
 }
 
 // withOdds takes different men of about the same worth from the two sides.

@@ -1,0 +1,29 @@
+package book
+
+import (
+	"math/rand/v2"
+	"strings"
+
+	"brethren/internal/chess"
+)
+
+// BackRank deals one of Chess960's back ranks, in lower case.
+func BackRank(random *rand.Rand) string {
+	men := []byte("rnbqkbnr")
+	for {
+		random.Shuffle(len(men), func(i, j int) { men[i], men[j] = men[j], men[i] })
+		rank := string(men)
+		king := strings.Index(rank, "k")
+		if strings.Index(rank, "r") < king && king < strings.LastIndex(rank, "r") &&
+			(strings.Index(rank, "b")+strings.LastIndex(rank, "b"))%2 == 1 {
+			return rank
+		}
+	}
+}
+
+// Chess960 is the start with two ranks that BackRank dealt.
+func Chess960(black, white string) chess.Position {
+	fen := black + "/pppppppp/8/8/8/8/PPPPPPPP/" + strings.ToUpper(white) + " w KQkq - 0 1"
+	position, _ := chess.ParseFEN(fen, true) // every such board is legal
+	return position
+}

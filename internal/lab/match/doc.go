@@ -1,0 +1,4 @@
+// Package match plays two UCI engines against each other, in pairs of games,
+// and keeps the games in a PGN file from which a match can be resumed. It may
+// import the rules, uciclient, pgn and elo.
+package match

@@ -1,0 +1,164 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"brethren/internal/lab/elo"
+	"brethren/internal/pgn"
+	"brethren/internal/uciclient"
+)
+
+type match struct {
+	config   *Config
+	names    [2]string
+	openings *openings
+
+	mutex sync.Mutex
+	score scoreboard
+	file  *os.File // nil without a PGN
+	next  int      // the first game that nobody has taken
+}
+
+// Run plays the match until its last game, the SPRT's verdict or the context's
+// end, which drops only the games in progress. The standing is good even with an
+// error.
+func Run(ctx context.Context, config Config) (Standing, error) {
+	if err := config.check(); err != nil {
+		return Standing{}, err
+	}
+	m := &match{config: &config, openings: newOpenings(&config)}
+	seats := make([]seat, min(config.Concurrency, config.Games))
+	defer func() {
+		for i := range seats {
+			seats[i].close()
+		}
+	}()
+	if err := seats[0].fill(ctx, &config); err != nil {
+		return Standing{}, err
+	}
+	m.names = seats[0].names(&config)
+	m.score = scoreboard{Standing{Names: m.names, SPRT: config.SPRT, Verdict: elo.Undecided}, map[int]int{}}
+	if config.PGN != "" {
+		var err error
+		if m.file, err = m.openPGN(); err != nil {
+			return Standing{}, err
+		}
+		defer m.file.Close()
+	}
+	group, playing := errgroup.WithContext(ctx)
+	for i := range seats {
+		group.Go(func() error { return m.playAt(playing, &seats[i]) })
+	}
+	err := group.Wait()
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = nil
+	}
+	return m.score.Standing, err
+}
+
+func (m *match) playAt(ctx context.Context, s *seat) error {
+	for {
+		number, ok := m.take()
+		if !ok {
+			return nil
+		}
+		if err := s.fill(ctx, m.config); err != nil {
+			return err
+		}
+		white, black := number%2, 1-number%2
+		t := &table{
+			config:  m.config,
+			engines: [2]*uciclient.Engine{s[white], s[black]},
+			limits:  [2]Limits{m.config.Players[white].Limits, m.config.Players[black].Limits},
+		}
+		end := t.play(ctx, m.openings.of(number/2))
+		if end == nil {
+			return nil
+		}
+		if err := m.finish(number, m.record(number, t, end), end); err != nil {
+			return err
+		}
+		if end.isFault() {
+			s.close() // whatever state the engines are in, the next game starts clean
+		}
+	}
+}
+
+// take hands out the next game that has not been played. After a verdict, it
+// only completes the last pair.
+func (m *match) take() (number int, ok bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for ; m.next < m.config.Games && (m.score.Verdict == elo.Undecided || m.next%2 == 1); m.next++ {
+		if _, played := m.score.halfPoints[m.next]; !played {
+			m.next++
+			return m.next - 1, true
+		}
+	}
+	return 0, false
+}
+
+func (m *match) finish(number int, g *pgn.Game, end *ending) error {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.score.add(number, end.result, end.how)
+	if m.file != nil {
+		if _, err := m.file.WriteString(g.String()); err != nil { // one write, so that a game is whole or absent
+			return err
+		}
+	}
+	var fault string
+	if end.isFault() {
+		fault = fmt.Sprintf("round %s, %s against %s: %s", g.Tag("Round"), g.Tag("White"), g.Tag("Black"), end.detail)
+	}
+	m.config.OnGame(m.score.Standing, fault)
+	return nil
+}
+
+func (e *ending) isFault() bool { return e.how != Normal && e.how != Adjudicated }
+
+// seat holds the two players' engines for one game at a time.
+type seat [2]*uciclient.Engine
+
+// fill starts the engines that are not running.
+func (s *seat) fill(ctx context.Context, config *Config) (err error) {
+	for i, player := range config.Players {
+		if s[i] != nil {
+			continue
+		}
+		if config.Chess960 {
+			player.Engine.Options = append([]uciclient.Option{{Name: "UCI_Chess960", Value: "true"}}, player.Engine.Options...)
+		}
+		if s[i], err = uciclient.Start(ctx, player.Engine); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *seat) names(config *Config) (names [2]string) {
+	for i, player := range config.Players {
+		if names[i] = player.Name; names[i] == "" {
+			names[i] = s[i].Name()
+		}
+	}
+	if names[0] == names[1] {
+		return [2]string{names[0] + " (1)", names[1] + " (2)"}
+	}
+	return names
+}
+
+func (s *seat) close() {
+	for i, engine := range s {
+		if engine != nil {
+			engine.Close()
+			s[i] = nil
+		}
+	}
+}
