@@ -14,6 +14,7 @@ type Greeting struct {
 	Version     int
 	Worker      string
 	Incarnation uint64
+	Seq         uint64
 }
 
 // Report is how a worker stands. It is sent with each result, and as a heartbeat.
@@ -117,4 +118,18 @@ func Mismatch(version int, evaluator string, clusterVersion int, clusterEvaluato
 		return fmt.Sprintf("the worker evaluates with %s and the cluster with %s: give them the same release and network", evaluator, clusterEvaluator)
 	}
 	return ""
+}
+
+// Since is the effort that came after an earlier reading of the same counters.
+func (e Effort) Since(earlier Effort) Effort {
+	return Effort{
+		Counts: e.Counts.Since(earlier.Counts),
+		Jobs:   e.Jobs - earlier.Jobs, Busy: e.Busy - earlier.Busy, Behind: e.Behind - earlier.Behind,
+		Traffic: Traffic{
+			Stores: e.Stores - earlier.Stores, Probes: e.Probes - earlier.Probes, Hits: e.Hits - earlier.Hits,
+			Pushes: e.Pushes - earlier.Pushes, Drops: e.Drops - earlier.Drops,
+			MessagesIn: e.MessagesIn - earlier.MessagesIn, BytesIn: e.BytesIn - earlier.BytesIn,
+			MessagesOut: e.MessagesOut - earlier.MessagesOut, BytesOut: e.BytesOut - earlier.BytesOut,
+		},
+	}
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"brethren/hashtable"
 	"brethren/internal/game"
@@ -80,12 +79,4 @@ type Control struct {
 	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last stretch
 	Entries   []byte    `msgpack:",omitempty"`
 	Error     string    `msgpack:",omitempty"`
-}
-
-// Err is a reply's error, if any.
-func (c *Control) Err() error {
-	if c.Error == "" {
-		return nil
-	}
-	return errors.New(c.Error)
 }

@@ -132,12 +132,8 @@ func (t *thread) flush() {
 }
 
 func (t *thread) account() {
-	now, before := t.Host.Counts, t.accounted
-	effort := wire.Effort{Behind: t.behind, Counts: job.Counts{
-		Nodes: now.Nodes - before.Nodes, Interior: now.Interior - before.Interior,
-		TablebaseHits: now.TablebaseHits - before.TablebaseHits, SelDepth: now.SelDepth,
-	}}
-	t.accounted, t.behind = now, 0
+	effort := wire.Effort{Behind: t.behind, Counts: t.Host.Since(t.accounted)}
+	t.accounted, t.behind = t.Host.Counts, 0
 	rootMove := game.NoMove
 	if t.index == 0 {
 		rootMove = t.RootMove()

@@ -93,3 +93,8 @@ func (c *Counts) Add(other Counts) {
 	c.TablebaseHits += other.TablebaseHits
 	c.SelDepth = max(c.SelDepth, other.SelDepth)
 }
+
+// Since is the work that came after an earlier reading of the same counts.
+func (c Counts) Since(earlier Counts) Counts {
+	return Counts{c.Nodes - earlier.Nodes, c.Interior - earlier.Interior, c.TablebaseHits - earlier.TablebaseHits, c.SelDepth}
+}

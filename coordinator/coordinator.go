@@ -1,0 +1,170 @@
+package coordinator
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"brethren/coordinator/internal/schedule"
+	"brethren/wire"
+)
+
+const (
+	beaconTime = 250 * time.Millisecond
+	// inboxSize is the reports that may wait. More are dropped, and come again.
+	inboxSize = 4096
+)
+
+// ErrClosed is the error of what a closed coordinator was asked, or still had to do.
+var ErrClosed = errors.New("the coordinator has stopped")
+
+// Config describes a coordinator.
+type Config struct {
+	Conn *nats.Conn
+	// Evaluator is the one to search with. If no worker has it, that of the most
+	// threads is used.
+	Evaluator string
+	Logger    *slog.Logger
+}
+
+// Coordinator is a running coordinator.
+type Coordinator struct {
+	conn         *nats.Conn
+	log          *slog.Logger
+	subscription *nats.Subscription
+	inbox        chan *nats.Msg
+	calls        chan func()
+	stop, done   chan struct{}
+	closed       sync.Once
+
+	// The loop's own.
+	start     time.Time
+	scheduler *schedule.Scheduler
+	searches  map[uint64]*Search
+	lastID    uint64
+}
+
+// Start calls for workers on the connection, which must have no other coordinator.
+func Start(config Config) (*Coordinator, error) {
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	c := &Coordinator{
+		conn: config.Conn, log: config.Logger,
+		inbox: make(chan *nats.Msg, inboxSize), calls: make(chan func()),
+		stop: make(chan struct{}), done: make(chan struct{}),
+		start: time.Now(), scheduler: schedule.New(rand.Uint64(), config.Evaluator),
+		searches: map[uint64]*Search{},
+		lastID:   uint64(time.Now().UnixMicro()), // beyond those of any earlier run
+	}
+	var err error
+	if c.subscription, err = c.conn.ChanSubscribe(wire.ReportSubject, c.inbox); err != nil {
+		return nil, fmt.Errorf("subscribing to the workers' reports: %w", err)
+	}
+	go c.loop()
+	return c, nil
+}
+
+// Close ends every search with ErrClosed. It leaves the connection open.
+func (c *Coordinator) Close() {
+	c.closed.Do(func() {
+		close(c.stop)
+		<-c.done
+		_ = c.subscription.Unsubscribe() // fails only on a closed connection
+	})
+}
+
+func (c *Coordinator) loop() {
+	defer close(c.done)
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var nextBeacon time.Duration
+	for stopping := false; !stopping; {
+		event := func() {}
+		select {
+		case message := <-c.inbox:
+			event = func() { c.receive(message) }
+		case event = <-c.calls:
+		case <-timer.C:
+		case <-c.stop:
+			event, stopping = func() { c.scheduler.Abort(ErrClosed) }, true
+		}
+		now := time.Since(c.start)
+		c.scheduler.Advance(now)
+		event()
+		for range len(c.inbox) { // one new plan serves for all that has come
+			c.receive(<-c.inbox)
+		}
+		output := c.scheduler.Flush()
+		c.deliver(&output)
+		if now >= nextBeacon {
+			c.publish(wire.BeaconSubject, c.scheduler.Beacon())
+			nextBeacon = now + beaconTime
+		}
+		timer.Reset(min(output.Wake, nextBeacon) - time.Since(c.start))
+	}
+}
+
+func (c *Coordinator) receive(message *nats.Msg) {
+	var report wire.Report
+	if err := wire.Decode(message.Data, &report); err != nil {
+		var greeting wire.Greeting
+		if wire.Decode(message.Data, &greeting) != nil || greeting.Version == wire.Version {
+			c.log.Debug("dropped a report", "error", err)
+			return
+		}
+		report = wire.Report{Version: greeting.Version, Worker: greeting.Worker, Incarnation: greeting.Incarnation, Seq: greeting.Seq}
+	}
+	c.scheduler.Receive(&report)
+}
+
+func (c *Coordinator) deliver(output *schedule.Output) {
+	for _, plan := range output.Plans {
+		c.publish(wire.PlanSubject(plan.To), plan.Message)
+	}
+	for _, report := range output.Reports {
+		if c.searches[report.To].tell(report.Message) {
+			delete(c.searches, report.To)
+		}
+	}
+	for _, note := range output.Notes {
+		if note.Bad {
+			c.log.Warn(note.Text, "worker", note.Worker)
+		} else {
+			c.log.Info(note.Text, "worker", note.Worker)
+		}
+	}
+}
+
+// publish may fail while the broker is away. What matters is sent again.
+func (c *Coordinator) publish(subject string, message any) {
+	if err := c.conn.Publish(subject, wire.Encode(message)); err != nil {
+		c.log.Debug("a message was not sent", "subject", subject, "error", err)
+	}
+}
+
+// call runs do on the loop and waits for it, or reports false after Close.
+func (c *Coordinator) call(do func()) bool {
+	done := make(chan struct{})
+	select {
+	case c.calls <- func() { do(); close(done) }:
+		<-done
+		return true
+	case <-c.done:
+		return false
+	}
+}
+
+// Status describes the workers and searches.
+func (c *Coordinator) Status() (status Status) {
+	c.call(func() { status = c.scheduler.Status() })
+	return status
+}
+
+// Gone says that a worker has left the cluster, so that its lease need not run out.
+func (c *Coordinator) Gone(worker string) { c.call(func() { c.scheduler.Gone(worker) }) }

@@ -1,0 +1,221 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"brethren/hashtable"
+	"brethren/internal/split"
+	"brethren/wire"
+)
+
+// member is one run of a worker.
+type member struct {
+	wire.Report // its latest
+	vitals      wire.Vitals
+	heard       time.Duration
+	lost        bool
+	roundTrip   time.Duration
+	speed       float64 // nodes per busy second
+	load        float64 // its recent busy share
+	sampled     time.Duration
+	sample      wire.Effort
+
+	search *search
+	plan   []*ticket
+	seat   *ticket // the first of the plan, which it runs as far as the coordinator knows
+	lane   int
+	seated time.Duration
+
+	seq              uint64
+	sent             []uint64 // the jobs of plan seq
+	sentAt           time.Duration
+	settled, private []byte // entries for its next plan
+}
+
+// speedSample is the least time over which a worker's speed is measured.
+const speedSample = 150 * time.Millisecond
+
+func (s *Scheduler) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(s.members, name, func(m *member, name string) int { return cmp.Compare(m.Worker, name) })
+}
+
+// admit updates the report's member, and returns it if the report is news.
+func (s *Scheduler) admit(report *wire.Report) *member {
+	i, known := s.find(report.Worker)
+	if known && s.members[i].Incarnation != report.Incarnation {
+		// Two live workers with one name must not take turns: the newcomer waits
+		// until the other has missed its heartbeats.
+		if old := s.members[i]; !old.Leaving && s.now-old.heard < lease/2 {
+			return nil
+		}
+		s.Gone(report.Worker)
+		known = false
+	}
+	if !known {
+		if report.Leaving || report.Worker == "" {
+			return nil
+		}
+		m := &member{sampled: s.now}
+		if report.Epoch == s.epoch {
+			m.seq, m.sent = report.Ack, []uint64{0} // it may still follow an old plan of ours
+		}
+		s.members = slices.Insert(s.members, i, m)
+		s.note(report.Worker, "a worker joined", false)
+	}
+	m := s.members[i]
+	if known && report.Seq <= m.Seq {
+		return nil
+	}
+	if m.lost {
+		s.note(m.Worker, "a worker is back", false)
+	}
+	if report.Leaving && !m.Leaving {
+		s.note(report.Worker, "a worker is leaving", false)
+	}
+	m.Report, m.heard, m.lost = *report, s.now, false
+	m.Results, m.Tallies = nil, nil
+	if report.Epoch == s.epoch {
+		m.seq = max(m.seq, report.Ack)
+		m.measureTrip(s.now - report.Echo)
+	}
+	if report.Vitals != nil {
+		s.measureSpeed(m, report.Vitals, known)
+	}
+	return m
+}
+
+// measureTrip falls fast and rises slowly, as delays only ever add to a round trip.
+func (m *member) measureTrip(trip time.Duration) {
+	switch {
+	case m.Echo == 0 || trip <= 0:
+	case m.roundTrip == 0:
+		m.roundTrip = trip
+	case trip < m.roundTrip:
+		m.roundTrip = (m.roundTrip + trip) / 2
+	default:
+		m.roundTrip += min(trip-m.roundTrip, m.roundTrip) / 256
+	}
+}
+
+func (s *Scheduler) measureSpeed(m *member, vitals *wire.Vitals, known bool) {
+	now := vitals.Effort
+	if known {
+		s.totals.Effort.Add(now.Since(m.vitals.Effort))
+	} else {
+		m.sample = now
+	}
+	m.vitals = *vitals
+	if passed := s.now - m.sampled; passed >= speedSample {
+		recent := now.Since(m.sample)
+		if recent.Busy > speedSample/10 && recent.Nodes > 0 {
+			m.speed = float64(recent.Nodes) / recent.Busy.Seconds()
+		}
+		m.load = min(1, float64(recent.Busy)/float64(passed))
+		m.sample, m.sampled = now, s.now
+	}
+}
+
+func (s *Scheduler) note(worker, text string, bad bool) {
+	s.out.Notes = append(s.out.Notes, Note{worker, text, bad})
+}
+
+// Gone forgets a worker, until it reports again.
+func (s *Scheduler) Gone(name string) {
+	if i, known := s.find(name); known {
+		m := s.members[i]
+		m.lost, m.search = true, nil
+		s.unseat(m)
+		s.members = slices.Delete(s.members, i, i+1)
+	}
+}
+
+// expire ends the leases of silent workers.
+func (s *Scheduler) expire() {
+	for _, m := range slices.Clone(s.members) {
+		switch silence := s.now - m.heard; {
+		case silence > forgetTime || m.Leaving && silence > lease:
+			s.Gone(m.Worker)
+		case silence > lease+2*m.roundTrip && !m.lost:
+			m.lost = true
+			s.note(m.Worker, "a worker is silent: its jobs go to the others", true)
+		}
+	}
+}
+
+func (m *member) present() bool { return !m.lost && !m.Leaving && m.Version == wire.Version }
+
+func (s *Scheduler) ready(m *member) bool { return m.present() && m.Evaluator == s.evaluator }
+
+// chooseEvaluator takes the preferred one if a worker has it, else the
+// commonest. Scores of two evaluators must not meet in a tree, so a change
+// starts the running iterations again.
+func (s *Scheduler) chooseEvaluator() {
+	if !slices.ContainsFunc(s.members, func(m *member) bool { return m.present() && !s.ready(m) }) {
+		return
+	}
+	threads, best := map[string]int{}, s.evaluator
+	for _, m := range s.members {
+		if m.present() {
+			if threads[m.Evaluator] += max(m.Threads, 1); threads[m.Evaluator] > threads[best] {
+				best = m.Evaluator
+			}
+		}
+	}
+	if threads[s.evaluator] >= threads[best] {
+		best = s.evaluator
+	}
+	if threads[s.preferred] > 0 {
+		best = s.preferred
+	}
+	if best != s.evaluator {
+		s.evaluator = best
+		for _, q := range s.searches {
+			q.dropTickets()
+		}
+	}
+}
+
+// maxSettled bounds the entries that wait for a worker's next plan.
+const maxSettled = 256 * hashtable.PackedSize
+
+func (m *member) inform(settled []split.Settled) {
+	for i := range settled {
+		list := &m.settled
+		if settled[i].Private {
+			list = &m.private
+		}
+		if len(*list) < maxSettled {
+			*list = hashtable.Pack(*list, &settled[i].Entry)
+		}
+	}
+}
+
+func (s *Scheduler) acked(m *member) bool { return m.Epoch == s.epoch && m.Ack == m.seq }
+
+// post sends a worker its plan if that has changed, or seems not to have arrived.
+func (s *Scheduler) post(m *member) {
+	same := slices.EqualFunc(m.plan, m.sent, func(t *ticket, id uint64) bool { return t.ID == id })
+	missed := !s.acked(m) && m.seq > 0 && m.heard > m.sentAt+resendTime+2*m.roundTrip
+	if same && !missed || m.Version != wire.Version {
+		return
+	}
+	m.seq++
+	m.sent, m.sentAt = m.sent[:0], s.now
+	plan := &wire.Plan{Epoch: s.epoch, Seq: m.seq, Settled: m.settled, Private: m.private}
+	m.settled, m.private = nil, nil
+	for _, t := range m.plan {
+		m.sent = append(m.sent, t.ID)
+		plan.Jobs = append(plan.Jobs, t.jobFor(m))
+	}
+	for _, q := range s.searches {
+		if p := q.partOf(m); p != nil {
+			plan.Searches = append(plan.Searches, q.id)
+			if !p.informed && q == m.search {
+				plan.Roots = append(plan.Roots, wire.Root{Search: q.id, Setup: q.Setup})
+			}
+		}
+	}
+	s.out.Plans = append(s.out.Plans, Addressed[string, *wire.Plan]{m.Worker, plan})
+}

@@ -1,0 +1,87 @@
+package schedule
+
+import (
+	"slices"
+
+	"brethren/internal/game"
+)
+
+// wait tells the client its place, when that changes.
+func (q *search) wait(place int) {
+	if place != q.place {
+		q.place = place
+		q.emit(Waiting)
+	}
+}
+
+// update reports a long iteration now and then.
+func (q *search) update() {
+	if q.phase == searching && !q.alone() && len(q.crew) > 0 && q.elapsed-q.updated >= updateTime {
+		q.emit(Update)
+	}
+}
+
+func (q *search) emit(kind Kind) {
+	var report Report
+	progress := q.progress
+	switch {
+	case kind == Result:
+		report = q.result
+	case kind == Update && q.failure != nil && len(progress.Lines) > 0 && q.failure.PV[0] == progress.Lines[0].PV[0]:
+		progress.Lines = slices.Concat([]game.Line{*q.failure}, progress.Lines[1:])
+	}
+	effort := q.effort()
+	report.Kind, report.Place, report.Hash = kind, max(q.place, 0), effort.Traffic
+	report.Iteration = q.meter.Describe(progress, effort.Counts, q.elapsed)
+	for _, p := range q.parts {
+		m, own := p.member, p.tally.Effort
+		report.Workers = append(report.Workers, Contribution{
+			Name: m.Worker, Threads: m.Threads, Nodes: own.Nodes, Jobs: own.Jobs,
+			Busy: min(1, float64(own.Busy)/float64(max(q.elapsed, 1))), Behind: own.Behind, Traffic: own.Traffic,
+		})
+		report.HashFull += m.vitals.HashFull
+		if report.CurrentMove == game.NoMove && m.search == q && slices.Contains(q.Moves, p.tally.RootMove) {
+			report.CurrentMove = p.tally.RootMove
+		}
+	}
+	report.HashFull /= max(len(q.parts), 1)
+	q.updated = q.elapsed
+	q.scheduler.out.Reports = append(q.scheduler.out.Reports, Addressed[uint64, Report]{q.id, report})
+}
+
+// Tree describes a search's open PV nodes and its jobs.
+func (s *Scheduler) Tree(id uint64) (tree Tree) {
+	q := s.search(id)
+	if q == nil {
+		return tree
+	}
+	if q.deepening != nil {
+		tree.Spine = q.deepening.Spine()
+	}
+	for _, t := range q.tickets {
+		task := t.describe()
+		for _, m := range t.crew {
+			task.Workers = append(task.Workers, m.Worker)
+		}
+		tree.Tasks = append(tree.Tasks, task)
+	}
+	return tree
+}
+
+func (t *ticket) describe() Task {
+	if t.Question != nil {
+		return Task{Kind: "study"}
+	}
+	if t.job == nil {
+		return Task{Kind: "whole", Depth: t.search.progress.Depth + 1, Alpha: -game.Infinite, Beta: game.Infinite}
+	}
+	node := t.job.Node
+	task := Task{Kind: "descend", Path: node.Path, Depth: node.Depth, Alpha: node.Alpha, Beta: node.Beta}
+	for _, child := range t.job.Children {
+		task.Kind, task.Moves = "scout", append(task.Moves, child.Move)
+	}
+	if !t.job.Urgent {
+		task.Kind = "early"
+	}
+	return task
+}

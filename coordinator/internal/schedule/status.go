@@ -1,0 +1,104 @@
+package schedule
+
+import (
+	"time"
+
+	"brethren/internal/game"
+	"brethren/wire"
+)
+
+// Status is how the cluster stands.
+type Status struct {
+	Evaluator string
+	Workers   []WorkerStatus
+	Searches  []SearchStatus
+	// QueuedSearches have no worker, and QueuedJobs are ready but not started.
+	QueuedSearches, QueuedJobs int
+	NPS                        float64
+	Totals
+}
+
+// Totals count from the coordinator's start.
+type Totals struct {
+	Searches                               uint64
+	JobsIssued, JobsFinished, JobsReissued uint64
+	Effort                                 wire.Effort
+}
+
+// WorkerStatus is how a worker stands.
+type WorkerStatus struct {
+	Name    string
+	Threads int
+	// State is "searching" or "idle" if the worker is Ready, and otherwise
+	// "waiting", "leaving" or "lost", with a Reason.
+	State, Reason string
+	Ready         bool
+	Evaluator     string
+	NPS           float64 // lately
+	Speed         float64 // nodes per second when it is busy
+	Busy          float64 // its share of the time, lately
+	RoundTrip     time.Duration
+	wire.Vitals
+}
+
+// SearchStatus is how a search stands.
+type SearchStatus struct {
+	ID       uint64
+	Priority Priority
+	Workers  int
+	Depth    game.Depth
+	Nodes    uint64
+	Elapsed  time.Duration
+}
+
+// Status describes the cluster.
+func (s *Scheduler) Status() Status {
+	status := Status{Evaluator: s.evaluator, Totals: s.totals}
+	for _, m := range s.members {
+		worker := WorkerStatus{
+			Name: m.Worker, Threads: m.Threads, Ready: s.ready(m), Evaluator: m.Evaluator,
+			Speed: m.speed, RoundTrip: m.roundTrip, Vitals: m.vitals,
+		}
+		if worker.State, worker.Reason = s.stateOf(m); worker.Ready {
+			worker.NPS, worker.Busy = m.speed*m.load, m.load
+		}
+		status.NPS += worker.NPS
+		status.Workers = append(status.Workers, worker)
+	}
+	for _, q := range s.searches {
+		status.Searches = append(status.Searches, SearchStatus{q.id, q.Priority, len(q.crew), q.progress.Depth, q.effort().Nodes, q.elapsed})
+		if q.phase == searching && len(q.crew) == 0 {
+			status.QueuedSearches++
+		}
+		for _, t := range q.tickets {
+			if len(t.crew) == 0 {
+				status.QueuedJobs++
+			}
+		}
+	}
+	return status
+}
+
+func (s *Scheduler) stateOf(m *member) (state, reason string) {
+	switch {
+	case m.Leaving:
+		return "leaving", "it was asked to stop"
+	case m.lost:
+		return "lost", "it has not been heard for " + (s.now - m.heard).Round(100*time.Millisecond).String()
+	case !s.ready(m):
+		return "waiting", wire.Mismatch(m.Version, m.Evaluator, wire.Version, s.evaluator)
+	case len(m.plan) > 0:
+		return "searching", ""
+	}
+	return "idle", ""
+}
+
+// Present names the workers that hold tables and can be asked about them.
+func (s *Scheduler) Present() (names []string) {
+	for _, m := range s.members {
+		if m.present() {
+			names = append(names, m.Worker)
+		}
+	}
+	return names
+}

@@ -1,0 +1,113 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"brethren/internal/game"
+	"brethren/internal/job"
+	"brethren/internal/split"
+	"brethren/wire"
+)
+
+// maxSetup bounds a position with its history, which must fit in a plan.
+const maxSetup = 512 << 10
+
+// Search is a search that was started.
+type Search struct {
+	coordinator *Coordinator
+	id          uint64
+	reports     chan Report
+}
+
+// Search queues a search. It waits for workers if there are none, but one with
+// the priority of a Game still ends on time.
+func (c *Coordinator) Search(request Request) (*Search, error) {
+	if err := check(&request); err != nil {
+		return nil, err
+	}
+	room := int(game.MaxDepth) + 32
+	if request.Whole || request.Question != nil {
+		room = 4
+	}
+	s := &Search{coordinator: c, reports: make(chan Report, room)}
+	if !c.call(func() {
+		c.lastID++
+		s.id, c.searches[c.lastID] = c.lastID, s
+		c.scheduler.Submit(s.id, request)
+	}) {
+		return nil, ErrClosed
+	}
+	return s, nil
+}
+
+func check(request *Request) error {
+	if len(request.Moves) == 0 && request.Question == nil {
+		return errors.New("there is no move to search")
+	}
+	setup := wire.Encode(&wire.Plan{Roots: []wire.Root{{Setup: request.Setup}}})
+	if len(setup) > maxSetup || wire.Decode(setup, &wire.Plan{}) != nil {
+		return fmt.Errorf("the position and its %d moves are too large to send to workers", len(request.Setup.Moves))
+	}
+	if request.Resume != nil {
+		if err := split.CheckProgress(request.Resume, request.Moves); err != nil {
+			return fmt.Errorf("resuming: %w", err)
+		}
+	}
+	return nil
+}
+
+// Reports gives the search's reports, and is closed after its Result. A reader
+// that falls far behind misses some, but never the Result.
+func (s *Search) Reports() <-chan Report { return s.reports }
+
+// tell passes a report on without waiting, and reports whether it was the last.
+func (s *Search) tell(report Report) bool {
+	if report.Kind == Result {
+		s.reports <- report
+		close(s.reports)
+	} else if len(s.reports) < cap(s.reports)-1 {
+		s.reports <- report
+	}
+	return report.Kind == Result
+}
+
+// Wait passes over the other reports and returns the Result. It stops the
+// search if ctx ends.
+func (s *Search) Wait(ctx context.Context) (result Report) {
+	defer context.AfterFunc(ctx, s.Stop)()
+	for result = range s.reports {
+		continue
+	}
+	return result
+}
+
+// Stop ends the search with the best that it has.
+func (s *Search) Stop() { s.coordinator.call(func() { s.coordinator.scheduler.Stop(s.id) }) }
+
+// PonderHit puts a pondering search on the clock.
+func (s *Search) PonderHit() { s.coordinator.call(func() { s.coordinator.scheduler.PonderHit(s.id) }) }
+
+// Tree describes who searches what. It is empty once the search has ended.
+func (s *Search) Tree() (tree Tree) {
+	s.coordinator.call(func() { tree = s.coordinator.scheduler.Tree(s.id) })
+	return tree
+}
+
+// Study puts a question to the job.Studier of one worker. Many run side by side.
+// The counts hold even if ctx ends first.
+func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority) ([]byte, job.Counts, error) {
+	if len(question) == 0 {
+		return nil, job.Counts{}, errors.New("there is no question")
+	}
+	s, err := c.Search(Request{Setup: setup, Question: question, Priority: priority})
+	if err != nil {
+		return nil, job.Counts{}, err
+	}
+	result := s.Wait(ctx)
+	if result.Err != nil && ctx.Err() != nil {
+		result.Err = ctx.Err()
+	}
+	return result.Answer, result.Counts, result.Err
+}

@@ -1,0 +1,103 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"brethren/hashtable"
+	"brethren/wire"
+)
+
+const (
+	// batchBytes bounds the entries in one message: NATS stops at 1 MiB.
+	batchBytes = 512 << 10 / hashtable.PackedSize * hashtable.PackedSize
+	// A worker has clearTime to clear its tables, which may be many gigabytes, and
+	// batchTime for a batch.
+	clearTime = 2 * time.Minute
+	batchTime = 10 * time.Second
+)
+
+// Clear empties every worker's tables and move ordering.
+func (c *Coordinator) Clear(ctx context.Context) error {
+	return c.askAll(ctx, clearTime, &wire.Control{Operation: wire.ClearAll})
+}
+
+// ClearLocal does as Clear, but leaves the shards.
+func (c *Coordinator) ClearLocal(ctx context.Context) error {
+	return c.askAll(ctx, clearTime, &wire.Control{Operation: wire.ClearLocal})
+}
+
+// Dump streams the shards' entries, in batches of hashtable.Pack's form and at
+// most 512 KiB. Searches may go on meanwhile.
+func (c *Coordinator) Dump(ctx context.Context, write func(packed []byte) error) error {
+	workers, err := c.present()
+	for _, worker := range workers {
+		for cursor, more := 0, true; more && err == nil; more = cursor != 0 {
+			var reply wire.Control
+			if reply, err = c.ask(ctx, batchTime, worker, &wire.Control{Operation: wire.Dump, Cursor: cursor}); len(reply.Entries) > 0 {
+				err = write(reply.Entries)
+			}
+			cursor = reply.Cursor
+		}
+	}
+	return err
+}
+
+// Load puts entries that Dump gave into their shards, and into every local table.
+func (c *Coordinator) Load(ctx context.Context, packed []byte) error {
+	err := hashtable.Unpack(packed, func(*hashtable.Entry) {})
+	for err == nil && len(packed) > 0 {
+		size := min(len(packed), batchBytes)
+		err = c.askAll(ctx, batchTime, &wire.Control{Operation: wire.Load, Entries: packed[:size]})
+		packed = packed[size:]
+	}
+	return err
+}
+
+// ErrNoWorkers is the error of using the tables of a cluster that has none.
+var ErrNoWorkers = errors.New("the cluster has no workers")
+
+func (c *Coordinator) present() (workers []string, err error) {
+	if !c.call(func() { workers = c.scheduler.Present() }) {
+		return nil, ErrClosed
+	}
+	if len(workers) == 0 {
+		return nil, ErrNoWorkers
+	}
+	return workers, nil
+}
+
+func (c *Coordinator) askAll(ctx context.Context, patience time.Duration, request *wire.Control) error {
+	workers, err := c.present()
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, worker := range workers {
+		group.Go(func() error {
+			_, err := c.ask(ctx, patience, worker, request)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (c *Coordinator) ask(ctx context.Context, patience time.Duration, worker string, request *wire.Control) (reply wire.Control, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	message, err := c.conn.RequestWithContext(ctx, wire.ControlSubject(worker), wire.Encode(request))
+	if err == nil {
+		err = wire.Decode(message.Data, &reply)
+	}
+	if err == nil && reply.Error != "" {
+		err = errors.New(reply.Error)
+	}
+	if err != nil {
+		return wire.Control{}, fmt.Errorf("asking worker %s about its tables: %w", worker, err)
+	}
+	return reply, nil
+}
