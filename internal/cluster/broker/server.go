@@ -1,0 +1,158 @@
+package broker
+
+import (
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
+
+	"brethren/internal/cluster/secret"
+)
+
+const (
+	maxConnections   = 4096
+	handshakeTimeout = 10 * time.Second
+	// A worker that takes no data for this long, or misses these pings, is
+	// dropped, so that its messages do not pile up. It reconnects if it lives.
+	serverWriteDeadline = 5 * time.Second
+	serverPingInterval  = 3 * time.Second
+	serverMaxPingsOut   = 3
+)
+
+// ServerConfig describes an embedded broker.
+type ServerConfig struct {
+	Listen netip.AddrPort // the zero value listens nowhere; port 0 is a free one
+	Secret secret.Secret
+	TLS    *tls.Config
+	Logger *slog.Logger
+}
+
+// Server is an embedded broker.
+type Server struct {
+	nats   *server.Server
+	config ServerConfig
+}
+
+// Start returns a broker that is ready for connections.
+func Start(config ServerConfig) (*Server, error) {
+	options, err := config.options()
+	if err != nil {
+		return nil, err
+	}
+	inner, err := server.NewServer(options)
+	if err != nil {
+		return nil, fmt.Errorf("starting the broker: %w", err)
+	}
+	log := &serverLog{logger: config.Logger}
+	inner.SetLogger(log, false, false)
+	inner.Start() // returns once it listens, or has failed to
+	if failure := log.fatal.Load(); failure != nil {
+		inner.Shutdown()
+		return nil, *failure
+	}
+	return &Server{inner, config}, nil
+}
+
+func (c ServerConfig) options() (*server.Options, error) {
+	options := &server.Options{
+		ServerName:          "brethren",
+		DontListen:          !c.Listen.IsValid(),
+		NoSigs:              true,
+		NoSystemAccount:     true,
+		NoFastProducerStall: true, // a frozen worker must not slow the others
+		MaxConn:             maxConnections,
+		AuthTimeout:         handshakeTimeout.Seconds(),
+		TLSTimeout:          handshakeTimeout.Seconds(),
+		TLSConfig:           c.TLS,
+	}
+	if c.Listen.IsValid() {
+		options.Host, options.Port = c.Listen.Addr().String(), int(c.Listen.Port())
+		if options.Port == 0 {
+			options.Port = server.RANDOM_PORT
+		}
+		options.WriteDeadline = serverWriteDeadline
+		options.PingInterval, options.MaxPingsOut = serverPingInterval, serverMaxPingsOut
+	}
+	if c.Secret.IsSet() {
+		public, _, err := signer(c.Secret)
+		if err != nil {
+			return nil, err
+		}
+		options.Nkeys = []*server.NkeyUser{{Nkey: public}}
+	}
+	return options, nil
+}
+
+// signer derives an NKey, with which a client proves that it knows the secret
+// without sending it.
+func signer(s secret.Secret) (public string, sign nats.SignatureHandler, err error) {
+	pair, err := nkeys.FromRawSeed(nkeys.PrefixByteUser, s.BrokerSeed())
+	if err != nil {
+		return "", nil, fmt.Errorf("deriving the broker's credentials: %w", err)
+	}
+	public, err = pair.PublicKey()
+	return public, pair.Sign, err
+}
+
+// Port is the port that the broker listens on.
+func (s *Server) Port() uint16 { return uint16(s.nats.Addr().(*net.TCPAddr).Port) }
+
+// Connect returns an in-process connection.
+func (s *Server) Connect(name string) (*nats.Conn, error) {
+	options := append(commonOptions(name, s.config.Logger),
+		nats.InProcessServer(s.nats), nats.Timeout(handshakeTimeout))
+	if s.config.Secret.IsSet() {
+		public, sign, err := signer(s.config.Secret)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, nats.Nkey(public, sign))
+	}
+	conn, err := nats.Connect("", options...)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to the embedded broker: %w", err)
+	}
+	return conn, nil
+}
+
+// Close stops the broker and waits for it.
+func (s *Server) Close() {
+	s.nats.Shutdown()
+	s.nats.WaitForShutdown()
+}
+
+// serverLog passes the server's lines to slog, and keeps a fatal one, which
+// would otherwise end the process.
+type serverLog struct {
+	logger *slog.Logger
+	fatal  atomic.Pointer[error]
+}
+
+func (l *serverLog) Noticef(format string, v ...any) { l.Debugf(format, v...) }
+func (l *serverLog) Errorf(format string, v ...any)  { l.Warnf(format, v...) }
+func (l *serverLog) Tracef(string, ...any)           {}
+
+func (l *serverLog) Debugf(format string, v ...any) {
+	l.logger.Debug("broker", "says", fmt.Sprintf(format, v...))
+}
+
+func (l *serverLog) Warnf(format string, v ...any) {
+	l.logger.Warn("broker", "says", fmt.Sprintf(format, v...))
+}
+
+func (l *serverLog) Fatalf(format string, v ...any) {
+	failure := fmt.Errorf(format, v...)
+	for _, value := range v {
+		if cause, ok := value.(error); ok {
+			failure = cause
+		}
+	}
+	l.fatal.Store(&failure)
+}

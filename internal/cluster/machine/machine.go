@@ -1,0 +1,70 @@
+package machine
+
+import (
+	"io/fs"
+	"os"
+	"runtime"
+	"sync"
+
+	"github.com/pbnjay/memory"
+)
+
+const (
+	megabyte = 1 << 20
+	// overhead is what a container keeps for all but the tables.
+	overhead = 128 * megabyte
+	// hashPerThread is more than a thread fills in a minute.
+	hashPerThread = 512 * megabyte
+	minTable      = 4 * megabyte
+	assumedMemory = 2048 * megabyte // where the system does not say
+)
+
+// Machine is what a process may use.
+type Machine struct {
+	Cores  int
+	Memory int64 // bytes
+	// Limited says that Memory is a container's limit, and so all ours to use.
+	Limited bool
+}
+
+// This describes the machine or container that the process runs in.
+func This() Machine {
+	return limit(Machine{Cores: runtime.NumCPU(), Memory: int64(memory.TotalMemory())}, os.DirFS("/"))
+}
+
+// limit applies the control groups' limits. Part of a core is no use to a
+// search thread, which would be throttled with the goroutines that feed it.
+func limit(m Machine, root fs.FS) Machine {
+	if m.Memory <= 0 {
+		m.Memory = assumedMemory
+	}
+	cores, bytes := cgroupLimits(root)
+	if cores < float64(m.Cores) {
+		m.Cores = max(1, int(cores))
+	}
+	if bytes < float64(m.Memory) {
+		m.Memory, m.Limited = int64(bytes), true
+	}
+	return m
+}
+
+// Tables returns the default sizes, in bytes, of a worker's local table and of
+// its part of the shared one. A desktop has other uses for its memory.
+func (m Machine) Tables(threads int) (hash, shard int64) {
+	hash, shard = min(m.Memory/8, int64(threads)*hashPerThread), m.Memory/16
+	if m.Limited {
+		hash = (m.Memory - overhead) * 2 / 5
+		shard = hash
+	}
+	return max(minTable, hash/megabyte*megabyte), max(minTable, shard/megabyte*megabyte)
+}
+
+var reserving sync.Mutex
+
+// Reserve makes the Go scheduler run at least one thread more than search.
+// With a search on every P, messages wait 5 ms and timers 18 ms for their turn.
+func Reserve(searchThreads int) {
+	reserving.Lock()
+	defer reserving.Unlock()
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), searchThreads+1))
+}
