@@ -1,0 +1,310 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"brethren/coordinator"
+	"brethren/internal/api"
+	"brethren/internal/cluster/broker"
+	"brethren/internal/cluster/gossip"
+	"brethren/internal/cluster/secret"
+	"brethren/internal/metrics"
+	"brethren/wire"
+)
+
+// alonePatience is how long a coordinator has no workers before it says so.
+const alonePatience = 3 * time.Second
+
+// CoordinatorConfig describes a coordinator's process.
+type CoordinatorConfig struct {
+	Config
+	NATSListen string
+	LAN        bool
+	State      string
+	APIToken   secret.Secret // the secret itself, if not set
+	Evaluator  string
+	// Out takes the lines that users run on other machines.
+	Out io.Writer
+	// NewAPI makes the routes beside probes and metrics.
+	NewAPI func(c *coordinator.Coordinator, state, token string) (routes http.Handler, closeIt func(), err error)
+}
+
+type coordinatorDaemon struct {
+	CoordinatorConfig
+	plan    plan
+	trouble *trouble
+	closers []func() // in the order of starting
+
+	node        *gossip.Node
+	conn        *nats.Conn
+	client      *broker.Client // of an external broker
+	coordinator atomic.Pointer[coordinator.Coordinator]
+}
+
+// plan is where a coordinator listens, and how others know it.
+type plan struct {
+	http, gossip, nats netip.AddrPort
+	host               string     // as given to --advertise, else ip's text
+	ip                 netip.Addr // for gossip
+	others             []netip.Addr
+	secure             *tls.Config
+	login              broker.ClientConfig
+	keepsSecret        bool // it comes from the state folder
+}
+
+// RunCoordinator runs a cluster's coordinator until the context ends.
+func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
+	d := &coordinatorDaemon{CoordinatorConfig: config, trouble: newTrouble(config.Logger)}
+	defer func() {
+		for _, stop := range slices.Backward(d.closers) {
+			stop()
+		}
+	}()
+	if err := d.makePlan(ctx); err != nil {
+		return err
+	}
+	web, err := d.listen()
+	if err != nil {
+		return err
+	}
+	if !d.awaitBroker(ctx) {
+		return nil
+	}
+	if err := d.coordinate(web); err != nil {
+		return err
+	}
+	d.watch(ctx)
+	d.Logger.Info("coordinator stopping")
+	return nil
+}
+
+func (d *coordinatorDaemon) makePlan(ctx context.Context) (err error) {
+	p, host := &d.plan, loopback
+	if d.LAN {
+		host, p.keepsSecret = everywhere, !d.Secret.IsSet() && !d.Insecure
+	}
+	if d.NATS != "" && d.NATSListen != "" {
+		return api.Invalidf("--nats names an external broker and --nats-listen the embedded one: give one of them")
+	}
+	for _, port := range []struct {
+		flag, text string
+		number     uint16
+		addr       *netip.AddrPort
+		guarded    bool
+	}{
+		{"http", d.HTTP, httpPort, &p.http, d.APIToken.IsSet()},
+		{"gossip", d.Gossip, gossip.DefaultPort, &p.gossip, false},
+		{"nats-listen", d.NATSListen, brokerPort, &p.nats, d.NATS != ""},
+	} {
+		if *port.addr, err = parseListen(ctx, port.flag, port.text, netip.AddrPortFrom(host, port.number)); err != nil {
+			return err
+		}
+		if err := d.checkListen(port.flag, *port.addr); err != nil && !p.keepsSecret && !port.guarded {
+			return err
+		}
+	}
+	if p.secure, err = d.serverTLS(); err != nil {
+		return err
+	}
+	if p.login, err = d.brokerClient("coordinator"); err != nil {
+		return err
+	}
+	return p.chooseAdvertised(ctx, d.Advertise)
+}
+
+func (p *plan) chooseAdvertised(ctx context.Context, advertise string) (err error) {
+	if p.host, p.ip, err = parseAdvertise(ctx, advertise); err != nil || p.ip.IsValid() {
+		return err
+	}
+	if p.ip = p.gossip.Addr(); p.ip.IsUnspecified() {
+		ips := lanAddresses()
+		if len(ips) == 0 {
+			return errors.New("this machine has no address on a network: connect it to one, or give --advertise")
+		}
+		p.ip = ips[0]
+		p.others = slices.DeleteFunc(ips[1:], func(ip netip.Addr) bool { return ip.Is6() })
+	}
+	p.host = p.ip.String()
+	return nil
+}
+
+// public is how others reach a port of this machine.
+func (p *plan) public(addr netip.AddrPort) endpoint {
+	if addr.Addr().IsUnspecified() || addr.Addr() == p.ip {
+		return endpoint{p.host, addr.Port()}
+	}
+	return endpoint{addr.Addr().String(), addr.Port()}
+}
+
+// listen opens the ports: HTTP's first, since its number names the default
+// state folder, and gossip's last, so that whoever joins finds the broker.
+func (d *coordinatorDaemon) listen() (*web, error) {
+	listener, err := listenWeb(d.plan.http)
+	if err != nil {
+		return nil, err
+	}
+	d.plan.http = netip.AddrPortFrom(d.plan.http.Addr(), listenerAddr(listener).Port())
+	self := gossip.Member{Wire: wire.Version, Release: d.Release, Name: "coordinator", Coordinator: true, Embedded: d.NATS == ""}
+	if err = d.openState(); err == nil {
+		self.Broker, err = d.openBroker()
+	}
+	if err == nil {
+		self.Local = broker.OnLoopback(self.Broker)
+		err = d.openGossip(self)
+	}
+	if err != nil {
+		listener.Close()
+		return nil, err
+	}
+	links := func() metrics.Links { return metrics.Links{Members: len(d.node.Members()), Broker: d.conn} }
+	w := serveWeb(listener, d.plan.secure, d.ready, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
+	d.closers = append(d.closers, w.close)
+	d.Logger.Info("listening", "http", d.plan.http.String(), "gossip", d.plan.gossip.String(), "broker", broker.Redact(self.Broker),
+		"state", d.State, "version", d.Release)
+	if d.Insecure && !d.Secret.IsSet() {
+		d.Logger.Warn("--insecure: anyone who reaches these ports can use, join or disturb the cluster")
+	}
+	return w, nil
+}
+
+// openBroker returns the broker's URL, as workers should use it.
+func (d *coordinatorDaemon) openBroker() (url string, err error) {
+	if d.NATS != "" {
+		if d.client, err = broker.Dial(d.plan.login); err != nil {
+			return "", err
+		}
+		d.conn, d.closers = d.client.Conn, append(d.closers, d.client.Close)
+		return d.NATS, nil
+	}
+	server, err := broker.Start(broker.ServerConfig{Listen: d.plan.nats, Secret: d.Secret, TLS: d.plan.secure, Logger: d.Logger})
+	if err != nil {
+		return "", cannotListen("nats-listen", d.plan.nats, err)
+	}
+	d.closers = append(d.closers, server.Close)
+	if d.conn, err = server.Connect("coordinator"); err != nil {
+		return "", err
+	}
+	d.closers = append(d.closers, d.conn.Close)
+	scheme := "nats"
+	if d.plan.secure != nil {
+		scheme = "tls"
+	}
+	return fmt.Sprintf("%s://%s", scheme, d.plan.public(netip.AddrPortFrom(d.plan.nats.Addr(), server.Port()))), nil
+}
+
+func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
+	d.node, err = gossip.Start(gossip.Config{Self: self, Bind: d.plan.gossip, Advertise: d.plan.ip, Secret: d.Secret, Logger: d.Logger})
+	if errors.Is(err, gossip.ErrTooLong) {
+		return api.Invalidf("--nats: %w", err)
+	}
+	if err != nil {
+		return cannotListen("gossip", d.plan.gossip, err)
+	}
+	d.closers = append(d.closers, d.node.Leave)
+	d.plan.gossip = netip.AddrPortFrom(d.plan.gossip.Addr(), d.node.Self().Addr.Port())
+	return nil
+}
+
+// ready is true with no workers too: searches then wait, and the workers need
+// the coordinator to come back to.
+func (d *coordinatorDaemon) ready() error {
+	if !d.conn.IsConnected() {
+		return errors.New("not connected to the broker")
+	}
+	if d.coordinator.Load() == nil {
+		return errors.New("starting")
+	}
+	return nil
+}
+
+// awaitBroker reports false if the context ends first.
+func (d *coordinatorDaemon) awaitBroker(ctx context.Context) bool {
+	for !d.checkBroker() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(tendEvery):
+		}
+	}
+	return true
+}
+
+func (d *coordinatorDaemon) checkBroker() (connected bool) {
+	if connected = d.conn.IsConnected(); !connected && d.client != nil && d.client.Failure() != nil {
+		d.trouble.warn("cannot use the broker; still trying", explainBroker(d.NATS, false, d.client.Failure()))
+	}
+	return connected
+}
+
+func (d *coordinatorDaemon) coordinate(w *web) error {
+	c, err := coordinator.Start(coordinator.Config{Conn: d.conn, Logger: d.Logger, Evaluator: d.Evaluator})
+	if err != nil {
+		return fmt.Errorf("starting the coordinator: %w", err)
+	}
+	d.closers = append(d.closers, c.Close)
+	routes, closeAPI, err := d.NewAPI(c, d.State, cmp.Or(d.APIToken, d.Secret).Reveal())
+	if err != nil {
+		return err
+	}
+	d.closers = append(d.closers, closeAPI)
+	w.mount(routes)
+	d.coordinator.Store(c)
+	d.invite()
+	return nil
+}
+
+// watch follows the members until the context ends.
+func (d *coordinatorDaemon) watch(ctx context.Context) {
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	var known []gossip.Member
+	for accompanied := time.Now(); ; {
+		workers := slices.DeleteFunc(d.node.Members(), func(m gossip.Member) bool { return m.Coordinator })
+		d.compare(known, workers)
+		if known = workers; len(workers) > 0 {
+			accompanied = time.Now()
+		} else if time.Since(accompanied) > alonePatience {
+			d.trouble.warn("searches will wait", &gossip.Fault{Cause: "the cluster has no workers",
+				Cure: "run 'brethren worker --join " + d.joinAddress() + "' on each machine, with the secret if there is one"})
+		}
+		d.checkBroker()
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.node.Changed():
+		case <-tick.C:
+		}
+	}
+}
+
+func (d *coordinatorDaemon) compare(before, now []gossip.Member) {
+	for _, m := range now {
+		if !slices.Contains(before, m) {
+			d.Logger.Info("member joined", "name", m.Name, "gossip", m.Addr.String(), "version", m.Release)
+		}
+		if fault := explainVersion(d.node.Self(), m); fault != nil {
+			d.trouble.warn("a worker waits aside", fault)
+		}
+	}
+	for _, m := range before {
+		if slices.Contains(now, m) {
+			continue
+		}
+		d.Logger.Info("member gone", "name", m.Name, "gossip", m.Addr.String())
+		if !slices.ContainsFunc(now, func(heir gossip.Member) bool { return heir.Name == m.Name }) {
+			d.coordinator.Load().Gone(m.Name)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package daemon
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gofrs/flock"
+
+	"brethren/internal/cluster/secret"
+)
+
+const secretFile = "secret"
+
+// openState takes the state folder for this process alone, and the secret from it.
+func (d *coordinatorDaemon) openState() (err error) {
+	if d.State == "" {
+		if d.State, err = defaultState(d.plan.http.Port()); err != nil {
+			return fmt.Errorf("finding a state folder: %w: give --state", err)
+		}
+	}
+	lock, locked := flock.New(filepath.Join(d.State, "lock")), false
+	if err = os.MkdirAll(d.State, 0o700); err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err != nil {
+		return fmt.Errorf("opening the state folder: %w: give --state a folder that this user can write", err)
+	}
+	if !locked {
+		return fmt.Errorf("another coordinator uses the state folder %s: stop it, or give --state another", d.State)
+	}
+	d.closers = append(d.closers, func() { lock.Close() })
+	if d.plan.keepsSecret {
+		d.Secret, err = secret.Keep(filepath.Join(d.State, secretFile))
+	}
+	return err
+}
+
+// defaultState gives coordinators on different ports a folder each.
+func defaultState(port uint16) (dir string, err error) {
+	switch dir = os.Getenv("XDG_STATE_HOME"); {
+	case dir != "":
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		dir, err = os.UserConfigDir()
+	default:
+		dir, err = os.UserHomeDir()
+		dir = filepath.Join(dir, ".local", "state")
+	}
+	name := "coordinator"
+	if port != httpPort {
+		name = fmt.Sprint(name, "-", port)
+	}
+	return filepath.Join(dir, "brethren", name), err
+}

@@ -1,0 +1,95 @@
+package daemon
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	headerTimeout  = 10 * time.Second
+	idleTimeout    = 2 * time.Minute
+	maxHeaderBytes = 64 << 10
+	// drainTimeout is how long answers under way have to finish.
+	drainTimeout = 200 * time.Millisecond
+)
+
+// web is a daemon's HTTP port. It answers probes from the first moment, so that
+// a daemon that is still looking for its cluster is not taken for dead.
+type web struct {
+	addr   netip.AddrPort
+	server *http.Server
+	rest   atomic.Pointer[http.Handler]
+	done   chan struct{}
+}
+
+func listenWeb(addr netip.AddrPort) (net.Listener, error) {
+	listener, err := net.Listen("tcp", addr.String())
+	if err != nil {
+		return nil, cannotListen("http", addr, err)
+	}
+	return listener, nil
+}
+
+func listenerAddr(listener net.Listener) netip.AddrPort {
+	return listener.Addr().(*net.TCPAddr).AddrPort()
+}
+
+// serveWeb serves probes and metrics. ready returns why the daemon is not.
+func serveWeb(listener net.Listener, secure *tls.Config, ready func() error, metrics http.Handler, logger *slog.Logger) *web {
+	w := &web{addr: listenerAddr(listener), done: make(chan struct{})}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(out http.ResponseWriter, _ *http.Request) { fmt.Fprintln(out, "ok") })
+	mux.HandleFunc("GET /readyz", func(out http.ResponseWriter, _ *http.Request) {
+		if err := ready(); err != nil {
+			unavailable(out, err.Error())
+			return
+		}
+		fmt.Fprintln(out, "ok")
+	})
+	mux.Handle("GET /metrics", metrics)
+	mux.HandleFunc("/", func(out http.ResponseWriter, request *http.Request) {
+		if rest := w.rest.Load(); rest != nil {
+			(*rest).ServeHTTP(out, request)
+			return
+		}
+		unavailable(out, "starting, or waiting for the broker")
+	})
+	w.server = &http.Server{
+		Handler: mux, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
+		ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+	}
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
+	go func() {
+		defer close(w.done)
+		_ = w.server.Serve(listener) // it ends only by close
+	}()
+	return w
+}
+
+func unavailable(out http.ResponseWriter, cause string) {
+	out.Header().Set("Content-Type", "application/json")
+	out.WriteHeader(http.StatusServiceUnavailable)
+	_ = json.NewEncoder(out).Encode(map[string]string{"error": cause})
+}
+
+// mount serves all other paths.
+func (w *web) mount(rest http.Handler) { w.rest.Store(&rest) }
+
+func (w *web) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if w.server.Shutdown(ctx) != nil {
+		w.server.Close()
+	}
+	<-w.done
+}
