@@ -1,0 +1,67 @@
+// Making and finding elements. Text only ever goes in as text.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function html(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves unchanged text alone, so that a selection, a click or a screen reader is not disturbed.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Grows or shrinks a list of views. Those that stay keep their focus.
+ * @template {{element: Element}} View
+ * @param {View[]} views
+ * @param {number} length
+ * @param {Element} parent
+ * @param {(index: number) => View} make
+ */
+export function resize(views, length, parent, make) {
+  for (const view of views.splice(length)) view.element.remove();
+  while (views.length < length) {
+    const view = make(views.length);
+    views.push(view);
+    parent.append(view.element);
+  }
+}

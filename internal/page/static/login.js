@@ -1,0 +1,34 @@
+// The cluster's secret: asking for it, and keeping it for the life of the tab.
+
+import { byId, find } from "./dom.js";
+
+const key = "brethren-secret";
+const dialog = find("login", HTMLDialogElement);
+const field = find("secret", HTMLInputElement);
+
+/** @type {Promise<void> | undefined} */
+let asking;
+
+export const secret = () => sessionStorage.getItem(key) ?? "";
+
+/**
+ * Waits for another secret than the refused one. Requests that fail together share one question.
+ * @param {string} refused
+ */
+export async function askForSecret(refused) {
+  if (secret() !== refused) return;
+  asking ??= new Promise((resolve) => {
+    byId("login-error").textContent = refused && "That is not this cluster’s secret.";
+    field.value = "";
+    dialog.showModal();
+    dialog.onclose = () => asking && !dialog.open && dialog.showModal(); // nothing works without it
+    byId("login-form").onsubmit = (event) => {
+      event.preventDefault();
+      sessionStorage.setItem(key, field.value.trim());
+      asking = undefined;
+      dialog.close();
+      resolve();
+    };
+  });
+  await asking;
+}

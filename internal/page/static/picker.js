@@ -1,0 +1,175 @@
+// Moving pieces: by dragging, by two clicks or taps, or with the arrow keys and Enter.
+
+/** @import { Board } from "./board.js" */
+/** @import { Move } from "./protocol.js" */
+import { byId, html } from "./dom.js";
+import { pathOf } from "./placement.js";
+
+/** @type {Record<string, number[] | undefined>} */
+const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {Event} event */
+const squareOf = ({ target }) => (target instanceof Element && target.closest(".square")?.getAttribute("data-square")) || "";
+
+export class Picker {
+  /** @type {(Move & {from?: string, to?: string})[]} */
+  #legal = [];
+  #picked = "";
+  /** A move ends here with the click. Any sooner, and a tap would go on to hit a choice that opened under it. */
+  #aimed = "";
+  #choices = byId("choices");
+  #board;
+  #play;
+
+  /**
+   * @param {Board} board
+   * @param {(move: string) => void} play
+   */
+  constructor(board, play) {
+    this.#board = board;
+    this.#play = play;
+    board.element.addEventListener("pointerdown", (event) => this.#press(event));
+    board.element.addEventListener("keydown", (event) => this.#key(event));
+    // A mouse gives no square the focus, so that the arrow keys go on stepping through the game.
+    board.element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
+    board.element.addEventListener("click", (event) => {
+      const withoutPointer = event.detail === 0; // as a screen reader does
+      if (withoutPointer || squareOf(event) === this.#aimed) this.#touch(squareOf(event));
+    });
+    this.#choices.addEventListener("keydown", (event) => {
+      event.stopPropagation();
+      if (event.key === "Escape") this.#closeChoices(true);
+    });
+  }
+
+  /** @param {Move[]} legal */
+  offer(legal) {
+    this.#legal = legal.map((move) => ({ ...move, from: pathOf(move.move)[0], to: pathOf(move.move).at(-1) }));
+    this.#choices.hidden = true;
+    this.#pick("");
+  }
+
+  /** @param {string} from  "" puts the piece back */
+  #pick(from) {
+    const movable = new Set(this.#legal.map((move) => move.from));
+    const targets = new Set(this.#legal.filter((move) => move.from === from).map((move) => move.to));
+    this.#picked = movable.has(from) ? from : "";
+    for (const [name, square] of this.#board.squares) {
+      square.classList.toggle("movable", movable.has(name));
+      square.classList.toggle("picked", name === this.#picked);
+      square.classList.toggle("target", targets.has(name));
+      square.setAttribute("aria-selected", String(name === this.#picked));
+    }
+  }
+
+  /**
+   * Ends a move on the square if it can, and else picks up or puts back what is there.
+   * @param {string} square
+   */
+  #touch(square) {
+    const moves = this.#legal.filter((move) => move.from === this.#picked && move.to === square);
+    if (moves.length === 0) {
+      this.#pick(square === this.#picked ? "" : square);
+    } else if (moves.length > 1 || square === this.#picked) {
+      this.#ask(moves);
+    } else {
+      this.#pick("");
+      this.#play(moves[0].move);
+    }
+  }
+
+  /**
+   * Promotions, and a lion's ways to one square, need a choice.
+   * @param {Move[]} moves
+   */
+  #ask(moves) {
+    const buttons = [...moves, { move: "", san: "Cancel" }].map(({ move, san }) => {
+      const button = html("button", "", san);
+      button.onclick = (click) => {
+        this.#closeChoices(click.detail === 0);
+        if (move) this.#play(move);
+      };
+      return button;
+    });
+    this.#choices.replaceChildren(...buttons);
+    this.#choices.hidden = false;
+    buttons[0].focus();
+  }
+
+  /** @param {boolean} byKeyboard */
+  #closeChoices(byKeyboard) {
+    this.#choices.hidden = true;
+    if (byKeyboard) this.#focus(this.#picked);
+    this.#pick("");
+  }
+
+  /** @param {PointerEvent} press */
+  #press(press) {
+    if (press.button !== 0) return;
+    const square = squareOf(press);
+    const wasHeld = square === this.#picked;
+    this.#aimed = "";
+    if (!wasHeld && this.#legal.some((move) => move.from === this.#picked && move.to === square)) {
+      this.#aimed = square;
+      return;
+    }
+    this.#pick(square);
+    if (this.#picked) this.#drag(press, wasHeld);
+  }
+
+  /**
+   * @param {PointerEvent} press
+   * @param {boolean} wasHeld  then a click without a drag puts it back
+   */
+  #drag(press, wasHeld) {
+    const [board, from] = [this.#board, this.#picked];
+    const piece = board.squares.get(from)?.querySelector("svg");
+    const dragging = new AbortController();
+    const { signal } = dragging;
+    signal.onabort = () => {
+      piece?.style.removeProperty("translate");
+      piece?.classList.remove("dragged");
+    };
+    addEventListener("pointermove", (event) => {
+      piece?.classList.add("dragged");
+      piece?.style.setProperty("translate", `${event.clientX - press.clientX}px ${event.clientY - press.clientY}px`);
+    }, { signal });
+    addEventListener("pointercancel", () => dragging.abort(), { signal });
+    addEventListener("pointerup", (event) => {
+      dragging.abort();
+      const box = board.element.getBoundingClientRect();
+      const to = board.squareAt((event.clientX - box.x) / box.width * board.files, (event.clientY - box.y) / box.height * board.ranks);
+      if (to !== from) this.#touch(to);
+      else if (wasHeld) this.#aimed = to;
+    }, { signal });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const square = squareOf(event);
+    const step = directions[event.key];
+    if (step) {
+      const { x, y } = this.#board.centreOf(square);
+      this.#focus(this.#board.squareAt(x + step[0], y + step[1]));
+    } else if (event.key === "Enter" || event.key === " ") {
+      this.#touch(square);
+    } else if (event.key === "Escape" && this.#picked) {
+      this.#pick("");
+    } else {
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {string} name */
+  #focus(name) {
+    const square = this.#board.squares.get(name);
+    if (!square) return;
+    for (const other of this.#board.squares.values()) other.tabIndex = other === square ? 0 : -1;
+    square.focus();
+  }
+}

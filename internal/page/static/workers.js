@@ -1,0 +1,37 @@
+// Each worker's speed and busy share.
+
+/** @import { Status, Worker } from "./protocol.js" */
+import { byId, html, setText } from "./dom.js";
+import { count, counted } from "./format.js";
+
+/** @type {Map<string, number>} */
+const hues = new Map();
+
+/**
+ * Gives an element a worker's colour. Steps of the golden angle keep any number of them apart.
+ * @param {HTMLElement} element
+ * @param {string} name
+ */
+export function paint(element, name) {
+  if (!hues.has(name)) hues.set(name, (170 + hues.size * 137.5) % 360);
+  element.style.setProperty("--hue", String(hues.get(name)));
+  return element;
+}
+
+/** @param {Status} status */
+export function showWorkers({ nps, workers }) {
+  const list = workers ?? [];
+  setText(byId("total"), list.length > 0 ? `${counted(list.length, "worker")} · ${count(nps)} nodes/s` : "");
+  byId("workers").replaceChildren(...list.map(drawWorker));
+}
+
+/** @param {Worker} worker */
+function drawWorker({ name, threads, reason, nps, busy }) {
+  const bar = html("div", "bar");
+  bar.style.setProperty("--share", String(busy));
+  const details = reason
+    ? [html("span", "reason", `Waits aside: ${reason}`)]
+    : [bar, html("span", "quiet", `${Math.round(100 * busy)}% busy`)];
+  const title = html("span", "name", html("b", "", name), html("span", "quiet", ` · ${counted(threads, "thread")}`));
+  return paint(html("li", "worker", title, html("span", "", `${count(nps)} nodes/s`), ...details), name);
+}
