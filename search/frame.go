@@ -49,9 +49,12 @@ func (s *searcher) link() {
 	s.root = &s.frames[framesBefore]
 }
 
+// prefetch starts loading the table's entry for the position after a move. The
+// earlier the better: nothing else in a node takes as long as that load.
+func (s *searcher) prefetch(f *frame, m chess.Move) { s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt) }
+
 // play makes a legal move into the next frame, and counts that node. An undo must follow.
 func (s *searcher) play(f *frame, m chess.Move) {
-	s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt)
 	s.advance(f, m)
 	s.host.Visit()
 }

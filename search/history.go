@@ -27,22 +27,22 @@ func (t *tally) add(bonus int) { *t += tally(bonus - int(*t)*max(bonus, -bonus)/
 
 // history is what a thread has learnt about moves and evaluations.
 type history struct {
-	quiet        [2][4 * 64 * 64]tally     // by side and butterflyIndex
+	quiet        [2][2][64][64][2]tally    // by side and squares, and whether each is attacked
 	noisy        [pieceTos][8]tally        // by victim
 	continuation [pieceTos][pieceTos]tally // by an earlier move, then a quiet one
 	counters     [pieceTos]chess.Move      // the quiet move that last refuted a move
 	corrections  corrections
 }
 
-// butterflyIndex is a move's squares, and whether each is attacked.
-func butterflyIndex(m chess.Move, threats chess.Bitboard) int {
-	return int(m&(64*64-1)) | bit(threats, m.From())<<12 | bit(threats, m.To())<<13
-}
-
 func (h *history) after(earlier pieceTo) *[pieceTos]tally { return &h.continuation[earlier%pieceTos] }
 
+// row is the continuations of an earlier move by one piece, by its new square.
+func (h *history) row(earlier pieceTo, piece chess.Piece) *[64]tally {
+	return (*[64]tally)(h.after(earlier)[int(piece&15)*64:])
+}
+
 func (h *history) quietEntry(f *frame, m chess.Move) *tally {
-	return &h.quiet[f.pos.Side()][butterflyIndex(m, f.threats.All)]
+	return &h.quiet[f.pos.Side()][bit(f.threats.All, m.From())][m.From()][m.To()][bit(f.threats.All, m.To())]
 }
 
 func (h *history) noisyEntry(pos *chess.Position, m chess.Move) *tally {

@@ -72,7 +72,11 @@ func (s *searcher) searchSharedMoves(n *node) {
 // nextCandidate moves c on to the next move that is not pruned, if there is one.
 func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 	f := n.frame
+	if f.picker.stage <= makeQuietStage && !n.best.IsLoss() {
+		f.picker.quiets = max(f.picker.quiets, n.quietsWorthMaking(c.number+1))
+	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
+		s.prefetch(f, m)
 		*c = s.candidate(f, m, c.number+1)
 		if n.best.IsLoss() {
 			return true
@@ -81,7 +85,7 @@ func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 		case keep:
 			return true
 		case dropQuiet:
-			f.picker.skipQuiets = true
+			f.picker.quiets = noQuiets
 		}
 	}
 	return false

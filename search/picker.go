@@ -15,28 +15,43 @@ const (
 	badNoisyStage
 )
 
-// indexBits is the low part of a rank, which holds its move's index in the list.
-const indexBits = 9
+// ranked is a move with its rank above it and its index in the list below, so
+// that the best of a list is a plain maximum.
+type ranked int64
+
+func rankMove(rank int, m chess.Move, index int) ranked {
+	return ranked(rank)<<32 | ranked(m)<<16 | ranked(index)
+}
+
+// quiets says which quiet moves a picker still hands out.
+type quiets uint8
+
+const (
+	allQuiets  quiets = iota
+	onlyChecks        // by pieces, on squares that nothing attacks
+	noQuiets
+)
 
 // picker hands out a node's legal moves, likeliest first: the table's, captures
 // that do not lose, the killer, quiet moves by history, and losing captures.
 type picker struct {
-	stage      stage
-	noisyOnly  bool // and then losing captures come in their turn
-	skipQuiets bool
-	first      chess.Move // the table's move, or the excluded one
-	killer     chess.Move // once it has been handed out
+	stage     stage
+	noisyOnly bool // and then losing captures come in their turn
+	quiets    quiets
+	first     chess.Move // the table's move, or the excluded one
+	killer    chess.Move // once it has been handed out
 
-	ranked           int // the length of ranks
+	left             int // the length of ranks
 	badNext, badLast int
-	ranks            [chess.MaxMoves]int32
 	list             chess.MoveList
+	fans             chess.Fans
+	ranks            [chess.MaxMoves]ranked
 	bad              [chess.MaxMoves]chess.Move
 }
 
 // startAll starts on all moves of a surveyed frame, but for the excluded one.
 func (p *picker) startAll(tableMove, excluded chess.Move) {
-	p.stage, p.first, p.noisyOnly, p.skipQuiets = tableStage, tableMove, false, false
+	p.stage, p.first, p.noisyOnly, p.quiets = tableStage, tableMove, false, allQuiets
 	if tableMove == chess.NoMove {
 		p.stage, p.first = makeNoisyStage, excluded
 	}
@@ -67,19 +82,19 @@ func (s *searcher) pick(f *frame) chess.Move {
 			return m
 		}
 		p.stage, p.killer = makeQuietStage, chess.NoMove
-		if m := f.killer; m != chess.NoMove && m != p.first && !p.skipQuiets && f.pos.IsLegal(m) {
+		if m := f.killer; m != chess.NoMove && m != p.first && p.quiets == allQuiets && f.pos.IsLegal(m) {
 			p.killer = m
 			return m
 		}
 		fallthrough
 	case makeQuietStage:
-		if !p.skipQuiets {
+		if p.quiets != noQuiets {
 			s.rankQuiet(f)
 		}
 		p.stage++
 		fallthrough
 	case quietStage:
-		for p.ranked > 0 && !p.skipQuiets {
+		for p.left > 0 && p.quiets != noQuiets {
 			if m := p.takeBest(); m != p.first && m != p.killer {
 				return m
 			}
@@ -97,7 +112,7 @@ func (s *searcher) pick(f *frame) chess.Move {
 // their history excuses.
 func (s *searcher) pickGoodNoisy(f *frame) chess.Move {
 	p := &f.picker
-	for p.ranked > 0 {
+	for p.left > 0 {
 		switch m := p.takeBest(); {
 		case m == p.first:
 		case (!m.IsPromotion() || m.Promotion() == chess.Queen) &&
@@ -111,59 +126,26 @@ func (s *searcher) pickGoodNoisy(f *frame) chess.Move {
 	return chess.NoMove
 }
 
-// takeBest removes the move of highest rank. Ranks carry their index, so the
-// scan is a plain maximum, with no branch to mispredict.
+// takeBest removes the move of highest rank.
 func (p *picker) takeBest() chess.Move {
-	ranks := p.ranks[:p.ranked]
-	last := len(ranks) - 1
-	best := ranks[last]
-	for _, rank := range ranks[:last] {
-		best = max(best, rank)
-	}
-	index := best & (1<<indexBits - 1)
-	m := p.list.Moves[index]
-	ranks[index], p.list.Moves[index] = ranks[last]-int32(last)+index, p.list.Moves[last]
-	p.ranked = last
-	return m
+	best := highest(p.ranks[:p.left])
+	p.left--
+	index := uint16(best)
+	p.ranks[index] = p.ranks[p.left]&^0xffff | ranked(index)
+	return chess.Move(best >> 16)
 }
 
-// rankNoisy ranks by the victim's worth and by capture history.
-func (s *searcher) rankNoisy(f *frame) {
-	p := &f.picker
-	p.list.Len, p.badNext, p.badLast = 0, 0, 0
-	f.pos.AddNoisy(&p.list)
-	for i, m := range p.list.Slice() {
-		gain := f.pos.Captured(m).Value() + m.Promotion().Value()
-		rank := gain*victimWeight - int(f.pos.At(m.From()).Kind())*attackerWeight + int(*s.history.noisyEntry(&f.pos, m))
-		p.ranks[i] = int32(rank<<indexBits + i)
+// highest stays out of line: the compiler turns the maximum into a branch,
+// often mispredicted, where it sees the result go into an address.
+//
+//go:noinline
+func highest(ranks []ranked) ranked {
+	best := ranks[0]
+	for ; len(ranks) >= 4; ranks = ranks[4:] {
+		best = max(best, max(ranks[0], ranks[1]), max(ranks[2], ranks[3]))
 	}
-	p.ranked = p.list.Len
-}
-
-// rankQuiet ranks by history, with more for the counter-move, for safe checks
-// and for leaving a lesser man's attack, and less for entering one.
-func (s *searcher) rankQuiet(f *frame) {
-	p, t := &f.picker, &f.threats
-	p.list.Len = 0
-	f.pos.AddQuiet(&p.list, t.All)
-	danger := [8]chess.Bitboard{chess.Knight: t.ByPawn, chess.Bishop: t.ByPawn, chess.Rook: t.ByMinor, chess.Queen: t.ByRook}
-	h := &s.history
-	counter := h.counters[f.recent[0]%pieceTos]
-	butterfly := &h.quiet[f.pos.Side()]
-	last, second, fourth := h.after(f.recent[0]), h.after(f.recent[1]), h.after(f.recent[3])
-	for i, m := range p.list.Slice() {
-		from, to := m.From(), m.To()
-		kind, place := f.pos.At(from).Kind(), pieceToOf(&f.pos, m)%pieceTos
-		rank := int(butterfly[butterflyIndex(m, t.All)]) + int(last[place]) + int(second[place]) + int(fourth[place])/2 +
-			(bit(danger[kind], from)-bit(danger[kind], to))*dangerWeights[kind] +
-			bit(f.checkSquares[kind]&^t.All, to)*safeCheckWeight
-		if m == counter {
-			rank += counterWeight
-		}
-		p.ranks[i] = int32(rank<<indexBits + i)
+	for _, r := range ranks {
+		best = max(best, r)
 	}
-	p.ranked = p.list.Len
+	return best
 }
-
-// bit is 1 if the square is in the set.
-func bit(set chess.Bitboard, s chess.Square) int { return int(set >> (s & 63) & 1) }

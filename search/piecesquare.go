@@ -6,8 +6,16 @@ import (
 )
 
 // phased is a value for White in the middlegame and in the ending, with the
-// material that blends the two.
-type phased struct{ middle, end, phase int32 }
+// material that blends the two: three signed fields of 20 bits, which add as one.
+type phased int64
+
+func pack(middle, end, phase int32) phased {
+	return phased(middle)<<40 + phased(end)<<20 + phased(phase)
+}
+
+func (p phased) unpack() (middle, end, phase int32) {
+	return int32((p + 1<<39) >> 40), int32(p << 24 >> 44), int32(p & (1<<20 - 1))
+}
 
 const (
 	fullPhase = 24 // with all the pieces on the board
@@ -19,7 +27,8 @@ var pieceSquare = func() (table [16][64]phased) {
 		for s := range chess.NoSquare {
 			v := placeValue(kind, int32(s.File()), int32(s.Rank()))
 			table[chess.MakePiece(chess.White, kind)][s] = v
-			table[chess.MakePiece(chess.Black, kind)][s.Relative(chess.Black)] = phased{-v.middle, -v.end, v.phase}
+			middle, end, phase := v.unpack()
+			table[chess.MakePiece(chess.Black, kind)][s.Relative(chess.Black)] = pack(-middle, -end, phase)
 		}
 	}
 	return table
@@ -30,20 +39,19 @@ func placeValue(kind chess.Kind, file, rank int32) phased {
 	centre := inward + upward
 	switch kind {
 	case chess.Pawn:
-		return phased{
-			80 + [8]int32{0, 0, 2, 4, 10, 30, 80}[rank] + [4]int32{-4, 0, 2, 7}[inward]*min(rank-1, 3),
-			105 + [8]int32{0, 0, 0, 6, 20, 60, 120}[rank], 0,
-		}
+		return pack(
+			80+[8]int32{0, 0, 2, 4, 10, 30, 80}[rank]+[4]int32{-4, 0, 2, 7}[inward]*min(rank-1, 3),
+			105+[8]int32{0, 0, 0, 6, 20, 60, 120}[rank], 0)
 	case chess.Knight:
-		return phased{295 + 11*centre + 4*min(rank, 5), 295 + 10*centre, 1}
+		return pack(295+11*centre+4*min(rank, 5), 295+10*centre, 1)
 	case chess.Bishop:
-		return phased{335 + 5*centre + 12*min(rank, 1), 325 + 5*centre, 1}
+		return pack(335+5*centre+12*min(rank, 1), 325+5*centre, 1)
 	case chess.Rook:
-		return phased{470 + 5*inward + [8]int32{0, -8, -8, -6, 0, 8, 24, 14}[rank], 570 + 2*rank, 2}
+		return pack(470+5*inward+[8]int32{0, -8, -8, -6, 0, 8, 24, 14}[rank], 570+2*rank, 2)
 	case chess.Queen:
-		return phased{1000 + 2*centre, 1020 + 8*centre + 3*rank, 4}
+		return pack(1000+2*centre, 1020+8*centre+3*rank, 4)
 	}
-	return phased{[4]int32{25, 40, 10, -5}[inward] - 22*min(rank, 4), 13*centre + 3*rank - 50, 0}
+	return pack([4]int32{25, 40, 10, -5}[inward]-22*min(rank, 4), 13*centre+3*rank-50, 0)
 }
 
 // evaluator is a tapered piece-square evaluation, kept up move by move.
@@ -56,10 +64,13 @@ type evaluator struct {
 func (e *evaluator) Reset() { e.top, e.known = 0, false }
 
 func (e *evaluator) Push(pos *chess.Position, m chess.Move) {
-	sum, change := e.sums[e.top], pos.Change(m)
-	for i := range 2 {
-		sum.add(change.Added[i], 1)
-		sum.add(change.Removed[i], -1)
+	piece, to := pos.At(m.From()), m.To()
+	sum := e.sums[e.top]
+	if m.IsPromotion() || m.IsCastle() || m.IsEnPassant() {
+		c := pos.Change(m)
+		sum += worth(c.Added[0]) + worth(c.Added[1]) - worth(c.Removed[0]) - worth(c.Removed[1])
+	} else {
+		sum += pieceSquare[piece&15][to] - pieceSquare[piece&15][m.From()] - pieceSquare[pos.At(to)&15][to]
 	}
 	e.top++
 	e.sums[e.top] = sum
@@ -67,21 +78,19 @@ func (e *evaluator) Push(pos *chess.Position, m chess.Move) {
 
 func (e *evaluator) Pop() { e.top-- }
 
-func (p *phased) add(man chess.Placement, sign int32) {
-	v := &pieceSquare[man.Piece&15][man.Square&63]
-	p.middle, p.end, p.phase = p.middle+sign*v.middle, p.end+sign*v.end, p.phase+sign*v.phase
-}
+func worth(man chess.Placement) phased { return pieceSquare[man.Piece&15][man.Square&63] }
 
 func (e *evaluator) Evaluate(pos *chess.Position) game.Score {
 	sum := &e.sums[e.top]
 	if !e.known {
-		*sum, e.known = phased{}, true
+		*sum, e.known = 0, true
 		for s := range chess.NoSquare {
-			sum.add(chess.Placement{Piece: pos.At(s), Square: s}, 1)
+			*sum += pieceSquare[pos.At(s)][s]
 		}
 	}
-	phase := min(sum.phase, fullPhase)
-	value := game.Score((sum.middle*phase + sum.end*(fullPhase-phase)) / fullPhase)
+	middle, end, phase := sum.unpack()
+	phase = min(phase, fullPhase)
+	value := game.Score((middle*phase + end*(fullPhase-phase)) / fullPhase)
 	if pos.Side() == chess.Black {
 		value = -value
 	}

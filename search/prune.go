@@ -91,6 +91,7 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 		if !f.pos.ExchangeAtLeast(m, int(beta-f.eval)) {
 			continue
 		}
+		s.prefetch(f, m)
 		s.play(f, m)
 		if score = -s.quiesce(f.next, -beta, 1-beta, allNode); score >= beta && depth > 0 {
 			score = -s.search(f.next, depth, -beta, 1-beta, n.kind.younger())
@@ -109,6 +110,25 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 		}
 	}
 	return 0, false
+}
+
+// quietsWorthMaking foresees what judge will say of the quiet moves from the
+// given number on, which spares making and ranking them.
+func (n *node) quietsWorthMaking(number int) quiets {
+	switch {
+	case n.pos.NonPawns(n.pos.Side()) == 0:
+	case number > lateMoveCount(n.depth, n.improves):
+		return noQuiets
+	case n.isFutile(int(n.depth) - 1):
+		return onlyChecks
+	}
+	return allQuiets
+}
+
+// isFutile reports that a quiet move, with so many plies after it, will not
+// reach alpha: futility pruning at the frontier, and extended above it.
+func (n *node) isFutile(depth int) bool {
+	return depth <= futilityDepth && n.eval+futilityBase+futilityMargin*game.Score(depth) <= n.alpha && !n.alpha.IsDecisive()
 }
 
 // verdict is what pruning makes of a move.
@@ -137,9 +157,7 @@ func (n *node) judge(c *candidate) verdict {
 		return drop
 	}
 	depth := max(0, int(n.depth)-(baseReduction(n.depth, c.number)-c.history*ply/historyPerPly)/ply)
-	// Futility pruning, extended from the frontier to several plies above it.
-	if !c.checks && depth <= futilityDepth && !n.alpha.IsDecisive() &&
-		n.eval+futilityBase+futilityMargin*game.Score(depth) <= n.alpha {
+	if !c.checks && n.isFutile(depth) {
 		return dropQuiet
 	}
 	// A square that nothing attacks is safe, but for what the man itself uncovers.

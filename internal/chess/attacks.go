@@ -25,6 +25,7 @@ var (
 	pawnAttacks                [2][64]Bitboard
 	knightAttacks, kingAttacks [64]Bitboard
 	between                    [64][64]Bitboard
+	beyond                     [64][64]Bitboard // the ray from the first square through the second
 )
 
 // PawnAttacks is what a pawn of the given side attacks from a square.
@@ -72,20 +73,6 @@ func Attacks(p Piece, s Square, occupied Bitboard) Bitboard {
 // Between is the squares strictly between two that share a line, else nothing.
 func Between(a, b Square) Bitboard { return between[a&63][b&63] }
 
-// lineThrough is the line through two squares that share one, without the first.
-func lineThrough(a, b Square) Bitboard {
-	switch l := &linesOf[a&63]; {
-	case l.file.Has(b):
-		return l.file
-	case l.rank.Has(b):
-		return l.rank
-	case l.diagonal.Has(b):
-		return l.diagonal
-	default:
-		return l.antidiagonal
-	}
-}
-
 // ray walks from a square by steps of (files, ranks), up to the first occupied one.
 func ray(s Square, files, ranks int, occupied Bitboard) Bitboard {
 	var reached Bitboard
@@ -132,6 +119,7 @@ func initSquare(s Square) {
 		kingAttacks[s] |= ray(s, step[0], step[1], everywhere)
 		for b := ray(s, step[0], step[1], 0); b != 0; b &= b - 1 {
 			end := b.First()
+			beyond[s][end] = ray(s, step[0], step[1], 0)
 			between[s][end] = ray(s, step[0], step[1], end.Bit()) &^ end.Bit()
 		}
 	}

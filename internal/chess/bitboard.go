@@ -62,7 +62,7 @@ const (
 )
 
 // Has reports whether the square is in the set.
-func (b Bitboard) Has(s Square) bool { return b>>(s&63)&1 != 0 }
+func (b Bitboard) Has(s Square) bool { return b&(1<<(s&63)) != 0 }
 
 // Count is the size of the set.
 func (b Bitboard) Count() int { return bits.OnesCount64(uint64(b)) }

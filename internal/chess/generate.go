@@ -11,7 +11,11 @@ func (p *Position) LegalMoves() []Move {
 func (p *Position) Generate(list *MoveList) {
 	list.Len = 0
 	p.AddNoisy(list)
-	p.AddQuiet(list, p.Threats().All)
+	var fans Fans
+	p.AddQuiet(list, &fans, p.Threats().All)
+	for _, fan := range fans.Slice() {
+		list.addAll(Move(fan.From), fan.Targets)
+	}
 }
 
 // AddNoisy appends the legal captures and promotions.
@@ -29,7 +33,7 @@ func (p *Position) AddNoisy(list *MoveList) {
 		}
 		list.addSteps(step-1, capture, pawns.west&^lastRanks)
 		list.addSteps(step+1, capture, pawns.east&^lastRanks)
-		p.addPieceMoves(list, king, allowed&theirs, capture)
+		p.addPieceCaptures(list, king, allowed&theirs)
 	}
 	if p.enPassant != NoSquare {
 		for b := p.enPassantTakers(p.enPassant); b != 0; b &= b - 1 {
@@ -43,18 +47,31 @@ func (p *Position) AddNoisy(list *MoveList) {
 	}
 }
 
-// AddQuiet appends the other legal moves. It takes the position's Threats().All,
-// which a search has at hand.
-func (p *Position) AddQuiet(list *MoveList, threats Bitboard) {
-	king, empty := p.King(p.side), ^p.Occupied()
-	if allowed := p.answersToCheck(king) & empty; allowed != 0 {
+// AddQuiet finds the other legal moves. It appends those of pawns, and castling,
+// to the list, and sets the fans to the rest: a search ranks those man by man.
+// It takes the position's Threats().All, which a search has at hand.
+func (p *Position) AddQuiet(list *MoveList, fans *Fans, threats Bitboard) {
+	king, ours, occupied := p.King(p.side), p.ByColor(p.side), p.Occupied()
+	fans.count = 0
+	if allowed := p.answersToCheck(king) &^ occupied; allowed != 0 {
 		pawns, step := p.pawnMoves(king, allowed), forwardStep(p.side)
-		p.addPieceMoves(list, king, allowed, 0)
 		list.addSteps(step, 0, pawns.push&^lastRanks)
 		list.addSteps(2*step, doublePush, pawns.double)
+		for b := p.kinds[Knight] & ours &^ p.pinned; b != 0; b &= b - 1 {
+			from := b.First()
+			fans.add(from, KnightAttacks(from)&allowed)
+		}
+		for b := p.diagonalSliders() & ours; b != 0; b &= b - 1 {
+			from := b.First()
+			fans.add(from, BishopAttacks(from, occupied)&allowed&p.leash(king, from))
+		}
+		for b := p.straightSliders() & ours; b != 0; b &= b - 1 {
+			from := b.First()
+			fans.add(from, RookAttacks(from, occupied)&allowed&p.leash(king, from))
+		}
 	}
-	list.addAll(Move(king), KingAttacks(king)&empty&^threats)
-	if p.castling != 0 {
+	fans.add(king, KingAttacks(king)&^(occupied|threats))
+	if p.castling&ours != 0 {
 		list.addAll(Move(king)|castle, p.readyRooks(king, threats))
 	}
 }
@@ -110,7 +127,7 @@ func (p *Position) answersToCheck(king Square) Bitboard {
 // leash is where the man on a square may go, as far as pins care.
 func (p *Position) leash(king, from Square) Bitboard {
 	if p.pinned.Has(from) {
-		return lineThrough(king, from)
+		return beyond[king&63][from&63]
 	}
 	return everywhere
 }
@@ -143,19 +160,23 @@ func (p *Position) pawnMoves(king Square, allowed Bitboard) pawnTargets {
 	}
 }
 
-func (p *Position) addPieceMoves(list *MoveList, king Square, allowed Bitboard, flags Move) {
+func (p *Position) addPieceCaptures(list *MoveList, king Square, victims Bitboard) {
 	ours := p.ByColor(p.side)
 	for b := p.kinds[Knight] & ours &^ p.pinned; b != 0; b &= b - 1 {
 		from := b.First()
-		list.addAll(Move(from)|flags, KnightAttacks(from)&allowed)
+		list.addAll(Move(from)|capture, KnightAttacks(from)&victims)
 	}
 	for b := p.diagonalSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
-		list.addAll(Move(from)|flags, BishopAttacks(from, p.Occupied())&allowed&p.leash(king, from))
+		if targets := BishopAttacks(from, p.Occupied()) & victims; targets != 0 {
+			list.addAll(Move(from)|capture, targets&p.leash(king, from))
+		}
 	}
 	for b := p.straightSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
-		list.addAll(Move(from)|flags, RookAttacks(from, p.Occupied())&allowed&p.leash(king, from))
+		if targets := RookAttacks(from, p.Occupied()) & victims; targets != 0 {
+			list.addAll(Move(from)|capture, targets&p.leash(king, from))
+		}
 	}
 }
 

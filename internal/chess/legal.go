@@ -66,7 +66,7 @@ func (p *Position) CheckSquares(squares *[8]Bitboard) {
 // leads to the other position.
 func (p *Position) Reaches(other *Position) bool {
 	ours, changed := p.ByColor(p.side), p.Occupied()^other.Occupied()
-	if changed.Count() != 2 || (changed & ours).Count() != 1 {
+	if changed.Count() != 2 || (changed&ours).Count() != 1 {
 		return false
 	}
 	from, to := (changed & ours).First(), (changed &^ ours).First()

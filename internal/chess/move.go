@@ -105,3 +105,26 @@ func (l *MoveList) addSteps(step Square, flags Move, targets Bitboard) {
 		l.add(makeMove(to-step, to, flags))
 	}
 }
+
+// Fan is quiet moves of one man, other than a pawn.
+type Fan struct {
+	Targets Bitboard
+	From    Square
+}
+
+// Move is the fan's move to one of its targets.
+func (f Fan) Move(to Square) Move { return makeMove(f.From, to, 0) }
+
+// Fans is room for one position's fans. A queen has two.
+type Fans struct {
+	count int
+	fans  [2 * maxMen]Fan
+}
+
+// Slice is the fans. Some may be empty.
+func (f *Fans) Slice() []Fan { return f.fans[:f.count] }
+
+func (f *Fans) add(from Square, targets Bitboard) {
+	f.fans[f.count&(2*maxMen-1)] = Fan{targets, from}
+	f.count++
+}

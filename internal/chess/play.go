@@ -76,7 +76,7 @@ func (p *Position) toggle(piece Piece, squares Bitboard, key uint64) {
 	p.kinds[piece&7] ^= squares
 	p.colors[piece>>3&1] ^= squares
 	p.key ^= key
-	p.partKeys[partOf[piece&15]] ^= key
+	p.partKeys[partOf[piece&15]&3] ^= key
 }
 
 func (p *Position) put(piece Piece, s Square) {
@@ -92,8 +92,7 @@ func (p *Position) remove(piece Piece, s Square) {
 }
 
 func (p *Position) shift(piece Piece, from, to Square) {
-	keys := &pieceKeys[piece&15]
-	p.toggle(piece, from.Bit()|to.Bit(), keys[from&63]^keys[to&63])
+	p.toggle(piece, from.Bit()|to.Bit(), pieceKeys[piece&15][from&63]^pieceKeys[piece&15][to&63])
 	p.board[from&63], p.board[to&63] = NoPiece, piece
 }
 

@@ -9,7 +9,7 @@ type Position struct {
 	pinned   Bitboard // of the side to move
 	castling Bitboard // the rooks that may still castle
 	key      uint64
-	partKeys [3]uint64
+	partKeys [4]uint64 // by partOf; the fourth spares a bounds check
 	material Material
 	board    [64]Piece
 
@@ -112,6 +112,19 @@ func (p *Position) AttackersTo(s Square, occupied Bitboard) Bitboard {
 // Threats is what the side not to move attacks, by the attacker's worth. Each
 // set includes those before it. Sliders see through the king that they check.
 type Threats struct{ ByPawn, ByMinor, ByRook, All Bitboard }
+
+// Below is what men of less worth than the given kind attack. Nothing is below a pawn or a king.
+func (t *Threats) Below(k Kind) Bitboard {
+	switch k {
+	case Knight, Bishop:
+		return t.ByPawn
+	case Rook:
+		return t.ByMinor
+	case Queen:
+		return t.ByRook
+	}
+	return 0
+}
 
 // Threats finds what the side not to move attacks.
 func (p *Position) Threats() (t Threats) {
