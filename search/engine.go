@@ -5,11 +5,12 @@ import (
 	"log/slog"
 
 	"brethren/internal/job"
+	"brethren/internal/nnue"
 )
 
 // Config says what an Engine knows. The zero Config works.
 type Config struct {
-	// EvalFile is a network to use instead of the built-in evaluation.
+	// EvalFile is a network to use instead of the built-in one.
 	EvalFile string
 	// SyzygyPath lists folders of tablebases, separated as in PATH.
 	SyzygyPath string
@@ -19,6 +20,7 @@ type Config struct {
 
 // Engine holds what a worker's threads share, and makes their searchers.
 type Engine struct {
+	network   *nnue.Network
 	knowledge knowledge
 	salt      uint64 // the evaluator's part in every table key
 }
@@ -28,22 +30,33 @@ func New(config Config) (*Engine, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
-	e := &Engine{knowledge: openKnowledge(config)}
+	network, err := loadNetwork(config.EvalFile)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{network: network, knowledge: openKnowledge(config)}
 	hash := fnv.New64a()
 	hash.Write([]byte("chess " + e.Evaluator()))
 	e.salt = hash.Sum64()
 	return e, nil
 }
 
+func loadNetwork(path string) (*nnue.Network, error) {
+	if path == "" {
+		return nnue.Default(), nil
+	}
+	return nnue.Load(path)
+}
+
 // Close releases the tablebases. No searcher may run afterwards.
 func (e *Engine) Close() { e.knowledge.close() }
 
-// Evaluator names the evaluation.
-func (e *Engine) Evaluator() string { return "piece-square" }
+// Evaluator names the network by its hash.
+func (e *Engine) Evaluator() string { return e.network.ID() }
 
 // NewSearcher returns the state of one thread.
 func (e *Engine) NewSearcher(host *job.Host) job.Searcher {
-	s := &searcher{engine: e, host: host, port: host.Port}
+	s := &searcher{engine: e, host: host, port: host.Port, evaluator: nnue.NewEvaluator(e.network)}
 	s.link()
 	return s
 }

@@ -9,6 +9,7 @@ import (
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/nnue"
 )
 
 // searcher is one thread's state. All of it is allocated once.
@@ -16,7 +17,7 @@ type searcher struct {
 	engine    *Engine
 	host      *job.Host
 	port      *hashtable.Port
-	evaluator evaluator
+	evaluator *nnue.Evaluator
 
 	setup    game.Setup
 	game     *chess.Game // the root as it was given; nil before SetRoot
