@@ -29,6 +29,9 @@ type Config struct {
 	Depth         int
 	Nodes         uint64
 	Lines         int // of each search
+	// Shortlist has the guide pick the lines' first moves, which saves a shallow
+	// search most of its work.
+	Shortlist bool
 
 	Stride int           // plies from one search to the next
 	Guide  *nnue.Network // judges the moves in between; nil counts material
@@ -99,10 +102,6 @@ func generate(ctx context.Context, config *Config, random *rand.Rand, out *outpu
 		}
 	}
 	return nil
-}
-
-func startLabeller(ctx context.Context, config *Config) (labeller, error) {
-	return startUCILabeller(ctx, config)
 }
 
 // output is the file, as the threads share it.

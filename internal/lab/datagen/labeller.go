@@ -19,9 +19,17 @@ type line struct {
 
 // labeller searches positions that have a legal move.
 type labeller interface {
-	// label returns at least one line, best first.
-	label(position *chess.Position) ([]line, error)
+	// label searches some moves, or all if there are none, and returns at least
+	// one line, best first.
+	label(position *chess.Position, moves []chess.Move) ([]line, error)
 	close()
+}
+
+func startLabeller(ctx context.Context, config *Config) (labeller, error) {
+	if config.Engine == "" {
+		return startOwnLabeller(config)
+	}
+	return startUCILabeller(ctx, config)
 }
 
 // uciLabeller is another engine.
@@ -53,8 +61,11 @@ func startUCILabeller(ctx context.Context, config *Config) (*uciLabeller, error)
 
 func (l *uciLabeller) close() { l.engine.Close() }
 
-func (l *uciLabeller) label(position *chess.Position) ([]line, error) {
-	l.search.FEN = position.FEN()
+func (l *uciLabeller) label(position *chess.Position, moves []chess.Move) ([]line, error) {
+	l.search.FEN, l.search.SearchMoves = position.FEN(), l.search.SearchMoves[:0]
+	for _, move := range moves {
+		l.search.SearchMoves = append(l.search.SearchMoves, move.String())
+	}
 	result, err := l.engine.Go(context.Background(), l.search) // a stopped search would give a poor label
 	if err != nil {
 		return nil, fmt.Errorf("%s at %s: %w", l.engine.Name(), l.search.FEN, err)

@@ -2,35 +2,48 @@ package datagen
 
 import (
 	"math/rand/v2"
+	"slices"
+	"sort"
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/nnue"
 )
 
-// mover plays plausible moves for a hundredth of a label's cost: one ply and the
+// mover plays plausible moves for a small part of a label's cost: one ply and the
 // captures after it. Neighbouring positions teach much the same, so labels are
 // worth more when such moves separate them.
 type mover struct {
 	random *rand.Rand
 	guide  *nnue.Evaluator // nil counts material alone
+
+	moves  []chess.Move
+	scores []int
 }
 
-// choose returns the best legal move, after adding up to noise centipawns to each.
-func (m *mover) choose(position *chess.Position, noise int) chess.Move {
+// shortlist returns up to count legal moves, best first, after adding up to noise
+// centipawns to each. They are good until the next call.
+func (m *mover) shortlist(position *chess.Position, count, noise int) []chess.Move {
 	if m.guide != nil {
 		m.guide.Reset()
 	}
 	var list chess.MoveList
 	position.Generate(&list)
-	best, alpha := list.Moves[0], -int(game.Infinite)
+	m.moves, m.scores = m.moves[:0], m.scores[:0]
+	alpha := -int(game.Infinite)
 	for _, move := range list.Slice() {
 		bonus := m.random.IntN(noise + 1)
-		if score := m.try(position, move, alpha-bonus, int(game.Infinite), 0) + bonus; score > alpha {
-			best, alpha = move, score
+		score := m.try(position, move, alpha-bonus, int(game.Infinite), 0) + bonus
+		if score <= alpha {
+			continue
+		}
+		place := sort.Search(len(m.scores), func(i int) bool { return m.scores[i] < score })
+		m.moves, m.scores = slices.Insert(m.moves, place, move), slices.Insert(m.scores, place, score)
+		if len(m.moves) >= count {
+			m.moves, m.scores, alpha = m.moves[:count], m.scores[:count], m.scores[count-1]
 		}
 	}
-	return best
+	return m.moves
 }
 
 // try is a move's value once the captures that win material have been played.

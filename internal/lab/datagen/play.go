@@ -10,12 +10,13 @@ import (
 )
 
 const (
-	maxLabel      game.Score = 3000 // beyond it, scores say nothing more
-	decided       game.Score = 500  // from here on, a game may end at any label
-	winning       game.Score = 200  // a game that is broken off counts as won
-	stalePlies               = 24   // without a capture or a pawn's move end a game
-	openingNoise             = 120  // centipawns
-	maxOpeningPly            = 10
+	maxLabel       game.Score = 3000 // beyond it, scores say nothing more
+	decided        game.Score = 500  // from here on, a game may end at any label
+	winning        game.Score = 200  // a game that is broken off counts as won
+	stalePlies                = 24   // without a capture or a pawn's move end a game
+	openingNoise              = 120  // centipawns
+	shortlistNoise            = 120
+	maxOpeningPly             = 10
 )
 
 // player is one thread's games.
@@ -41,12 +42,10 @@ func (p *player) play() ([]samples.Sample, error) {
 	for g.Ending() == chess.Ongoing && g.Position.HalfMoves() < stalePlies {
 		position := g.Position
 		position.SetHalfMoves(0) // the network cannot see the clock, so the label must not
-		lines, err := p.labeller.label(&position)
+		best, err := p.harvest(&position)
 		if err != nil {
 			return nil, err
 		}
-		p.harvest(&position, lines)
-		best := lines[0]
 		if whiteScore = best.score; position.Side() == chess.Black {
 			whiteScore = -whiteScore
 		}
@@ -63,14 +62,23 @@ func (p *player) play() ([]samples.Sample, error) {
 // wander has the mover play so many plies, or to the game's end.
 func (p *player) wander(g *chess.Game, plies, noise int) {
 	for ; plies > 0 && g.Ending() == chess.Ongoing; plies-- {
-		g.Play(p.mover.choose(&g.Position, noise))
+		g.Play(p.mover.shortlist(&g.Position, 1, noise)[0])
 	}
 }
 
-// harvest keeps the position itself and the one at the end of each line, whose
-// evaluation is where the line's score came from.
-func (p *player) harvest(position *chess.Position, lines []line) {
-	if !lines[0].moves[0].IsNoisy() {
+// harvest has a position searched, and returns the best line. It keeps the
+// position at the end of each line, whose evaluation the line's score is, and
+// the position itself if all its moves were tried.
+func (p *player) harvest(position *chess.Position) (line, error) {
+	var moves []chess.Move
+	if p.config.Shortlist {
+		moves = p.mover.shortlist(position, p.config.Lines, shortlistNoise)
+	}
+	lines, err := p.labeller.label(position, moves)
+	if err != nil {
+		return line{}, err
+	}
+	if moves == nil && !lines[0].moves[0].IsNoisy() {
 		p.keep(position, lines[0].score)
 	}
 	for _, line := range lines {
@@ -81,6 +89,7 @@ func (p *player) harvest(position *chess.Position, lines []line) {
 		}
 		p.keep(&leaf, score)
 	}
+	return lines[0], nil
 }
 
 func (p *player) keep(position *chess.Position, score game.Score) {

@@ -1,0 +1,118 @@
+package calibrate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/optimize"
+
+	"brethren/internal/pgn"
+	"brethren/internal/wdl"
+)
+
+const (
+	// maxScore leaves out decided positions, which say nothing of the curve's middle.
+	maxScore = 500
+	minGames = 20
+)
+
+// observation is a score that was given, and what came of it for the same side.
+type observation struct {
+	centipawns int
+	material   int
+	result     int // -1, 0 or 1
+}
+
+// Evidence is scored moves, counted.
+type Evidence struct {
+	Games, Moves int
+	counts       map[observation]int
+}
+
+// Read takes in a PGN file whose comments start as "+0.31/12" does, with the
+// mover's score. Forfeited and unfinished games are left out.
+func (e *Evidence) Read(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for reader := pgn.NewReader(file); ; {
+		g, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = e.addGame(g)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+}
+
+func (e *Evidence) addGame(g *pgn.Game) error {
+	forWhite, finished := map[string]int{"1-0": 1, "1/2-1/2": 0, "0-1": -1}[g.Result]
+	if how := strings.ToLower(g.Tag("Termination")); !finished || how != "" && how != "normal" && how != "adjudication" {
+		return nil
+	}
+	steps, err := g.Replay(false)
+	if err != nil {
+		return err
+	}
+	before := e.Moves
+	for i, move := range g.Moves {
+		text, _, scored := strings.Cut(strings.Join(move.Comments, " "), "/")
+		pawns, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if position := &steps[i].Position; scored && err == nil && math.Abs(100*pawns) <= maxScore {
+			e.add(observation{int(math.Round(100 * pawns)), wdl.Material(position.FEN()), forWhite * (1 - 2*int(position.Side()))})
+		}
+	}
+	if e.Moves > before {
+		e.Games++
+	}
+	return nil
+}
+
+func (e *Evidence) add(o observation) {
+	if e.counts == nil {
+		e.counts = map[observation]int{}
+	}
+	e.counts[o]++
+	e.Moves++
+}
+
+// Fit returns the model that makes the results likeliest.
+func (e *Evidence) Fit() (wdl.Model, error) {
+	if e.Games < minGames {
+		return wdl.Model{}, fmt.Errorf("a fit needs %d games with scores as brethren-lab match writes them, and there are %d", minGames, e.Games)
+	}
+	// The search is over logarithms, which keeps every parameter positive.
+	model := func(x []float64) wdl.Model {
+		return wdl.Model{
+			Ending:  wdl.Curve{Even: 100 * math.Exp(x[0]), Spread: 50 * math.Exp(x[1])},
+			Opening: wdl.Curve{Even: 100 * math.Exp(x[2]), Spread: 50 * math.Exp(x[3])},
+		}
+	}
+	problem := optimize.Problem{Func: func(x []float64) float64 { return e.surprise(model(x)) }}
+	settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 1e-7, Iterations: 30}}
+	result, err := optimize.Minimize(problem, make([]float64, 4), settings, &optimize.NelderMead{SimplexSize: 0.3})
+	if err != nil {
+		return wdl.Model{}, fmt.Errorf("fitting the model: %w", err)
+	}
+	return model(result.X), nil
+}
+
+// surprise is the mean negative log-likelihood.
+func (e *Evidence) surprise(model wdl.Model) (total float64) {
+	for o, count := range e.counts {
+		win, loss := model.Win(float64(o.centipawns), o.material), model.Win(-float64(o.centipawns), o.material)
+		total -= float64(count) * math.Log(max([...]float64{loss, 1 - win - loss, win}[o.result+1], 1e-12))
+	}
+	return total / float64(e.Moves)
+}

@@ -1,0 +1,3 @@
+// Package calibrate fits the win/draw/loss model to the scores and results of a
+// match's games. It may import wdl and pgn.
+package calibrate
