@@ -37,7 +37,7 @@ func TestLLROfWorkedExamples(t *testing.T) {
 	// With two outcomes it is Wald's test of a coin. 10 Elo score 0.514387.
 	coin := 300*math.Log(0.514387/0.5) + 250*math.Log(0.485613/0.5)
 	// With many pairs it nears n (s1 - s0) (2 mean - s0 - s1) / (2 variance).
-	normal := 1000 * 0.014387 * (2*0.5125 - 1.014387) / (2 * 0.04171875)
+	normal := 1000 * 0.014387 * (2*0.5125 - 1.014387) / (2 * 0.04046875)
 	for pairs, want := range map[Pairs]float64{{250, 0, 0, 0, 300}: coin, {20, 210, 500, 240, 30}: normal, {}: 0} {
 		if got := test.LLR(pairs); math.Abs(got-want) > 0.01*want {
 			t.Errorf("%v: %v, want %v", pairs, got, want)
