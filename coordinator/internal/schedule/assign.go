@@ -179,7 +179,7 @@ func (q *search) policy() split.Policy {
 }
 
 // trip is the nodes that a worker searches in a round trip.
-func (q *search) trip() float64 { return max(q.speed()*q.roundTrip().Seconds(), minTrip) }
+func (q *search) trip() float64 { return max(q.speed()*q.roundTrip().Seconds(), q.scheduler.minTrip) }
 
 func (q *search) speed() float64 {
 	return q.mean(usualSpeed, func(m *member) float64 { return m.speed })

@@ -16,6 +16,7 @@ type Scheduler struct {
 	preferred string // evaluator
 	evaluator string
 	now       time.Duration
+	minTrip   float64 // tests lower it, to split small trees
 
 	members  []*member // by name
 	searches []*search // by priority, then arrival
@@ -46,7 +47,7 @@ type Note struct {
 
 // New returns a scheduler for one run of a coordinator, which epoch names.
 func New(epoch uint64, preferredEvaluator string) *Scheduler {
-	return &Scheduler{epoch: epoch, preferred: preferredEvaluator}
+	return &Scheduler{epoch: epoch, preferred: preferredEvaluator, minTrip: minTrip}
 }
 
 // Advance sets the time, from any fixed moment.

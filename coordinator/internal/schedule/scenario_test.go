@@ -1,0 +1,172 @@
+package schedule
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"brethren/internal/game"
+	"brethren/wire"
+)
+
+const ms = time.Millisecond
+
+var infinite = game.Limits{Infinite: true}
+
+// staffed is a world with a sound network and slow workers that have joined.
+func staffed(t *testing.T, workers int) (*world, []*modelWorker) {
+	w := newWorld(t, 1, network{delay: ms / 10})
+	splitFinely(w, 1)
+	hired := w.hire(workers, ms, "toy")
+	w.pass(2 * speedSample)
+	return w, hired
+}
+
+func (w *world) crew(id uint64) int { return len(w.search(id).crew) }
+
+func TestOneWorkerIsNotSplit(t *testing.T) {
+	w, _ := staffed(t, 1)
+	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
+	checkLines(t, request, w.result(w.submit(request)))
+	if w.totals.JobsIssued != 1 {
+		t.Errorf("%d jobs, want one", w.totals.JobsIssued)
+	}
+}
+
+func TestHigherPriorityPreemptsAndLowerResumes(t *testing.T) {
+	w, _ := staffed(t, 3)
+	low := toyRequest("wide", game.Limits{Depth: 7}, Background)
+	lowID := w.submit(low)
+	w.until("some depth", func() bool { return w.last(lowID).Depth >= 4 })
+	highID, nextID := w.submit(toyRequest("wide", infinite, Interactive)), w.submit(toyRequest("wide", infinite, Interactive))
+	if next, low := w.last(nextID), w.last(lowID); w.crew(highID) != 3 || next.Kind != Waiting || next.Place != 1 || low.Place != 2 {
+		t.Fatalf("crew %d, places %d and %d", w.crew(highID), next.Place, low.Place)
+	}
+	paused := w.search(lowID).elapsed
+	if w.pass(time.Second); w.search(lowID).elapsed != paused {
+		t.Error("a waiting search's time ran")
+	}
+	w.Stop(highID)
+	w.Stop(nextID)
+	checkLines(t, low, w.result(lowID))
+}
+
+func TestGamesShareTheWorkers(t *testing.T) {
+	w, _ := staffed(t, 5)
+	first, second := w.submit(toyRequest("wide", infinite, Game)), w.submit(toyRequest("wide", infinite, Game))
+	if w.crew(first) != 3 || w.crew(second) != 2 {
+		t.Errorf("crews of %d and %d", w.crew(first), w.crew(second))
+	}
+}
+
+func TestWholePositionsRunSideBySide(t *testing.T) {
+	w, _ := staffed(t, 2)
+	var requests []Request
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		request := toyRequest(name, game.Limits{Depth: 5}, Background)
+		request.Whole = true
+		w.submit(request)
+		requests = append(requests, request)
+	}
+	if status := w.Status(); status.QueuedSearches != 3 {
+		t.Errorf("%d searches wait, want 3", status.QueuedSearches)
+	}
+	for i, request := range requests {
+		result := w.result(uint64(i + 1))
+		if checkLines(t, request, result); len(result.Workers) != 1 {
+			t.Errorf("position %d had %d workers", i, len(result.Workers))
+		}
+	}
+}
+
+func TestAGameEndsOnTimeWithNoWorkers(t *testing.T) {
+	w := newWorld(t, 1, network{})
+	request := toyRequest("wide", game.Limits{Clock: &game.Clock{Remaining: time.Second}}, Game)
+	result := w.result(w.submit(request))
+	if w.now > time.Second/2 || !slices.Contains(request.Moves, result.Lines[0].PV[0]) {
+		t.Errorf("%v after %v", result.Lines, w.now)
+	}
+}
+
+func TestTimeLimitCountsFromThePonderHit(t *testing.T) {
+	w, _ := staffed(t, 2)
+	id := w.submit(toyRequest("wide", game.Limits{Time: 100 * ms, Ponder: true}, Game))
+	w.pass(time.Second)
+	hit := w.now
+	w.PonderHit(id)
+	if w.result(id); w.now-hit != 100*ms {
+		t.Errorf("ended %v after the hit", w.now-hit)
+	}
+}
+
+func TestAnInfiniteSearchHoldsItsResult(t *testing.T) {
+	w, _ := staffed(t, 2)
+	id := w.submit(toyRequest("wide", game.Limits{Depth: 3, Infinite: true}, Interactive))
+	if w.pass(10 * time.Second); w.last(id).Kind == Result || w.Status().Workers[0].State != "idle" {
+		t.Fatalf("last report %+v, status %+v", w.last(id), w.Status())
+	}
+	if w.Stop(id); w.result(id).Depth != 3 {
+		t.Errorf("depth %d", w.last(id).Depth)
+	}
+}
+
+func TestALostJobIsReissuedWithinASecond(t *testing.T) {
+	w, workers := staffed(t, 2)
+	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
+	request.Method.NoHelp = true
+	id := w.submit(request)
+	w.until("a split job", func() bool { return workers[1].running != nil && workers[1].running.Work != nil })
+	workers[1].dead = true
+	died := w.now
+	if w.until("a re-issue", func() bool { return w.totals.JobsReissued > 0 }); w.now-died > time.Second {
+		t.Errorf("took %v", w.now-died)
+	}
+	checkLines(t, request, w.result(id))
+}
+
+func TestANewcomerGetsWorkAtOnce(t *testing.T) {
+	w, _ := staffed(t, 1)
+	w.submit(toyRequest("wide", infinite, Interactive))
+	w.pass(2 * time.Second)
+	newcomer := w.hire(1, ms, "toy")[0]
+	if w.pass(ms); newcomer.running == nil {
+		t.Error("it is idle")
+	}
+}
+
+func TestOtherEvaluatorsAndVersionsWaitAside(t *testing.T) {
+	w, old := staffed(t, 2)
+	upgraded, foreign := w.hire(1, ms, "new")[0], w.hire(1, ms, "toy")[0]
+	foreign.report.Version = wire.Version + 1
+	w.pass(100 * ms)
+	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
+	id := w.submit(request)
+	w.pass(100 * ms)
+	status := w.Status().Workers
+	if upgraded.running != nil || !strings.Contains(status[2].Reason, "evaluates with new") || !strings.Contains(status[3].Reason, "wire version") {
+		t.Fatalf("%+v", status)
+	}
+	old[0].dead, old[1].dead = true, true
+	if checkLines(t, request, w.result(id)); w.evaluator != "new" {
+		t.Errorf("finished with %s", w.evaluator)
+	}
+}
+
+func TestAJobThatEveryWorkerFailsEndsTheSearch(t *testing.T) {
+	w, _ := staffed(t, 2)
+	if err := w.result(w.submit(toyRequest("broken", infinite, Interactive))).Err; err == nil || !strings.Contains(err.Error(), "broken") {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestResumeGoesOnFromTheNextDepth(t *testing.T) {
+	w, _ := staffed(t, 3)
+	request := toyRequest("wide", game.Limits{Depth: 5}, Interactive)
+	first := w.result(w.submit(request))
+	request.Resume, request.Limits.Depth = &first.Progress, 7
+	id := w.submit(request)
+	if checkLines(t, request, w.result(id)); w.reports[id][0].Depth < 5 {
+		t.Errorf("started again at depth %d", w.reports[id][0].Depth)
+	}
+}
