@@ -168,3 +168,9 @@ func (c *Coordinator) Status() (status Status) {
 
 // Gone says that a worker has left the cluster, so that its lease need not run out.
 func (c *Coordinator) Gone(worker string) { c.call(func() { c.scheduler.Gone(worker) }) }
+
+// Reserve pauses every search below a Trial until release is called.
+func (c *Coordinator) Reserve() (release func()) {
+	c.call(c.scheduler.Reserve)
+	return sync.OnceFunc(func() { c.call(c.scheduler.Release) })
+}

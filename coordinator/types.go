@@ -16,6 +16,8 @@ type (
 	Report = schedule.Report
 	// Kind says why a Report was made.
 	Kind = schedule.Kind
+	// Span is a time for which a worker had a job.
+	Span = schedule.Span
 	// Tree is a search's live split tree.
 	Tree = schedule.Tree
 	// Status is how the cluster stands.
@@ -28,6 +30,7 @@ type (
 const (
 	Background  = schedule.Background
 	Interactive = schedule.Interactive
+	Trial       = schedule.Trial
 	Game        = schedule.Game
 )
 

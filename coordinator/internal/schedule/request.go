@@ -16,6 +16,7 @@ type Priority int
 const (
 	Background Priority = iota
 	Interactive
+	Trial // a benchmark's, which goes on while the workers are reserved
 	Game
 )
 

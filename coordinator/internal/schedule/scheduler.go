@@ -20,6 +20,7 @@ type Scheduler struct {
 
 	members  []*member // by name
 	searches []*search // by priority, then arrival
+	reserved int       // reservations in force
 	lastJob  uint64
 	totals   Totals
 	out      Output
@@ -99,6 +100,12 @@ func (s *Scheduler) PonderHit(id uint64) {
 		q.ponderHit()
 	}
 }
+
+// Reserve keeps all workers from searches below a Trial, until as many calls of Release.
+func (s *Scheduler) Reserve() { s.reserved++ }
+
+// Release ends a reservation.
+func (s *Scheduler) Release() { s.reserved-- }
 
 // Abort ends every search at once, with the best that it has and the cause.
 func (s *Scheduler) Abort(cause error) {
@@ -200,7 +207,7 @@ func (s *Scheduler) allot() {
 func (s *Scheduler) want(index, free int) int {
 	q := s.searches[index]
 	switch {
-	case q.phase != searching:
+	case q.phase != searching, s.reserved > 0 && q.Priority < Trial:
 		return 0
 	case q.alone():
 		return 1

@@ -35,6 +35,7 @@ type search struct {
 
 	budget  *split.Budget
 	meter   split.Meter
+	arrived time.Duration
 	elapsed time.Duration // of searching
 	onClock time.Duration // of that, since any ponder hit
 	stopped bool
@@ -61,7 +62,7 @@ type part struct {
 }
 
 func newSearch(s *Scheduler, id uint64, request Request) *search {
-	q := &search{Request: request, scheduler: s, id: id, place: -1}
+	q := &search{Request: request, scheduler: s, id: id, place: -1, arrived: s.now}
 	q.task = split.Task{Setup: &q.Setup, Moves: q.Moves, MultiPV: q.MultiPV, Limits: q.Limits}
 	q.budget = split.NewBudget(&q.task)
 	if from := request.Resume; from != nil && len(from.Lines) > 0 {

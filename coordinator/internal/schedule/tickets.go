@@ -137,8 +137,8 @@ func (s *Scheduler) rise(m *member) {
 	m.seat = nil
 	m.plan = slices.DeleteFunc(m.plan, func(other *ticket) bool { return other == t })
 	t.crew = slices.DeleteFunc(t.crew, func(other *member) bool { return other == m })
-	if q := t.search; q.Trace {
-		q.result.Trace = append(q.result.Trace, Span{m.Worker, m.seated, s.now, t.describe(), m.lane})
+	if q := t.search; q.Trace && s.now > m.seated && len(q.result.Trace) < maxSpans {
+		q.result.Trace = append(q.result.Trace, Span{m.Worker, m.seated - q.arrived, s.now - q.arrived, t.describe(), m.lane})
 	}
 	if !t.dead && len(t.crew) == 0 && !m.present() {
 		t.Attempt++

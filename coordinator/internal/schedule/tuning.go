@@ -32,7 +32,8 @@ const (
 	// workers' last counts.
 	tallyGrace = 3 * time.Millisecond
 
-	nodeReports = 100 // that a limit on nodes is watched with
+	maxSpans    = 50_000 // in a trace
+	nodeReports = 100    // that a limit on nodes is watched with
 )
 
 func knob(name string, value float64) float64 {
