@@ -8,10 +8,9 @@ type Trial struct {
 	Variant    string `json:"variant,omitempty"`
 	Definition string `json:"variant_definition,omitempty"`
 
-	Workers int   `json:"workers"`
-	Depth   int   `json:"depth,omitempty"`
-	TimeMS  int64 `json:"time_ms,omitempty"`
-	MultiPV int   `json:"multipv,omitempty"`
+	Workers int `json:"workers"`
+	Depth   int `json:"depth"`
+	MultiPV int `json:"multipv,omitempty"`
 	// KeepShards clears only the local tables.
 	KeepShards bool `json:"keep_shards,omitempty"`
 
