@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"brethren/internal/game"
 	"brethren/internal/shogi/variant"
 )
 
@@ -32,6 +33,7 @@ type cell struct {
 const (
 	slideBits = 0xff | 0xff<<32
 	leapShift = 8
+	allRoutes = ^uint64(0)
 )
 
 // half picks a side's bits from a word of a cell.
@@ -45,11 +47,20 @@ type savedCell struct {
 
 func (m *attackMap) cell(s Square) *cell { return &m.cells[s&squareMask] }
 
-// edit returns a cell that is about to change, having saved it for Unmake.
-func (b *Board) edit(s Square) *cell {
-	c := b.cell(s)
-	b.savedCell = append(b.savedCell, savedCell{*c, s})
+// save copies word by word: a wider load would wait for narrow stores before it.
+func (saved *savedCell) save(c *cell, s Square) *cell {
+	saved.direct, saved.hooks, saved.view, saved.square = c.direct, c.hooks, c.view, s
 	return c
+}
+
+// room returns the places in which to save the next n cells that change.
+func (b *Board) room(n int) []savedCell {
+	used := len(b.savedCell)
+	if used+n > cap(b.savedCell) {
+		b.savedCell = slices.Grow(b.savedCell, n)
+	}
+	b.savedCell = b.savedCell[:used+n]
+	return b.savedCell[used:]
 }
 
 // neighbour returns the next man or guard from s, whose cell this is.
@@ -65,38 +76,42 @@ func (b *Board) scan(s, step Square) (Square, uint8) {
 }
 
 // toggleAttacks adds the slides and leaps of a man on s, or takes them away.
-func (b *Board) toggleAttacks(m *man, s Square) {
-	c, own := b.cell(s), uint64(1)<<(m.side&1*32)
-	for hits := m.hits(c); hits != 0; hits &= hits - 1 {
+func (b *Board) toggleAttacks(man *man, s Square) {
+	m, own := b.attackMap, uint64(1)<<(man.side&1*32)
+	hits, view, set := man.hits(m.cell(s)), packed(&m.cell(s).view), man.leaps
+	saves, n := b.room(bits.OnesCount64(hits)+bits.OnesCount32(set)), 0
+	for ; hits != 0; hits, n = hits&(hits-1), n+1 {
 		d := bits.TrailingZeros64(hits) >> 3 & 7
-		b.edit(c.neighbour(s, d)).direct ^= own << (d ^ 4)
+		target := s + Square(uint8(view>>(8*d)))*steps[d]
+		saves[n].save(m.cell(target), target).direct ^= own << (d ^ 4)
 	}
-	for set := m.leaps; set != 0; set &= set - 1 {
-		i := bits.TrailingZeros16(set) & 15
-		b.edit(s + leaps[i]).direct ^= own << (leapShift + i)
+	for ; set != 0; set, n = set&(set-1), n+1 {
+		i := bits.TrailingZeros32(set) & 31
+		saves[n].save(m.cell(s+leaps[i]), s+leaps[i]).direct ^= own << (leapShift + i)
 	}
 }
 
 // vacate updates the map for a square that has just been emptied: its
 // neighbours now see each other, and attacks that ended there go on.
 func (b *Board) vacate(s Square) {
-	c := b.edit(s)
-	was := *c
-	*c = cell{direct: was.direct &^ slideBits}
+	m, saves := b.attackMap, (*[9]savedCell)(b.room(9))
+	c := saves[8].save(m.cell(s), s)
+	was, view, direct := &saves[8].cell, packed(&c.view), c.direct
+	*c = cell{direct: direct &^ slideBits}
 	for axis := range 4 {
-		low, high := was.neighbour(s, axis^4), was.neighbour(s, axis)
-		distance := was.view[axis] + was.view[axis^4]
-		lowCell, highCell := b.edit(low), b.edit(high)
-		lowCell.view[axis], highCell.view[axis^4] = distance, distance
+		up, down, step := uint8(view>>(8*axis)), uint8(view>>(8*axis+32)), steps[axis]
+		high, low := s+Square(up)*step, s-Square(down)*step
+		saves[axis].save(m.cell(high), high).view[axis^4] = up + down
+		saves[axis^4].save(m.cell(low), low).view[axis] = up + down
 	}
-	for slides := was.direct & slideBits; slides != 0; slides &= slides - 1 {
+	for slides := direct & slideBits; slides != 0; slides &= slides - 1 {
 		d := bits.TrailingZeros64(slides) & 7
-		if b.manAt(was.neighbour(s, d)).reach[d^4] >= was.view[d]+was.view[d^4] {
-			b.cell(was.neighbour(s, d^4)).direct |= slides & -slides
+		if b.manAt(saves[d].square).reach[d^4] >= was.view[d]+was.view[d^4] {
+			m.cell(saves[d^4].square).direct |= slides & -slides
 		}
 	}
 	if was.hooks != 0 {
-		b.openHooks(s, &was)
+		b.openHooks(s, was)
 	}
 }
 
@@ -104,24 +119,27 @@ func (b *Board) vacate(s Square) {
 // between its neighbours, and takes the attacks that passed over it. The routes
 // in spared are left alone.
 func (b *Board) occupy(s Square, spared uint64) {
-	c := b.edit(s)
+	m, saves := b.attackMap, (*[9]savedCell)(b.room(9))
+	var view, slides, hooks uint64
 	for axis := range 4 {
 		high, up := b.scan(s, steps[axis])
-		highCell := b.edit(high)
-		down := highCell.view[axis^4] - up
+		down := m.cell(high).view[axis^4] - up
 		low := s - Square(down)*steps[axis]
-		lowCell := b.edit(low)
-		c.view[axis], c.view[axis^4] = up, down
-		highCell.view[axis^4], lowCell.view[axis] = up, down
+		view |= uint64(up)<<(8*axis) | uint64(down)<<(8*axis+32)
+		slides |= b.manAt(high).slideBit(axis, up) | b.manAt(low).slideBit(axis^4, down)
+		hooks |= (m.cell(low).hooks | m.cell(high).hooks) & b.routesOver[axis]
 
 		const bothSides = 1 | 1<<32
+		highCell, lowCell := saves[axis].save(m.cell(high), high), saves[axis^4].save(m.cell(low), low)
+		highCell.view[axis^4], lowCell.view[axis] = up, down
 		highCell.direct &^= bothSides << (axis ^ 4)
 		lowCell.direct &^= bothSides << axis
-		c.direct |= b.manAt(high).slideBit(axis, up) | b.manAt(low).slideBit(axis^4, down)
-
-		if routes := (lowCell.hooks | highCell.hooks) & b.routesOver[axis] &^ spared; routes != 0 {
-			b.blockHooks(routes, axis, low, s, high)
-		}
+	}
+	c := saves[8].save(m.cell(s), s)
+	c.direct |= slides
+	binary.LittleEndian.PutUint64(c.view[:], view)
+	if hooks &^= spared; hooks != 0 {
+		b.blockHooks(hooks, s)
 	}
 }
 
@@ -146,28 +164,31 @@ func (b *Board) Attacks(side variant.Side, s Square) bool {
 	return half(c.direct|c.hooks, side) != 0
 }
 
-// attackers lists the squares of a side's men, but for its Emperors, who attack
-// an occupied square.
-func (b *Board) attackers(list []Square, side variant.Side, s Square) []Square {
-	c := b.cell(s)
-	for direct := half(c.direct, side); direct != 0; direct &= direct - 1 {
-		if i := bits.TrailingZeros32(direct); i < leapShift {
-			list = append(list, c.neighbour(s, i))
-		} else {
-			list = appendNew(list, s-leaps[(i-leapShift)&15])
-		}
+// attacksOn appends a plain move to an occupied square for each of a side's men,
+// but for its Emperors, who attack it. Of the hook attacks it takes those in routes.
+func (b *Board) attacksOn(list []game.Move, side variant.Side, s Square, routes uint64) []game.Move {
+	c, start := b.cell(s), len(list)
+	direct, hooks := half(c.direct, side), half(c.hooks&routes, side)
+	for slides := uint8(direct); slides != 0; slides &= slides - 1 {
+		list = append(list, NewMove(c.neighbour(s, bits.TrailingZeros8(slides)), NoSquare, s))
 	}
-	for hooks := half(c.hooks, side); hooks != 0; hooks &= hooks - 1 {
-		list = appendNew(list, b.routes[(int(side)*32+bits.TrailingZeros32(hooks))&63].origin)
+	for set := direct >> leapShift; set != 0; set &= set - 1 {
+		list = appendNew(list, start, NewMove(s-leaps[bits.TrailingZeros32(set)&31], NoSquare, s))
+	}
+	// A hook mover counts once, by whichever route he comes.
+	for hooks = (hooks | hooks>>1) & 0x55555555; hooks != 0; hooks &= hooks - 1 {
+		origin := b.routes[(int(side)*32+bits.TrailingZeros32(hooks))&63].origin
+		list = appendNew(list, start, NewMove(origin, NoSquare, s))
 	}
 	return list
 }
 
-func appendNew(list []Square, s Square) []Square {
-	if slices.Contains(list, s) {
+// appendNew appends a move unless the list has it from start on.
+func appendNew(list []game.Move, start int, m game.Move) []game.Move {
+	if slices.Contains(list[start:], m) {
 		return list
 	}
-	return append(list, s)
+	return append(list, m)
 }
 
 const topBits = 0x8080808080808080

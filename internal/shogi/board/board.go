@@ -26,7 +26,7 @@ const (
 type man struct {
 	reach    [8]uint8 // of its slides, in the board's directions
 	slides   uint64   // the top bit of each byte in which reach is not zero
-	leaps    uint16   // a bit for each entry of leaps
+	leaps    uint32   // a bit for each entry of leaps
 	square   uint16
 	promoted manID // what it is after a capture: itself, if it does not promote
 	piece    variant.Piece
@@ -63,6 +63,7 @@ type Board struct {
 	emperors [2][]manID
 	royalty  [2]int // how many royals are on the board
 
+	leastHook  [2]int32 // the value of the cheapest hook mover that a side can have
 	routes     [64]route
 	routesOver [4]uint64 // the routes whose second leg follows each axis
 
@@ -144,8 +145,12 @@ func (b *Board) enlist(placement variant.Placement, side variant.Side) {
 		if r.traits&emperor != 0 {
 			b.emperors[side] = append(b.emperors[side], id)
 		}
+		if r.traits&hookMover != 0 {
+			b.leastHook[side] = r.value
+		}
 		if r.present {
 			b.enter(id, Square(r.square))
+			b.key ^= b.keyOf(id, Square(r.square))
 		}
 	}
 	for i, r := range recruits {
@@ -181,19 +186,17 @@ func newMan(v *variant.Variant, piece variant.Piece, square Square, route uint8)
 	kind := v.Kind(piece)
 	m := man{piece: piece, square: uint16(square), side: piece.Side(), route: route, value: int32(kind.Value)}
 	turn := 4 * int(m.side)
-	leaps := uint16(kind.Jumps)
+	leaps := uint32(kind.Jumps)
 	if kind.Knight {
 		leaps |= forwardKnight
 	}
-	for i := range 16 {
-		if kind.Lion || leaps>>i&1 != 0 {
-			m.leaps |= 1 << (i ^ turn)
-		}
+	if kind.Lion {
+		leaps = lionLeaps
+	}
+	for ; leaps != 0; leaps &= leaps - 1 {
+		m.leaps |= 1 << (bits.TrailingZeros32(leaps) ^ turn)
 	}
 	for d, reach := range kind.Reach {
-		if kind.Lion {
-			reach = max(reach, 1)
-		}
 		if reach > 0 {
 			m.reach[d^turn] = reach
 			m.slides |= 0x80 << (8 * (d ^ turn))

@@ -53,7 +53,7 @@ func (m *attackMap) buildDirect(man *man) {
 		m.cell(c.neighbour(s, d)).direct |= own << (d ^ 4)
 	}
 	for set := man.leaps; set != 0; set &= set - 1 {
-		i := bits.TrailingZeros16(set) & 15
+		i := bits.TrailingZeros32(set) & 31
 		m.cell(s + leaps[i]).direct |= own << (leapShift + i)
 	}
 }

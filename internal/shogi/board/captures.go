@@ -7,50 +7,90 @@ import (
 	"brethren/internal/shogi/variant"
 )
 
-// maxAttackers bounds the men who attack a square, Emperors apart.
-const maxAttackers = len(steps) + len(leaps) + variant.MaxHookMovers
-
 // Captures appends the captures of the side to move, read from the map, best
 // victim first. A lion's double capture comes with its first victim.
-func (b *Board) Captures(list []game.Move) []game.Move {
+func (b *Board) Captures(list []game.Move) []game.Move { return b.captures(list, 0) }
+
+// LikelyCaptures is Captures without most of those in which a hook mover takes a
+// protected piece of less value. They are legion, and they lose.
+func (b *Board) LikelyCaptures(list []game.Move) []game.Move {
+	return b.captures(list, b.leastHook[b.toMove&1])
+}
+
+// captures leaves out hook attacks on protected victims worth less than cheap.
+func (b *Board) captures(list []game.Move, cheap int32) []game.Move {
 	us := b.toMove & 1
 	if b.royalty[us] == 0 {
 		return list
 	}
-	m, men, emperor := b.attackMap, b.men, b.hasEmperor(us)
+	m, emperor := b.attackMap, b.hasEmperor(us)
 	ours := uint64(1<<32-1) << (us * 32)
 	for word := b.words[us^1][0]; word < b.words[us^1][1]; word++ {
-		for set := b.alive[word]; set != 0; set &= set - 1 {
-			s := Square(men[word*64+bits.TrailingZeros64(set)].square)
-			if c := m.cell(s); (c.direct|c.hooks)&ours != 0 || emperor {
-				list = b.CapturesOf(list, s)
+		men, victims := b.men[word*64:], b.alive[word]
+		if !emperor {
+			victims = m.attacked(men, victims, ours, cheap)
+		}
+		for ; victims != 0; victims &= victims - 1 {
+			victim := &men[bits.TrailingZeros64(victims)]
+			s := Square(victim.square)
+			list = b.capturesOf(list, s, m.cell(s).worthHooking(victim, ours, cheap))
+			if emperor {
+				list = b.emperorCapturesOf(list, s)
 			}
 		}
 	}
 	return list
 }
 
+// worthHooking returns our routes, or none if the victim is cheap and protected.
+func (c *cell) worthHooking(victim *man, ours uint64, cheap int32) uint64 {
+	protectors := (c.direct | c.hooks) &^ ours
+	if protectors&uint64((victim.value-cheap)>>31) != 0 {
+		ours = 0
+	}
+	return ours
+}
+
+// attacked narrows a set of victims to those whom we attack. It does not branch
+// on them, as no processor could guess the answers.
+func (m *attackMap) attacked(men []man, set, ours uint64, cheap int32) (hit uint64) {
+	for ; set != 0; set &= set - 1 {
+		victim, bit := &men[bits.TrailingZeros64(set)], set&-set
+		c := m.cell(Square(victim.square))
+		if c.direct&ours|c.hooks&c.worthHooking(victim, ours, cheap) == 0 {
+			bit = 0
+		}
+		hit |= bit
+	}
+	return hit
+}
+
 // CapturesOf appends the moves whose first victim is the enemy on s.
 func (b *Board) CapturesOf(list []game.Move, s Square) []game.Move {
-	var buffer [maxAttackers]Square
+	return b.emperorCapturesOf(b.capturesOf(list, s, allRoutes), s)
+}
+
+func (b *Board) capturesOf(list []game.Move, s Square, routes uint64) []game.Move {
+	lions := half(b.cell(s).direct, b.toMove) >> (leapShift + firstLionStep)
+	list = b.attacksOn(list, b.toMove, s, routes)
 	stood := false // a lion has taken the victim without moving or changing
-	for _, from := range b.attackers(buffer[:0], b.toMove, s) {
-		list = append(list, NewMove(from, NoSquare, s))
-		id := b.at[from&squareMask]
-		if b.men[id].traits&lion == 0 || Distance(from, s) != 1 {
-			continue
-		}
+	for ; lions != 0; lions &= lions - 1 {
+		from := s - steps[bits.TrailingZeros32(lions)&7]
 		for _, step := range steps {
 			if b.mayLand(s + step) {
 				list = append(list, NewMove(from, s, s+step))
 			}
 		}
 		// Two such lions would leave the same position, so the first stands for both.
-		if unchanged := b.men[id].promoted == id; !unchanged || !stood {
+		if unchanged := b.manAt(from).promoted == b.at[from&squareMask]; !unchanged || !stood {
 			list = append(list, NewMove(from, s, from))
 			stood = stood || unchanged
 		}
 	}
+	return list
+}
+
+func (b *Board) emperorCapturesOf(list []game.Move, s Square) []game.Move {
 	for _, id := range b.emperors[b.toMove&1] {
 		if from := Square(b.men[id].square); b.isAlive(id) && b.emperorMayTake(from, s) {
 			list = append(list, NewMove(from, NoSquare, s))

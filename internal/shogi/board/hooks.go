@@ -76,16 +76,20 @@ func (b *Board) targets(m *attackMap, r, axis int, knee Square) (low, high Squar
 func (b *Board) addKnee(r, axis int, knee Square) {
 	low, high := b.targets(b.attackMap, r, axis, knee)
 	*b.editView(r, axis, knee) = hookView{uint8(along(axis, low)), uint8(along(axis, high))}
-	b.edit(low).hooks |= 1 << (r & 63)
-	b.edit(high).hooks |= 1 << (r & 63)
+	b.toggleTargets(r, low, high)
 }
 
 // dropKnee unmarks the targets of a route's second leg whose line passes s. The
 // view stays, as Unmake may need it.
 func (b *Board) dropKnee(r, axis int, s Square) {
 	view := *b.hookView(r, axis, s)
-	b.edit(slideTo(axis, s, view.low)).hooks &^= 1 << (r & 63)
-	b.edit(slideTo(axis, s, view.high)).hooks &^= 1 << (r & 63)
+	b.toggleTargets(r, slideTo(axis, s, view.low), slideTo(axis, s, view.high))
+}
+
+func (b *Board) toggleTargets(r int, low, high Square) {
+	m, saves := b.attackMap, (*[2]savedCell)(b.room(2))
+	saves[0].save(m.cell(low), low).hooks ^= 1 << (r & 63)
+	saves[1].save(m.cell(high), high).hooks ^= 1 << (r & 63)
 }
 
 // addHooks marks all the attacks of a hook mover made by promotion.
@@ -133,14 +137,14 @@ func (b *Board) openHooks(s Square, was *cell) {
 	}
 }
 
-// blockHooks ends on s the second legs that passed over it, between its
-// neighbours low and high on an axis. The routes are those that attack either.
-// Where such an attack was straight, the other route loses knees.
-func (b *Board) blockHooks(routes uint64, axis int, low, s, high Square) {
-	place := along(axis, s)
-	for ; routes != 0; routes &= routes - 1 {
+// blockHooks ends on s, which was filled, the second legs that passed over it.
+// The routes are those that attack a neighbour along its line through s. Where
+// such an attack was straight, the other route loses knees.
+func (b *Board) blockHooks(routes uint64, s Square) {
+	for c := b.cell(s); routes != 0; routes &= routes - 1 {
 		r := bits.TrailingZeros64(routes) & 63
-		origin := b.routes[r].origin
+		origin, axis := b.routes[r].origin, b.routes[r].axis
+		low, high, place := c.neighbour(s, axis^4), c.neighbour(s, axis), along(axis, s)
 		knee := along(axis, origin)
 		if knee == place || knee < along(axis, low) || knee > along(axis, high) {
 			continue // s is the knee itself, or the attack comes from beyond
@@ -152,7 +156,7 @@ func (b *Board) blockHooks(routes uint64, axis int, low, s, high Square) {
 		}
 		*end = uint8(place)
 		b.cell(shielded).hooks &^= 1 << r // occupy saved both cells
-		b.cell(s).hooks |= 1 << r
+		c.hooks |= 1 << r
 		if source == origin {
 			for lost := s; lost != shielded; lost += step {
 				b.dropKnee(r^1, axis^2, lost)

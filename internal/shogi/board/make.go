@@ -10,23 +10,26 @@ type record struct {
 	cells, views         int32 // the lengths of the saved lists before the move
 }
 
+// passes reports a lion's pass or the null move.
+func (r *record) passes() bool { return From(r.move) == To(r.move) && r.taken == empty }
+
 const blackKey = 0x6a09e667f3bcc909
 
 // keyOf hashes a man on a square. Mixing beats a table, which would be far
 // larger than the processor's nearest cache.
-func (b *Board) keyOf(m *man, s Square) uint64 {
-	x := (b.variant.Salt + uint64(m.piece)<<10 + uint64(s)) * 0x9e3779b97f4a7c15
+func (b *Board) keyOf(id manID, s Square) uint64 {
+	x := (b.variant.Salt + uint64(b.men[id].piece)<<10 + uint64(s)) * 0x9e3779b97f4a7c15
 	x = (x ^ x>>32) * 0xd6e8feb86659fd93
 	return x ^ x>>32
 }
 
-// enter puts a man on the board, and leave takes him off. Neither touches the map.
+// enter puts a man on the board, and leave takes him off. Neither touches the
+// key or the map.
 func (b *Board) enter(id manID, s Square) {
 	m := &b.men[id]
 	b.at[s&squareMask], m.square = id, uint16(s)
 	b.alive[id/64] |= 1 << (id % 64)
 	b.royalty[m.side&1] += int(m.traits & royal)
-	b.key ^= b.keyOf(m, s)
 	if m.traits&hookMover != 0 {
 		b.placeRoutes(m, s)
 	}
@@ -37,30 +40,46 @@ func (b *Board) leave(id manID, s Square) {
 	b.at[s&squareMask] = empty
 	b.alive[id/64] &^= 1 << (id % 64)
 	b.royalty[m.side&1] -= int(m.traits & royal)
-	b.key ^= b.keyOf(m, s)
 }
 
 // Make plays a legal move. NoMove is the search's null move.
 func (b *Board) Make(m game.Move) {
+	b.Announce(m)
+	b.Complete()
+}
+
+// Announce is the first half of Make. It changes only the key and the side to
+// move, so that the search can fetch from its table during the second half.
+func (b *Board) Announce(m game.Move) {
 	from, via, to := From(m), Via(m), To(m)
-	b.history = append(b.history, record{
+	r := record{
 		key: b.key, move: m, mover: b.at[from], taken: b.at[via],
 		cells: int32(len(b.savedCell)), views: int32(len(b.savedView)),
-	})
-	r := &b.history[len(b.history)-1]
-	if to != from {
-		r.victim = b.at[to]
 	}
+	key := b.key ^ blackKey
+	if to != from && b.at[to] != empty {
+		r.victim = b.at[to]
+		key ^= b.keyOf(r.victim, to)
+	}
+	if r.taken != empty {
+		key ^= b.keyOf(r.taken, via)
+	}
+	key ^= b.keyOf(r.mover, from) ^ b.keyOf(b.arrival(&r), to)
+	b.history = append(b.history, r)
 	b.seen[b.key%uint64(len(b.seen))]++
-	switch {
+	b.key, b.toMove = key, b.toMove.Other()
+}
+
+// Complete is the second half of Make.
+func (b *Board) Complete() {
+	switch r := &b.history[len(b.history)-1]; {
+	case r.passes():
 	case b.rebuilt != nil:
 		b.moveMen(r)
 		b.pushMap()
-	case to != from || via != NoSquare:
+	default:
 		b.moveMenAndMap(r)
 	}
-	b.toMove ^= 1
-	b.key ^= blackKey
 }
 
 // arrival is the man who ends a move.
@@ -72,9 +91,6 @@ func (b *Board) arrival(r *record) manID {
 }
 
 func (b *Board) moveMen(r *record) {
-	if r.move == game.NoMove {
-		return
-	}
 	if r.taken != empty {
 		b.leave(r.taken, Via(r.move))
 	}
@@ -136,10 +152,18 @@ func (b *Board) retire(id manID, s Square) {
 // Unmake takes back the latest Make.
 func (b *Board) Unmake() {
 	r := &b.history[len(b.history)-1]
-	if r.move != game.NoMove {
-		b.leave(b.arrival(r), To(r.move))
-		b.enter(r.mover, From(r.move))
+	if !r.passes() {
+		b.takeBack(r)
 	}
+	b.key = r.key
+	b.seen[b.key%uint64(len(b.seen))]--
+	b.toMove ^= 1
+	b.history = b.history[:len(b.history)-1]
+}
+
+func (b *Board) takeBack(r *record) {
+	b.leave(b.arrival(r), To(r.move))
+	b.enter(r.mover, From(r.move))
 	if r.victim != empty {
 		b.enter(r.victim, To(r.move))
 	}
@@ -151,16 +175,14 @@ func (b *Board) Unmake() {
 	} else {
 		b.restoreMap(r)
 	}
-	b.key = r.key
-	b.seen[b.key%uint64(len(b.seen))]--
-	b.toMove ^= 1
-	b.history = b.history[:len(b.history)-1]
 }
 
 func (b *Board) restoreMap(r *record) {
 	m, cells, views := b.attackMap, b.savedCell[r.cells:], b.savedView[r.views:]
 	for i := len(cells) - 1; i >= 0; i-- {
-		*m.cell(cells[i].square) = cells[i].cell
+		saved := &cells[i]
+		c := m.cell(saved.square)
+		c.direct, c.hooks, c.view = saved.direct, saved.hooks, saved.view
 	}
 	for i := len(views) - 1; i >= 0; i-- {
 		m.hookViews[views[i].route&63][views[i].knee&63] = views[i].hookView
@@ -174,22 +196,4 @@ func (b *Board) LastMove() game.Move {
 		return game.NoMove
 	}
 	return b.history[len(b.history)-1].move
-}
-
-// Repeats returns the latest Ply at which the position stood before, if it did
-// so since the last null move.
-func (b *Board) Repeats() (ply int, ok bool) {
-	if b.seen[b.key%uint64(len(b.seen))] == 0 {
-		return 0, false
-	}
-	for ply = len(b.history) - 1; ply >= 0; ply-- {
-		r := &b.history[ply]
-		if r.move == game.NoMove || r.victim|r.taken != empty {
-			break
-		}
-		if r.key == b.key {
-			return ply, true
-		}
-	}
-	return 0, false
 }

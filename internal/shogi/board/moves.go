@@ -76,7 +76,7 @@ func (b *Board) rareQuietsOf(list []game.Move, start int, m *man) []game.Move {
 		reached.add(To(move))
 	}
 	for set := m.leaps; set != 0; set &= set - 1 {
-		if to := from + leaps[bits.TrailingZeros16(set)&15]; b.isVacant(to) && !reached.has(to) {
+		if to := from + leaps[bits.TrailingZeros32(set)&31]; b.isVacant(to) && !reached.has(to) {
 			reached.add(to)
 			list = append(list, NewMove(from, NoSquare, to))
 		}

@@ -42,15 +42,21 @@ func Distance(a, b Square) int {
 // along which squares rise; d^4 is the opposite of d, and d^2 is at right angles.
 var steps = [8]Square{1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, -stride + 1}
 
-// leaps has the jump to the second square in each direction, then the knight's
-// moves. Entry i^4 is the opposite of entry i.
-var leaps = [16]Square{
+// leaps has the jump to the second square in each direction, the knight's
+// moves, and from firstLionStep a lion's steps, which it may follow with another.
+// Entry i^4 is the opposite of entry i.
+var leaps = [32]Square{
 	2, 2*stride + 2, 2 * stride, 2*stride - 2, -2, -2*stride - 2, -2 * stride, -2*stride + 2,
 	stride + 2, 2*stride + 1, 2*stride - 1, stride - 2, -stride - 2, -2*stride - 1, -2*stride + 1, -stride + 2,
+	1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, -stride + 1,
 }
 
-// forwardKnight picks the first player's knight's moves from leaps.
-const forwardKnight = 1<<9 | 1<<10
+const (
+	firstLionStep = 16
+	// Sets of entries of leaps.
+	forwardKnight = 1<<9 | 1<<10 // the first player's
+	lionLeaps     = 1<<24 - 1
+)
 
 // along says how far along an axis a square lies: its plain file or rank
 // number, or that of the diagonal that crosses there. So it also numbers the

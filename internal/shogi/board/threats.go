@@ -27,10 +27,10 @@ func (b *Board) Threatened(s Square) bool {
 // CheapestAttacker returns the least value among a side's men, but for its
 // Emperors, who attack an occupied square.
 func (b *Board) CheapestAttacker(side variant.Side, s Square) int32 {
-	var buffer [maxAttackers]Square
 	least := int32(math.MaxInt32)
-	for _, from := range b.attackers(buffer[:0], side, s) {
-		least = min(least, b.manAt(from).value)
+	b.scratch = b.attacksOn(b.scratch[:0], side, s, allRoutes)
+	for _, m := range b.scratch {
+		least = min(least, b.manAt(From(m)).value)
 	}
 	return least
 }
@@ -70,7 +70,7 @@ func (b *Board) attackPath(s Square) (path squareSet, ok bool) {
 	c, enemy := b.cell(s), b.manAt(s).side.Other()
 	direct, hooks := half(c.direct, enemy), half(c.hooks, enemy)
 	switch {
-	case direct>>leapShift != 0:
+	case direct>>leapShift != 0: // nothing blocks a leap
 	case direct != 0:
 		d := bits.TrailingZeros32(direct)
 		path.addLeg(s, c.neighbour(s, d), d&3)

@@ -140,7 +140,7 @@ func (s *searcher) enter(node job.Node) error {
 		if !s.board.Legal(m) {
 			return illegal(m)
 		}
-		s.make(m, len(s.path))
+		s.make(m, len(s.path), false)
 		s.path = append(s.path, m)
 	}
 	s.iteration, s.pastDraws = node.Iteration, 0
@@ -162,12 +162,17 @@ func (s *searcher) value(node job.Node, score game.Score) job.Value {
 	return value
 }
 
-// make plays a move, or the null move, at a ply.
-func (s *searcher) make(m game.Move, ply int) {
+// make plays a move, or the null move, at a ply. If the table will be probed
+// there, its entry is fetched while the attack map is brought up to date.
+func (s *searcher) make(m game.Move, ply int, probed bool) {
 	t := &s.frames[ply+1].tally
 	*t = s.frames[ply].tally
 	royal := m != game.NoMove && s.update(t, s.board, m)
-	s.board.Make(m)
+	s.board.Announce(m)
+	if probed {
+		s.host.Port.Prefetch(s.key())
+	}
+	s.board.Complete()
 	if royal {
 		s.followKings(t, s.board)
 	}

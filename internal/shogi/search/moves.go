@@ -53,7 +53,7 @@ func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 		child.Optional = n.depth <= losingDepth && int(net) < -losingMargin*depth
 	} else {
 		child.Optional = n.depth <= lateDepth && before >= lateBase+lateSquare*depth*depth ||
-			n.depth <= futileDepth && n.eval+futileMargin*game.Score(depth) <= n.alpha
+			n.depth <= futileDepth && n.eval+futileMargin*game.Score(depth) <= n.alpha && !n.alpha.IsWin()
 	}
 	if n.depth >= reduceDepth && before >= reduceAfter {
 		reduction := game.Depth(bits.Len(uint(depth)) * bits.Len(uint(before)) / reduceDivisor)
@@ -75,10 +75,7 @@ func (s *searcher) searchChild(n *node, child job.Child) (over bool) {
 	if shared {
 		port.Claim(s.key(), m, n.depth)
 	}
-	s.make(m, n.ply)
-	if child.Depth > 0 {
-		port.Prefetch(s.key())
-	}
+	s.make(m, n.ply, child.Depth > 0)
 	s.host.Visit()
 	score := s.childScore(n, child, first)
 	s.board.Unmake()

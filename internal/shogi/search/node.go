@@ -64,10 +64,16 @@ func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 	if !n.pv && game.MateIn(n.ply+3) <= n.alpha {
 		return n.alpha, true // no win from here is quick enough
 	}
+	n.eval = evaluate(&s.frames[n.ply].tally, s.board)
+	if n.alpha < s.drawScore() {
+		// Among hundreds of quiet moves, the one that draws would mostly be pruned.
+		if n.tableMove = s.board.RepeatingMove(); n.tableMove != game.NoMove {
+			return 0, false
+		}
+	}
 	if score, cuts := s.probe(n); cuts {
 		return score, true
 	}
-	n.eval = evaluate(&s.frames[n.ply].tally, s.board)
 	if n.pv || n.inCheck || n.beta.IsDecisive() {
 		return 0, false
 	}
@@ -126,7 +132,7 @@ func (s *searcher) tryNullMove(n *node) (game.Score, bool) {
 	if n.depth < nullDepth || n.eval < n.beta || b.LastMove() == game.NoMove || s.frames[n.ply].men[b.ToMove()&1] < nullMen {
 		return 0, false
 	}
-	s.make(game.NoMove, n.ply)
+	s.make(game.NoMove, n.ply, true)
 	s.host.Visit()
 	score := -s.search(-n.beta, -n.alpha, n.depth-nullReduction-n.depth/nullDivisor, n.ply+1)
 	b.Unmake()

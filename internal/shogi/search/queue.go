@@ -32,8 +32,8 @@ func (q *queue) pop() game.Move {
 // sink puts a move at i, or as far below as it belongs.
 func (q queue) sink(i int, move rankedMove) {
 	for child := 2*i + 1; child < len(q); child = 2*i + 1 {
-		if child+1 < len(q) && q[child+1] > q[child] {
-			child++
+		if child+1 < len(q) {
+			child += int(uint64(q[child]-q[child+1]) >> 63) // the better one, without a branch
 		}
 		if move >= q[child] {
 			break

@@ -22,7 +22,7 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 	}
 	for range min(quietWidth, len(f.captures)) {
 		m := f.captures.pop()
-		s.make(m, ply)
+		s.make(m, ply, false)
 		s.host.Visit()
 		score, over := s.ended(ply+1, pv)
 		if !over {
@@ -44,7 +44,7 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 func (s *searcher) queueGains(p *picker, need int32, past int) {
 	b := s.board
 	if past < freePlies {
-		p.generated = b.Captures(p.generated[:0])
+		p.generated = b.LikelyCaptures(p.generated[:0])
 	} else {
 		p.generated = b.CapturesOf(p.generated[:0], board.To(b.LastMove()))
 	}

@@ -1,0 +1,54 @@
+package board
+
+import "brethren/internal/game"
+
+// cyclePlies is how far back RepeatingMove looks.
+const cyclePlies = 12
+
+// reversible reports a move that later ones can undo.
+func (r *record) reversible() bool { return r.move != game.NoMove && r.victim|r.taken == empty }
+
+// Repeats returns the latest Ply at which the position stood before, if it did
+// so since the last null move.
+func (b *Board) Repeats() (ply int, ok bool) {
+	if b.seen[b.key%uint64(len(b.seen))] == 0 {
+		return 0, false
+	}
+	for ply = len(b.history) - 1; ply >= 0 && b.history[ply].reversible(); ply-- {
+		if b.history[ply].key == b.key {
+			return ply, true
+		}
+	}
+	return 0, false
+}
+
+// RepeatingMove returns a move back to a recent position, or NoMove. There can
+// be one only if the opponent's moves since then cancel out, which is rare and
+// cheap to see.
+func (b *Board) RepeatingMove() game.Move {
+	history, after := b.history, b.key
+	var theirs uint64 // what the opponent's moves did to the key
+	for ply := len(history) - 1; ply >= max(0, len(history)-cyclePlies) && history[ply].reversible(); ply -= 2 {
+		if theirs ^= history[ply].key ^ after ^ blackKey; theirs == 0 {
+			if m := b.quietTo(history[ply].key); m != game.NoMove {
+				return m
+			}
+		}
+		if ply == 0 || !history[ply-1].reversible() {
+			break
+		}
+		after = history[ply-1].key
+	}
+	return game.NoMove
+}
+
+// quietTo returns the quiet move that gives a key, or NoMove.
+func (b *Board) quietTo(key uint64) game.Move {
+	b.scratch = b.Quiets(b.scratch[:0])
+	for _, m := range b.scratch {
+		if id := b.at[From(m)]; b.key^blackKey^b.keyOf(id, From(m))^b.keyOf(id, To(m)) == key {
+			return m
+		}
+	}
+	return game.NoMove
+}

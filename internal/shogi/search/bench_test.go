@@ -1,0 +1,147 @@
+package search
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+	"brethren/internal/job"
+	"brethren/internal/shogi/board"
+	"brethren/internal/shogi/variant"
+	"brethren/internal/split"
+)
+
+// player is one thread with a table of its own.
+type player struct {
+	job.Searcher
+	host  *job.Host
+	table *hashtable.Table
+}
+
+func newPlayer(t testing.TB) *player {
+	t.Helper()
+	table, err := hashtable.New(16 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(table.Close)
+	host := job.NewHost(table)
+	return &player{Engine{}.NewSearcher(host), host, table}
+}
+
+// rebuilding is a searcher whose board builds its attack map at every node.
+type rebuilding struct{ *searcher }
+
+func (r rebuilding) SetRoot(setup *game.Setup) error {
+	err := r.searcher.SetRoot(setup)
+	if err == nil {
+		r.board.RebuildAtEveryMove()
+	}
+	return err
+}
+
+func newRebuildingPlayer(t testing.TB) *player {
+	p := newPlayer(t)
+	p.Searcher = rebuilding{p.Searcher.(*searcher)}
+	return p
+}
+
+func (p *player) think(t testing.TB, setup *game.Setup, limits game.Limits) split.Iteration {
+	t.Helper()
+	task := split.Task{Setup: setup, Moves: openBoard(t, setup).Moves(nil), MultiPV: 1, Limits: limits}
+	result, err := split.Serial(p.Searcher, p.host, p.table, task, func(split.Iteration) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func (p *player) forget() {
+	p.Forget()
+	p.table.Clear()
+}
+
+func openBoard(t testing.TB, setup *game.Setup) *board.Board {
+	t.Helper()
+	b, err := board.Open(setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func middlegames(t testing.TB, name string, count int) []*game.Setup {
+	t.Helper()
+	v := openBoard(t, &game.Setup{Variant: name}).Variant()
+	setups := make([]*game.Setup, count)
+	for i := range setups {
+		setups[i] = &game.Setup{Variant: name, FEN: v.Format(board.Middlegame(v, rand.New(rand.NewPCG(1, uint64(i)))))}
+	}
+	return setups
+}
+
+// BenchmarkAttackMap searches the same trees with the incremental map and with
+// one rebuilt at every node, turn and turn about, in middlegames with open hook
+// movers.
+func BenchmarkAttackMap(b *testing.B) {
+	for _, name := range variant.Names() {
+		b.Run(name, func(b *testing.B) {
+			setups := middlegames(b, name, 6)
+			players := [2]*player{newPlayer(b), newRebuildingPlayer(b)}
+			var nodes [2]uint64
+			var spent [2]time.Duration
+			for b.Loop() {
+				for _, setup := range setups {
+					for i, p := range players {
+						p.forget()
+						start := cpuTime()
+						nodes[i] += p.think(b, setup, game.Limits{Nodes: 100_000}).Nodes
+						spent[i] += cpuTime() - start
+					}
+				}
+			}
+			if nodes[0] != nodes[1] {
+				b.Fatalf("the searches differ: %d and %d nodes", nodes[0], nodes[1])
+			}
+			b.ReportMetric(float64(nodes[0])/spent[0].Seconds(), "incremental-nodes/s")
+			b.ReportMetric(float64(nodes[1])/spent[1].Seconds(), "rebuilt-nodes/s")
+			b.ReportMetric(spent[1].Seconds()/spent[0].Seconds(), "ratio")
+		})
+	}
+}
+
+// BenchmarkMiddlegames is the search alone, for profiles.
+func BenchmarkMiddlegames(b *testing.B) {
+	for _, name := range variant.Names() {
+		b.Run(name, func(b *testing.B) {
+			setups, p := middlegames(b, name, 6), newPlayer(b)
+			var nodes uint64
+			var depths game.Depth
+			start := cpuTime()
+			for b.Loop() {
+				for _, setup := range setups {
+					p.forget()
+					result := p.think(b, setup, game.Limits{Nodes: 300_000})
+					nodes, depths = nodes+result.Nodes, depths+result.Depth
+				}
+			}
+			b.ReportMetric(float64(nodes)/(cpuTime()-start).Seconds(), "nodes/s")
+			b.ReportMetric(float64(depths)/float64(b.N*len(setups)), "depth")
+		})
+	}
+}
+
+// BenchmarkDepthSix searches each start position to depth 6.
+func BenchmarkDepthSix(b *testing.B) {
+	for _, name := range variant.Names() {
+		b.Run(name, func(b *testing.B) {
+			p := newPlayer(b)
+			for b.Loop() {
+				p.forget()
+				b.ReportMetric(float64(p.think(b, &game.Setup{Variant: name}, game.Limits{Depth: 6}).Nodes), "nodes")
+			}
+		})
+	}
+}
