@@ -176,24 +176,21 @@ func TestTableMovesAreChecked(t *testing.T) {
 	}
 }
 
-func TestBusyMovesArePutOffAndStillSearched(t *testing.T) {
-	// Only the quiet b5b7 wins, and it is busy, like every move but the first.
-	setup := tiny(t, "5,vK,1/R,6/1,R,5/7/7/7/K,6 b")
+func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 	p := newPlayer(t)
-	other := hashtable.NewPort(p.table)
-	s, node := p.rooted(t, setup), wide(3, move("f7g7"))
-	p.host.Port.Thresholds.Claim = 1
+	s, node := p.rooted(t, tiny(t, "vG,vK,vG,4/vP,vP,vP,4/7/5,vR,1/7/P,P,P,4/1,K,1,R,3 b")), wide(2, move("f4d4"))
 	x, err := s.Expand(node, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a1a2"), Eval: game.NoScore})
-	for _, child := range x.Children {
-		other.Claim(x.Key, child.Move, x.Depth)
-	}
+	// The table's move comes first, and another thread has the one that wins a rook.
+	best := move("d1d4")
+	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a2a3"), Eval: game.NoScore})
+	hashtable.NewPort(p.table).Claim(x.Key, best, x.Depth)
+	p.host.Port.Thresholds.Claim = x.Depth
 	value, err := s.Search(node)
-	if err != nil || value.Score != game.MateIn(4) || len(s.frames[1].putOff) == 0 {
-		t.Errorf("got %+v, %v, with %d moves put off", value, err, len(s.frames[1].putOff))
+	if putOff := s.frames[1].putOff; err != nil || value.PV[0] != best || len(putOff) != 1 || putOff[0].Move != best {
+		t.Errorf("got %+v, %v, having put off %+v", value, err, putOff)
 	}
 }
 
