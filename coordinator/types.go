@@ -16,6 +16,8 @@ type (
 	Report = schedule.Report
 	// Kind says why a Report was made.
 	Kind = schedule.Kind
+	// Contribution is one worker's part in a search.
+	Contribution = schedule.Contribution
 	// Span is a time for which a worker had a job.
 	Span = schedule.Span
 	// Tree is a search's live split tree.

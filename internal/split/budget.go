@@ -36,12 +36,11 @@ func NewBudget(task *Task) *Budget {
 }
 
 func allow(clock *game.Clock) (soft, hard time.Duration) {
-	moves := movesAhead
+	remaining, overhead := float64(clock.Remaining-clock.Overhead), float64(clock.Overhead)
+	moves, left := movesAhead, max(remaining-overhead*overheadMoves, remaining/4, 0)
 	if clock.MovesToGo > 0 {
-		moves = min(moves, clock.MovesToGo)
+		moves, left = min(moves, clock.MovesToGo), max(remaining-overhead*float64(min(clock.MovesToGo, maxMovesToGo)), 0)
 	}
-	remaining := float64(clock.Remaining - clock.Overhead)
-	left := max(remaining-float64(clock.Overhead)*float64(min(moves-1, overheadMoves)), remaining/4, 0)
 	allowance := left/float64(moves) + incrementShare*float64(max(clock.Increment, 0))
 	limit := min(hardAllowances*allowance, hardShare*left)
 	return time.Duration(min(softShare*allowance, limit)), time.Duration(limit)

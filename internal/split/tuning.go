@@ -28,6 +28,7 @@ const (
 	movesAhead     = 22   // that the remaining time is divided among, at most
 	incrementShare = 0.75 // of the increment, spent on each move
 	overheadMoves  = 6    // for which the overhead is held in reserve
+	maxMovesToGo   = 60   // the same, before a time control
 	softShare      = 0.7  // of a move's allowance, after which no iteration starts
 	hardAllowances = 4    // that one move may take
 	hardShare      = 0.6  // of the remaining time, that one move may take
