@@ -80,7 +80,7 @@ func (p *Port) Store(entry *Entry, private bool) {
 func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Thresholds.Claim }
 
 func markOf(key uint64, move game.Move, depth game.Depth) uint64 {
-	return key ^ (uint64(move)<<8|uint64(uint8(depth)))*0x9e3779b97f4a7c15
+	return key ^ scramble(uint64(move)<<8|uint64(uint8(depth)))
 }
 
 // Busy reports whether another thread is searching a move of the node with

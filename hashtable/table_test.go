@@ -136,3 +136,15 @@ func TestPortCollectsDeepWork(t *testing.T) {
 		t.Error("a release did not travel")
 	}
 }
+
+func TestClaimsOfOneNodeDoNotDisplaceEachOther(t *testing.T) {
+	port := NewPort(newTable(t, 64))
+	for i := range game.Move(8) {
+		port.Claim(7, 12|i<<6, 6)
+	}
+	for i := range game.Move(8) {
+		if !port.Busy(7, 12|i<<6, 6) {
+			t.Errorf("move %d lost its mark", i)
+		}
+	}
+}
