@@ -23,7 +23,7 @@ func baseReduction(depth game.Depth, number int) int {
 }
 
 // shiftReductions sets the part of the reductions that all of a node's moves share.
-func (n *node) shiftReductions() {
+func (s *searcher) shiftReductions(n *node) {
 	shift := 0
 	switch n.kind {
 	case pvNode:
@@ -45,7 +45,7 @@ func (n *node) shiftReductions() {
 	}
 	if n.eval != game.NoScore {
 		// Where the evaluation needs much correction, the position is sharp.
-		doubt := n.eval - n.rawEval
+		doubt := s.history.correction(n.frame)
 		shift -= min(int(max(doubt, -doubt))*reducePerDoubt, ply)
 	}
 	n.reductionShift = shift
@@ -107,7 +107,7 @@ func (s *searcher) extendTableMove(n *node) (score game.Score, settled bool) {
 	}
 	if n.depth < singularDepth {
 		// Too shallow to test: extend a check, or a move that is all that holds the node up.
-		if n.checks(n.tableMove) && n.kind == pvNode ||
+		if n.checks(n.tableMove) ||
 			n.kind == cutNode && entry.Bound == game.Lower && n.eval+lonelyMoveMargin <= n.alpha {
 			n.extension = 1
 		}

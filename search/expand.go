@@ -21,13 +21,12 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 	if f == s.root {
 		return s.expandRoot(&n, order)
 	}
-	score, settled := s.open(&n)
+	score, settled := s.lookUp(&n)
 	if !settled && !f.pos.HasMoves() {
 		score, settled = s.gameOver(f), true
 	}
 	if !settled {
-		f.survey()
-		score, settled = s.extendTableMove(&n)
+		score, settled = s.open(&n)
 	}
 	if settled {
 		expansion := n.expansion(nil)
@@ -45,7 +44,7 @@ func (n *node) expansion(children []job.Child) job.Expansion {
 // children lists the moves as the loop would meet them, were alpha to stay put.
 func (s *searcher) children(n *node) []job.Child {
 	f := n.frame
-	n.shiftReductions()
+	s.shiftReductions(n)
 	f.picker.startAll(n.tableMove, chess.NoMove)
 	children := make([]job.Child, 0, f.pos.CountMoves())
 	number, quietsDropped := 0, false
@@ -87,7 +86,7 @@ func (s *searcher) expandRoot(n *node, order []game.Move) (job.Expansion, error)
 	f.wasPV, f.next.cutoffs = true, 0
 	s.prepare(n)
 	f.survey()
-	n.shiftReductions()
+	s.shiftReductions(n)
 	children := make([]job.Child, len(order))
 	for i, move := range order {
 		c := s.candidate(f, chess.Move(move), i+1)

@@ -29,7 +29,7 @@ const maxPutOff = 16
 // searchMoves is the move loop, of a surveyed node. It leaves its result in the node.
 func (s *searcher) searchMoves(n *node) {
 	f := n.frame
-	n.shiftReductions()
+	s.shiftReductions(n)
 	f.picker.startAll(n.tableMove, n.excluded)
 	if n.excluded == chess.NoMove && s.port.Shares(n.asked) {
 		s.searchSharedMoves(n)

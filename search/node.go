@@ -56,13 +56,13 @@ func (s *searcher) search(f *frame, depth game.Depth, alpha, beta game.Score, ki
 	}
 	var n node
 	n.start(f, depth, alpha, beta, kind)
-	if score, settled := s.open(&n); settled {
+	if score, settled := s.lookUp(&n); settled {
 		return score
 	}
 	if n.mayCut && s.port.Shares(n.asked) {
-		return s.searchWatched(&n)
+		return s.workWatched(&n)
 	}
-	return s.searchOpened(&n)
+	return s.work(&n)
 }
 
 func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind nodeKind) {
@@ -72,8 +72,8 @@ func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind no
 	n.floor, n.ceiling, n.best = -game.Infinite, game.Infinite, -game.Infinite
 }
 
-// open takes the steps before the moves, any of which may settle the node.
-func (s *searcher) open(n *node) (score game.Score, settled bool) {
+// lookUp asks the rules, the table and the recognizers, any of which may settle the node.
+func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
 	n.historyDraws = s.draws.fromHistory
 	if score, settled = s.applyRules(n); settled {
 		return score, true
@@ -82,17 +82,53 @@ func (s *searcher) open(n *node) (score game.Score, settled bool) {
 	if n.mayCut && n.entry.Depth >= n.depth && n.entry.Bound.Cuts(n.entry.Score, n.alpha, n.beta) {
 		return n.entry.Score, true
 	}
-	if recognizable(&n.pos) && s.askRecognizers(n, n.depth) {
-		return n.best, true
+	settled = recognizable(&n.pos) && s.askRecognizers(n, n.depth)
+	return n.best, settled
+}
+
+// work searches a node that nothing known has settled.
+func (s *searcher) work(n *node) game.Score {
+	if score, settled := s.open(n); settled {
+		return score
 	}
+	s.searchMoves(n)
+	switch {
+	case s.host.Stopped():
+		return 0
+	case n.searched == 0:
+		return s.gameOver(n.frame)
+	}
+	return s.conclude(n)
+}
+
+// workWatched is work, cut short if another thread settles the node first.
+func (s *searcher) workWatched(n *node) game.Score {
+	depth := n.depth
+	if n.lacksMove() && n.entry.Depth < depth-1 {
+		depth-- // as the other thread will store it
+	}
+	s.host.Watch(n.entry.Key, depth, n.beta, n.ply)
+	score := s.work(n)
+	if verdict, overtaken := s.host.Unwatch(); overtaken {
+		return verdict
+	}
+	return score
+}
+
+// open takes the steps before the move loop: the evaluation, pruning, internal
+// deepening and the singular test. Some of them may settle the node.
+func (s *searcher) open(n *node) (score game.Score, settled bool) {
 	s.prepare(n)
 	if n.kind != pvNode && !n.pos.InCheck() {
 		if score, settled = s.pruneNode(n); settled {
 			return n.clamp(score), true
 		}
 	}
-	s.deepenInternally(n)
-	return 0, s.host.Stopped()
+	if n.lacksMove() {
+		s.deepenInternally(n)
+	}
+	n.survey()
+	return s.extendTableMove(n)
 }
 
 // applyRules ends the search at draws, at the stack's end, and where no mate
@@ -158,45 +194,21 @@ func (s *searcher) prepare(n *node) {
 	}
 }
 
-// deepenInternally deals with a node for which the table has no move. A deep PV
-// node finds one by a shallower search (internal iterative deepening). Others
-// lose a ply, and so find one for the next visit (internal iterative reduction).
+// lacksMove reports a node that should have a best move, but has none in the table.
+func (n *node) lacksMove() bool {
+	return n.tableMove == chess.NoMove && n.kind != allNode && n.depth >= internalReductionDepth
+}
+
+// deepenInternally finds a deep PV node a move by a shallower search (internal
+// iterative deepening). Any node that lacks one loses a ply, and so finds one
+// cheaply for the next visit (internal iterative reduction).
 func (s *searcher) deepenInternally(n *node) {
-	if n.tableMove != chess.NoMove || n.kind == allNode || n.depth < internalReductionDepth {
-		return
-	}
 	if n.kind == pvNode && n.depth >= internalDeepeningDepth {
 		s.search(n.frame, n.depth/2, n.alpha, n.beta, pvNode)
 		s.probe(n)
 		n.pvLength = 0
 	}
 	n.depth--
-}
-
-// searchOpened searches the moves of a node that open did not settle.
-func (s *searcher) searchOpened(n *node) game.Score {
-	n.survey()
-	if score, settled := s.extendTableMove(n); settled {
-		return score
-	}
-	s.searchMoves(n)
-	switch {
-	case s.host.Stopped():
-		return 0
-	case n.searched == 0:
-		return s.gameOver(n.frame)
-	}
-	return s.conclude(n)
-}
-
-// searchWatched is searchOpened, cut short if another thread settles the node first.
-func (s *searcher) searchWatched(n *node) game.Score {
-	s.host.Watch(n.entry.Key, min(n.asked, max(n.depth, n.entry.Depth+1)), n.beta, n.ply)
-	score := s.searchOpened(n)
-	if verdict, overtaken := s.host.Unwatch(); overtaken {
-		return verdict
-	}
-	return score
 }
 
 // gameOver scores a position without moves.

@@ -11,17 +11,29 @@ func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 	if n.estimate.IsDecisive() || n.beta.IsLoss() || n.alpha.IsWin() {
 		return 0, false
 	}
-	if n.isFarAboveBeta() {
+	exposed := n.depth >= exposedDepth && n.estimate >= n.beta && kingIsCornered(&n.pos)
+	if !exposed && n.isFarAboveBeta() {
 		s.keepEval(n)
 		return n.beta + (n.estimate-n.beta)/2, true
 	}
 	if score, settled = s.razor(n); settled {
 		return score, true
 	}
-	if score, settled = s.tryNullMove(n); settled {
+	if score, settled = s.tryNullMove(n, exposed); settled {
 		return score, true
 	}
 	return s.probCut(n)
+}
+
+// kingIsCornered reports that the side to move has two squares beside its king
+// attacked, and none to flee to, or just one against a queen or rook. A lead in
+// material then says little.
+func kingIsCornered(pos *chess.Position) bool {
+	us := pos.Side()
+	ring, threats := chess.KingAttacks(pos.King(us)), pos.Threats().All
+	flights := ring &^ (threats | pos.ByColor(us))
+	heavy := pos.Pieces(us.Other(), chess.Queen) | pos.Pieces(us.Other(), chess.Rook)
+	return (ring & threats).Several() && (flights == 0 || !flights.Several() && heavy != 0)
 }
 
 // isFarAboveBeta is reverse futility pruning.
@@ -33,10 +45,11 @@ func (n *node) isFarAboveBeta() bool {
 	return n.depth <= reverseFutilityDepth && !n.wasPV && n.estimate-max(margin, reverseFutilityLeast) >= n.beta
 }
 
-// razor lets quiescence settle a node that is far below alpha.
+// razor lets quiescence settle a node that is far below alpha. Quiescence makes
+// no checks, so not after a pass or amid checks, where a mate is what to look for.
 func (s *searcher) razor(n *node) (score game.Score, settled bool) {
 	depth := game.Score(n.depth)
-	if n.estimate+razorBase+razorMargin*depth*depth > n.alpha {
+	if n.estimate+razorBase+razorMargin*depth*depth > n.alpha || n.prev.move == chess.NoMove || n.prev.pos.InCheck() {
 		return 0, false
 	}
 	s.keepEval(n)
@@ -48,15 +61,22 @@ func (s *searcher) razor(n *node) (score game.Score, settled bool) {
 
 // tryNullMove settles a node that fails high even if its side passes. Zugzwang
 // would fool it, so a side with only pawns never passes, and where the node is
-// deep or the side has few moves a search without null moves must agree.
-func (s *searcher) tryNullMove(n *node) (score game.Score, settled bool) {
+// deep or the side has few pieces a search without null moves must agree.
+func (s *searcher) tryNullMove(n *node, exposed bool) (score game.Score, settled bool) {
 	f := n.frame
 	if n.kind != cutNode || n.depth < nullDepth || n.estimate < n.beta || f.prev.move == chess.NoMove ||
 		f.eval < n.beta+nullMargin-nullMarginSlope*game.Score(n.depth) ||
 		f.ply < s.nullFrom || f.pos.NonPawns(f.pos.Side()) == 0 {
 		return 0, false
 	}
-	depth := n.depth - nullReduction - n.depth/nullDepthDivisor - game.Depth(min((n.estimate-n.beta)/nullSurplus, nullSurplusPlies))
+	depth := n.depth - nullReduction - n.depth/nullDepthDivisor
+	sparse := f.pos.NonPawns(f.pos.Side()).Count() <= verifyPieces
+	if !sparse {
+		depth -= game.Depth(min((n.estimate-n.beta)/nullSurplus, nullSurplusPlies))
+	}
+	if exposed {
+		depth = max(depth, 1) // to see a threat of mate
+	}
 	s.pass(f)
 	score = -s.search(f.next, depth, -n.beta, -n.alpha, allNode)
 	if score < n.beta || s.host.Stopped() {
@@ -65,14 +85,23 @@ func (s *searcher) tryNullMove(n *node) (score game.Score, settled bool) {
 	if score.IsWin() {
 		score = n.beta // a pass proves no win
 	}
-	if s.nullFrom > 0 || n.depth < verifyDepth && (depth <= 0 || f.pos.NonPawns(f.pos.Side()).Count() > verifyPieces) {
-		s.keepEval(n)
-		return score, true
+	if s.nullFrom == 0 && (n.depth >= verifyDepth || sparse) && !s.verify(n, max(depth, 1)) {
+		return 0, s.host.Stopped()
 	}
-	s.nullFrom = f.ply + 1 + 3*int(depth)/4
-	verified := s.search(f, depth, n.alpha, n.beta, allNode)
+	s.keepEval(n)
+	return score, true
+}
+
+// verify reports that a real move fails high, with no null move near the node.
+// It goes straight to the move loop: the pruning before it is as blind to zugzwang.
+func (s *searcher) verify(n *node, depth game.Depth) bool {
+	moving := *n
+	moving.depth, moving.asked = depth, depth
+	s.nullFrom = n.ply + 1 + 3*int(depth)/4
+	n.survey()
+	s.searchMoves(&moving)
 	s.nullFrom = 0
-	return score, verified >= n.beta || s.host.Stopped()
+	return moving.best >= n.beta
 }
 
 // probCut settles a node where a shallow search of a good capture clears beta by a margin.
@@ -80,6 +109,10 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 	f, beta := n.frame, n.beta+probCutMargin
 	if n.improves {
 		beta -= probCutImproving
+	}
+	if e := &n.entry; e.Bound&game.Lower != 0 && e.Depth >= n.depth-probCutReduction &&
+		e.Score >= n.beta+tableProbCutMargin && !e.Score.IsDecisive() {
+		return n.beta + tableProbCutMargin, true // the table holds such a search
 	}
 	if n.depth < probCutDepth || beta.IsDecisive() || n.entry.Bound != game.NoBound && n.entry.Score < beta {
 		return 0, false
@@ -162,7 +195,7 @@ func (n *node) judge(c *candidate) verdict {
 	}
 	// A square that nothing attacks is safe, but for what the man itself uncovers.
 	if (n.threats.All.Has(c.move.To()) || n.threats.All.Has(c.move.From())) &&
-		!pos.ExchangeAtLeast(c.move, -quietExchangeMargin*depth*depth) {
+		!pos.ExchangeAtLeast(c.move, -quietExchangeMargin*depth*depth-n.sacrifice(c)) {
 		return drop
 	}
 	return keep
@@ -177,10 +210,18 @@ func (n *node) judgeNoisy(c *candidate) verdict {
 		n.eval+gain+futilityBase+futilityMargin*game.Score(n.depth) <= n.alpha {
 		return drop
 	}
-	if !n.pos.ExchangeAtLeast(c.move, -noisyExchangeMargin*int(n.depth)-c.history/noisyHistoryPerCentipawn) {
+	if !n.pos.ExchangeAtLeast(c.move, -noisyExchangeMargin*int(n.depth)-c.history/noisyHistoryPerCentipawn-n.sacrifice(c)) {
 		return drop
 	}
 	return keep
+}
+
+// sacrifice is how much more a move may lose in the exchange for giving check.
+func (n *node) sacrifice(c *candidate) int {
+	if !c.checks {
+		return 0
+	}
+	return checkExchangeMargin * int(n.depth-1)
 }
 
 // lateMoveCount is the number of moves after which quiet ones are pruned.

@@ -39,9 +39,7 @@ func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game
 	if score >= beta {
 		score, bound = n.clamp(soften(score, beta)), game.Lower
 	}
-	if bound == game.Lower || score <= alpha || !score.IsMate() {
-		s.store(&n, score, bound, 0)
-	}
+	s.store(&n, score, bound, 0)
 	return score
 }
 

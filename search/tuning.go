@@ -19,10 +19,12 @@ const (
 
 // Pruning before the moves.
 const (
-	reverseFutilityDepth     = 9
-	reverseFutilityMargin    = 52 // a ply
+	reverseFutilityDepth     = 7
+	reverseFutilityMargin    = 58 // a ply
 	reverseFutilityImproving = 45
 	reverseFutilityLeast     = 12
+
+	exposedDepth = 3 // from which a cornered king stops reverse futility
 
 	razorBase   = 170
 	razorMargin = 110 // a ply squared
@@ -35,12 +37,13 @@ const (
 	nullSurplus      = 110 // over beta, for one more ply of reduction,
 	nullSurplusPlies = 3   // up to this many
 	verifyDepth      = 14  // from which every null move is verified
-	verifyPieces     = 2   // a side with no more is verified at any depth
+	verifyPieces     = 1   // a side with no more is verified at any depth
 
-	probCutDepth     = 5
-	probCutReduction = 4
-	probCutMargin    = 135
-	probCutImproving = 35
+	probCutDepth       = 5
+	probCutReduction   = 4
+	probCutMargin      = 135
+	probCutImproving   = 35
+	tableProbCutMargin = 220
 
 	internalReductionDepth = 4
 	internalDeepeningDepth = 8
@@ -56,14 +59,15 @@ const (
 	historyPruningDepth  = 5
 	historyPruningMargin = 3200 // tally a ply
 
-	futilityDepth      = 7
+	futilityDepth      = 5
 	futilityBase       = 85
 	futilityMargin     = 60 // a ply
 	noisyFutilityDepth = 5
 
-	quietExchangeMargin      = 17 // a ply squared
-	noisyExchangeMargin      = 90 // a ply
-	noisyHistoryPerCentipawn = 96 // tally
+	quietExchangeMargin      = 17  // a ply squared
+	noisyExchangeMargin      = 90  // a ply
+	checkExchangeMargin      = 150 // a ply, more for a check
+	noisyHistoryPerCentipawn = 96  // tally
 )
 
 // Quiescence.

@@ -11,6 +11,7 @@ import (
 
 	"brethren/internal/bench"
 	"brethren/internal/chess"
+	"brethren/internal/estimate"
 	"brethren/internal/game"
 	"brethren/internal/job"
 	"brethren/internal/uciclient"
@@ -23,6 +24,17 @@ type Plan struct {
 	Rounds    int      // among which the positions are dealt; each gives one sample of speed
 	Depth     int
 	OnRound   func(done int) // may be nil
+}
+
+// Figure is one measure of both engines. Ratio is ours over the peer's, pair by pair.
+type Figure struct{ Ours, Peer, Ratio estimate.Estimate }
+
+func figure(ours, peer []float64) Figure {
+	ratios := make([]float64, len(ours))
+	for i := range ratios {
+		ratios[i] = ours[i] / peer[i]
+	}
+	return Figure{estimate.Of(ours), estimate.Of(peer), estimate.Of(ratios)}
 }
 
 // Report is a comparison's result.

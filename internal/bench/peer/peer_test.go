@@ -1,7 +1,6 @@
 package peer
 
 import (
-	"math"
 	"strings"
 	"testing"
 
@@ -10,14 +9,6 @@ import (
 	"brethren/internal/uciclient"
 	"brethren/search"
 )
-
-func TestEstimate(t *testing.T) {
-	// The logarithms are 0, 1 and 2: their standard error is 1/√3, and t is 4.303.
-	got, reach := estimate([]float64{1, math.E, math.E * math.E}), 4.3027/math.Sqrt(3)
-	if math.Abs(got.Mean-math.E) > 1e-9 || math.Abs(math.Log(got.Low)-(1-reach)) > 1e-3 || math.Abs(math.Log(got.High)-(1+reach)) > 1e-3 {
-		t.Errorf("got %v", got)
-	}
-}
 
 func planWith(t *testing.T, program string, depth int) Plan {
 	return Plan{Peer: uciclient.Config{Path: testenv.Program(t, program)}, Positions: bench.Positions()[:2], Rounds: 2, Depth: depth}
