@@ -14,6 +14,8 @@ type Config struct {
 	EvalFile string
 	// SyzygyPath lists folders of tablebases, separated as in PATH.
 	SyzygyPath string
+	// NoRecognizers turns the interior-node recognizers off, to measure what they gain.
+	NoRecognizers bool
 	// Logger hears of tablebases that cannot be read. Nil discards.
 	Logger *slog.Logger
 }
