@@ -88,7 +88,8 @@ func New(v *variant.Variant, placement variant.Placement) *Board {
 			}
 		}
 	}
-	b.men = []man{empty: {side: neither}, guard: {side: neither}}
+	b.men, b.alive = make([]man, 64), make([]uint64, 1)
+	b.men[empty].side, b.men[guard].side = neither, neither
 	b.enlist(placement, variant.White)
 	b.enlist(placement, variant.Black)
 	b.build(b.attackMap)
@@ -123,19 +124,18 @@ type recruit struct {
 	present bool
 }
 
-// enlist numbers a side's men and puts them on the board. It starts at a fresh
-// word of alive, so that each word belongs to one side.
+// enlist numbers a side's men and puts them on the board. It pads them to whole
+// words of alive, so that each word belongs to one side.
 func (b *Board) enlist(placement variant.Placement, side variant.Side) {
 	recruits := b.recruits(placement, side)
 	slices.SortStableFunc(recruits, func(x, y recruit) int { return cmp.Compare(y.value, x.value) })
-	first := (len(b.men) + 63) / 64
-	b.words[side] = [2]int{first, first + (len(recruits)+63)/64}
-	b.men = append(b.men, make([]man, first*64-len(b.men))...)
-	b.alive = append(b.alive, make([]uint64, b.words[side][1]-len(b.alive))...)
-	for _, r := range recruits {
-		id := manID(len(b.men))
+	first, words := len(b.alive), (len(recruits)+63)/64
+	b.words[side] = [2]int{first, first + words}
+	b.men, b.alive = append(b.men, make([]man, words*64)...), append(b.alive, make([]uint64, words)...)
+	for i, r := range recruits {
+		id := manID(first*64 + i)
 		r.promoted = id
-		b.men = append(b.men, r.man)
+		b.men[id] = r.man
 		if r.traits&royal != 0 {
 			b.royals[side] = append(b.royals[side], id)
 		}

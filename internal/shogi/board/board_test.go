@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -207,6 +208,23 @@ func TestCapturesComeBestVictimFirst(t *testing.T) {
 		}
 		if len(values) < 10 || !slices.IsSorted(values) {
 			t.Errorf("%s: the victims' values, negated, are %v", v.Name, values)
+		}
+	}
+}
+
+func TestLikelyCapturesLeaveOutOnlyWhatTheySay(t *testing.T) {
+	for _, v := range variants(t) {
+		for seed := range uint64(20) {
+			b, least := New(v, scattered(v, rand.New(rand.NewPCG(seed, 6)))), int32(seed)*60
+			likely := b.LikelyCaptures(nil, least)
+			for _, m := range b.Captures(nil) {
+				mover, first := b.manAt(From(m)), cmp.Or(Via(m), To(m))
+				victim := b.manAt(first)
+				loses := mover.traits&hookMover != 0 && victim.value < mover.value && b.Attacks(victim.side, first)
+				if listed := slices.Contains(likely, m); listed != (victim.value >= least) && (listed || !loses) {
+					t.Fatalf("%s, seed %d: %v takes %v, listed %v", v.Name, seed, From(m), first, listed)
+				}
+			}
 		}
 	}
 }

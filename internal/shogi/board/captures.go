@@ -1,6 +1,7 @@
 package board
 
 import (
+	"math"
 	"math/bits"
 
 	"brethren/internal/game"
@@ -9,16 +10,17 @@ import (
 
 // Captures appends the captures of the side to move, read from the map, best
 // victim first. A lion's double capture comes with its first victim.
-func (b *Board) Captures(list []game.Move) []game.Move { return b.captures(list, 0) }
+func (b *Board) Captures(list []game.Move) []game.Move { return b.captures(list, 0, 0) }
 
-// LikelyCaptures is Captures without most of those in which a hook mover takes a
-// protected piece of less value. They are legion, and they lose.
-func (b *Board) LikelyCaptures(list []game.Move) []game.Move {
-	return b.captures(list, b.leastHook[b.toMove&1])
+// LikelyCaptures is Captures down to victims of the least value given. It leaves
+// out most of those in which a hook mover takes a protected piece of less value:
+// they are legion, and they lose.
+func (b *Board) LikelyCaptures(list []game.Move, least int32) []game.Move {
+	return b.captures(list, least, b.leastHook[b.toMove&1])
 }
 
 // captures leaves out hook attacks on protected victims worth less than cheap.
-func (b *Board) captures(list []game.Move, cheap int32) []game.Move {
+func (b *Board) captures(list []game.Move, least, cheap int32) []game.Move {
 	us := b.toMove & 1
 	if b.royalty[us] == 0 {
 		return list
@@ -26,12 +28,13 @@ func (b *Board) captures(list []game.Move, cheap int32) []game.Move {
 	m, emperor := b.attackMap, b.hasEmperor(us)
 	ours := uint64(1<<32-1) << (us * 32)
 	for word := b.words[us^1][0]; word < b.words[us^1][1]; word++ {
-		men, victims := b.men[word*64:], b.alive[word]
+		men := (*[64]man)(b.men[word*64:])
+		victims := b.alive[word] & worthAtLeast(men, least)
 		if !emperor {
 			victims = m.attacked(men, victims, ours, cheap)
 		}
 		for ; victims != 0; victims &= victims - 1 {
-			victim := &men[bits.TrailingZeros64(victims)]
+			victim := &men[bits.TrailingZeros64(victims)&63]
 			s := Square(victim.square)
 			list = b.capturesOf(list, s, m.cell(s).worthHooking(victim, ours, cheap))
 			if emperor {
@@ -40,6 +43,18 @@ func (b *Board) captures(list []game.Move, cheap int32) []game.Move {
 		}
 	}
 	return list
+}
+
+// worthAtLeast returns the set of men worth at least so much, by a binary search.
+func worthAtLeast(men *[64]man, least int32) uint64 {
+	if men[63].value >= least {
+		return math.MaxUint64
+	}
+	count := 0
+	for step := 32; step > 0; step /= 2 {
+		count += step & int((least-1-men[(count+step-1)&63].value)>>31)
+	}
+	return 1<<count - 1
 }
 
 // worthHooking returns our routes, or none if the victim is cheap and protected.
@@ -53,9 +68,9 @@ func (c *cell) worthHooking(victim *man, ours uint64, cheap int32) uint64 {
 
 // attacked narrows a set of victims to those whom we attack. It does not branch
 // on them, as no processor could guess the answers.
-func (m *attackMap) attacked(men []man, set, ours uint64, cheap int32) (hit uint64) {
+func (m *attackMap) attacked(men *[64]man, set, ours uint64, cheap int32) (hit uint64) {
 	for ; set != 0; set &= set - 1 {
-		victim, bit := &men[bits.TrailingZeros64(set)], set&-set
+		victim, bit := &men[bits.TrailingZeros64(set)&63], set&-set
 		c := m.cell(Square(victim.square))
 		if c.direct&ours|c.hooks&c.worthHooking(victim, ours, cheap) == 0 {
 			bit = 0

@@ -1,7 +1,10 @@
 package search
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +14,7 @@ import (
 	"brethren/internal/shogi/board"
 	"brethren/internal/shogi/variant"
 	"brethren/internal/split"
+	"brethren/internal/testenv"
 )
 
 // player is one thread with a table of its own.
@@ -112,25 +116,44 @@ func BenchmarkAttackMap(b *testing.B) {
 	}
 }
 
-// BenchmarkMiddlegames is the search alone, for profiles.
-func BenchmarkMiddlegames(b *testing.B) {
+// BenchmarkAgainstEthereal compares nodes a second of processor time, in
+// middlegames, with those of Ethereal's own chess benchmark.
+func BenchmarkAgainstEthereal(b *testing.B) {
+	ethereal := testenv.Program(b, "ethereal-chess")
 	for _, name := range variant.Names() {
 		b.Run(name, func(b *testing.B) {
 			setups, p := middlegames(b, name, 6), newPlayer(b)
-			var nodes uint64
-			var depths game.Depth
-			start := cpuTime()
+			var nodes, theirNodes uint64
+			var spent, theirTime time.Duration
 			for b.Loop() {
 				for _, setup := range setups {
 					p.forget()
-					result := p.think(b, setup, game.Limits{Nodes: 300_000})
-					nodes, depths = nodes+result.Nodes, depths+result.Depth
+					start := cpuTime()
+					nodes += p.think(b, setup, game.Limits{Nodes: 300_000}).Nodes
+					spent += cpuTime() - start
 				}
+				n, t := benchEthereal(b, ethereal)
+				theirNodes, theirTime = theirNodes+n, theirTime+t
 			}
-			b.ReportMetric(float64(nodes)/(cpuTime()-start).Seconds(), "nodes/s")
-			b.ReportMetric(float64(depths)/float64(b.N*len(setups)), "depth")
+			ours, theirs := float64(nodes)/spent.Seconds(), float64(theirNodes)/theirTime.Seconds()
+			b.ReportMetric(ours, "nodes/s")
+			b.ReportMetric(theirs, "ethereal-nodes/s")
+			b.ReportMetric(ours/theirs, "ratio")
 		})
 	}
+}
+
+func benchEthereal(b *testing.B, path string) (nodes uint64, spent time.Duration) {
+	command := exec.Command(path, "bench", "11")
+	output, err := command.Output()
+	if err != nil {
+		b.Fatal(err)
+	}
+	_, total, _ := strings.Cut(string(output), "Nodes :")
+	if _, err := fmt.Sscan(total, &nodes); err != nil {
+		b.Fatalf("reading Ethereal's node count: %v", err)
+	}
+	return nodes, command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 }
 
 // BenchmarkDepthSix searches each start position to depth 6.

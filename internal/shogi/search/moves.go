@@ -19,8 +19,7 @@ func (s *searcher) searchMoves(n *node) {
 		count++
 		switch {
 		case child.Optional && !n.best.IsLoss():
-			// The quiet moves that follow would be optional too.
-			p.skipQuiets = p.skipQuiets || !s.board.IsCapture(m)
+			p.skipAlike()
 		case count > 1 && port.Shares(n.depth) && port.Busy(s.key(), m, n.depth):
 			f.putOff = append(f.putOff, child)
 		case s.searchChild(n, child):

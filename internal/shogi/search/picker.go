@@ -35,6 +35,14 @@ func (s *searcher) startPicking(n *node) *picker {
 	return p
 }
 
+// skipAlike follows an optional move. The rest of its group, the quiet moves or
+// the losing captures, would be optional too.
+func (p *picker) skipAlike() {
+	if p.skipQuiets = true; p.stage == badCaptures {
+		p.captures = p.captures[:0]
+	}
+}
+
 // pick returns the next move, or NoMove. In check it leaves out quiet moves
 // that cannot save the royal piece.
 func (s *searcher) pick(p *picker, n *node) game.Move {

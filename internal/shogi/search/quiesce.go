@@ -44,7 +44,7 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 func (s *searcher) queueGains(p *picker, need int32, past int) {
 	b := s.board
 	if past < freePlies {
-		p.generated = b.LikelyCaptures(p.generated[:0])
+		p.generated = b.LikelyCaptures(p.generated[:0], need-promotionMargin)
 	} else {
 		p.generated = b.CapturesOf(p.generated[:0], board.To(b.LastMove()))
 	}

@@ -58,6 +58,8 @@ const (
 	freePlies              = 4
 	quietPlies             = 10
 	deltaMargin game.Score = 120
+	// What a promotion is assumed to add, at most, when victims are passed over.
+	promotionMargin = 200
 )
 
 // Move ordering.
