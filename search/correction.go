@@ -5,7 +5,7 @@ import (
 	"brethren/internal/game"
 )
 
-const correctionSlots = 1 << 14
+const correctionSlots = 1 << 13
 
 // corrections records by how much searches have beaten the static evaluation,
 // in positions that share a feature (correction history). The last index is the

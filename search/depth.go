@@ -23,7 +23,7 @@ func baseReduction(depth game.Depth, number int) int {
 }
 
 // shiftReductions sets the part of the reductions that all of a node's moves share.
-func (s *searcher) shiftReductions(n *node) {
+func (n *node) shiftReductions() {
 	shift := 0
 	switch n.kind {
 	case pvNode:
@@ -43,11 +43,8 @@ func (s *searcher) shiftReductions(n *node) {
 	if n.tableMove.IsNoisy() {
 		shift += reduceNoisyTableMove
 	}
-	if n.eval != game.NoScore {
-		// Where the evaluation needs much correction, the position is sharp.
-		doubt := s.history.correction(n.frame)
-		shift -= min(int(max(doubt, -doubt))*reducePerDoubt, ply)
-	}
+	// Where the evaluation needs much correction, the position is sharp.
+	shift -= min(int(max(n.correction, -n.correction))*reducePerDoubt, ply)
 	n.reductionShift = shift
 }
 

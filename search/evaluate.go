@@ -32,7 +32,7 @@ func (s *searcher) keepEval(n *node) {
 // correct fades an evaluation as the fifty moves pass, and adds what searches
 // and recognizers know about positions like it.
 func (s *searcher) correct(f *frame, raw game.Score) game.Score {
-	eval := raw*game.Score(fadePlies-f.pos.HalfMoves())/fadePlies + s.history.correction(f)
+	eval := raw*game.Score(fadePlies-f.pos.HalfMoves())/fadePlies + f.correction
 	eval = min(max(eval, -game.MaxEval), game.MaxEval)
 	if recognizable(&f.pos) {
 		return s.correctEval(&f.pos, eval)

@@ -44,7 +44,7 @@ func (n *node) expansion(children []job.Child) job.Expansion {
 // children lists the moves as the loop would meet them, were alpha to stay put.
 func (s *searcher) children(n *node) []job.Child {
 	f := n.frame
-	s.shiftReductions(n)
+	n.shiftReductions()
 	f.picker.startAll(n.tableMove, chess.NoMove)
 	children := make([]job.Child, 0, f.pos.CountMoves())
 	number, quietsDropped := 0, false
@@ -83,10 +83,10 @@ func (s *searcher) expandRoot(n *node, order []game.Move) (job.Expansion, error)
 	}
 	order, n.floor, n.ceiling = s.rankRoot(order)
 	n.entry.Key, n.entry.Eval = s.tableKey(f), s.rootEval
-	f.wasPV, f.next.cutoffs = true, 0
+	f.wasPV, f.correction, f.next.cutoffs = true, s.history.correction(f), 0
 	s.prepare(n)
 	f.survey()
-	s.shiftReductions(n)
+	n.shiftReductions()
 	children := make([]job.Child, len(order))
 	for i, move := range order {
 		c := s.candidate(f, chess.Move(move), i+1)

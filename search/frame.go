@@ -16,12 +16,13 @@ type frame struct {
 	ply        int
 	pos        chess.Position
 
-	sinceNull int        // plies since a null move, or since the root
-	recent    [4]pieceTo // the moves that led here, the last first
-	eval      game.Score // static and corrected; NoScore in check
-	wasPV     bool       // the position is or has been on a principal variation
-	killer    chess.Move
-	cutoffs   int // by this node and its elder brothers and cousins
+	sinceNull  int        // plies since a null move, or since the root
+	recent     [4]pieceTo // the moves that led here, the last first
+	eval       game.Score // static and corrected; NoScore in check
+	correction game.Score // what the correction histories add to it
+	wasPV      bool       // the position is or has been on a principal variation
+	killer     chess.Move
+	cutoffs    int // by this node and its elder brothers and cousins
 
 	// The move being searched: NoMove for a null move, and number 0 outside a move loop.
 	move             chess.Move
@@ -49,12 +50,9 @@ func (s *searcher) link() {
 	s.root = &s.frames[framesBefore]
 }
 
-// prefetch starts loading the table's entry for the position after a move. The
-// earlier the better: nothing else in a node takes as long as that load.
-func (s *searcher) prefetch(f *frame, m chess.Move) { s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt) }
-
 // play makes a legal move into the next frame, and counts that node. An undo must follow.
 func (s *searcher) play(f *frame, m chess.Move) {
+	s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt)
 	s.advance(f, m)
 	s.host.Visit()
 }

@@ -29,7 +29,7 @@ const maxPutOff = 16
 // searchMoves is the move loop, of a surveyed node. It leaves its result in the node.
 func (s *searcher) searchMoves(n *node) {
 	f := n.frame
-	s.shiftReductions(n)
+	n.shiftReductions()
 	f.picker.startAll(n.tableMove, n.excluded)
 	if n.excluded == chess.NoMove && s.port.Shares(n.asked) {
 		s.searchSharedMoves(n)
@@ -76,7 +76,6 @@ func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 		f.picker.quiets = max(f.picker.quiets, n.quietsWorthMaking(c.number+1))
 	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		s.prefetch(f, m)
 		*c = s.candidate(f, m, c.number+1)
 		if n.best.IsLoss() {
 			return true

@@ -149,7 +149,7 @@ func (s *searcher) applyRules(n *node) (score game.Score, settled bool) {
 		}
 	}
 	if f.ply >= game.MaxPly {
-		return s.correct(f, s.evaluator.Evaluate(&f.pos)), true
+		return s.evaluator.Evaluate(&f.pos), true
 	}
 	if best := game.MateIn(f.ply + 1); n.alpha >= best {
 		return best, true

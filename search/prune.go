@@ -124,7 +124,6 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 		if !f.pos.ExchangeAtLeast(m, int(beta-f.eval)) {
 			continue
 		}
-		s.prefetch(f, m)
 		s.play(f, m)
 		if score = -s.quiesce(f.next, -beta, 1-beta, allNode); score >= beta && depth > 0 {
 			score = -s.search(f.next, depth, -beta, 1-beta, n.kind.younger())

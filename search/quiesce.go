@@ -62,7 +62,6 @@ func (s *searcher) quiesceMoves(n *node) {
 		f.picker.startNoisy(n.tableMove, n.kind != pvNode && n.entry.Bound&game.Lower != 0)
 	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		s.prefetch(f, m)
 		if n.best > -game.MinTableWin && n.isIdle(m) {
 			continue
 		}

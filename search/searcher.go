@@ -126,7 +126,7 @@ func (s *searcher) enter(at job.Node) (*frame, error) {
 // passThrough fills in a frame on the path.
 func (s *searcher) passThrough(f *frame) {
 	f.eval, f.wasPV, f.number, f.reduction, f.doubleExtensions = game.NoScore, true, 0, 0, 0
-	f.threats = f.pos.Threats()
+	f.correction = s.history.correction(f)
 	switch {
 	case f.pos.InCheck():
 	case f == s.root:

@@ -15,6 +15,7 @@ func (s *searcher) probe(n *node) {
 	// Keys ignore the fifty-move clock, so scores do not hold where it is running out.
 	n.mayCut = n.kind != pvNode && f.pos.HalfMoves() < tableClockLimit
 	f.wasPV = n.kind == pvNode
+	f.correction = s.history.correction(f) // now, so that its cache misses overlap the table's
 	if !s.port.Probe(key, n.asked, entry) {
 		entry.Key, entry.Eval, entry.Depth, entry.Bound = key, game.NoScore, hashtable.MinDepth, game.NoBound
 		return
