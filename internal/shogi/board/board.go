@@ -58,10 +58,10 @@ type Board struct {
 	men      []man
 	alive    []uint64   // a bit for each man on the board
 	words    [2][2]int  // each side's range of alive
-	royals   [2][]manID // on the board or not, like lions and emperors
-	lions    [2][]manID
+	lions    [2][]manID // on the board or not, like emperors
 	emperors [2][]manID
-	royalty  [2]int // how many royals are on the board
+	royalty  [2]int    // how many royals are on the board
+	throne   [2]Square // their squares, xored together
 
 	leastHook  [2]int32 // the value of the cheapest hook mover that a side can have
 	routes     [64]route
@@ -136,9 +136,6 @@ func (b *Board) enlist(placement variant.Placement, side variant.Side) {
 		id := manID(first*64 + i)
 		r.promoted = id
 		b.men[id] = r.man
-		if r.traits&royal != 0 {
-			b.royals[side] = append(b.royals[side], id)
-		}
 		if r.traits&lion != 0 {
 			b.lions[side] = append(b.lions[side], id)
 		}
@@ -235,14 +232,10 @@ func (b *Board) Royals(side variant.Side) int { return b.royalty[side&1] }
 // Royal returns the square of a side's only royal piece, or NoSquare if it has
 // none or several.
 func (b *Board) Royal(side variant.Side) Square {
-	if b.royalty[side&1] == 1 {
-		for _, id := range b.royals[side&1] {
-			if b.isAlive(id) {
-				return Square(b.men[id].square)
-			}
-		}
+	if b.royalty[side&1] != 1 {
+		return NoSquare
 	}
-	return NoSquare
+	return b.throne[side&1]
 }
 
 // Men yields the squares of a side's pieces, the most valuable first.

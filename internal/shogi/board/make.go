@@ -29,7 +29,10 @@ func (b *Board) enter(id manID, s Square) {
 	m := &b.men[id]
 	b.at[s&squareMask], m.square = id, uint16(s)
 	b.alive[id/64] |= 1 << (id % 64)
-	b.royalty[m.side&1] += int(m.traits & royal)
+	if m.traits&royal != 0 {
+		b.royalty[m.side&1]++
+		b.throne[m.side&1] ^= s
+	}
 	if m.traits&hookMover != 0 {
 		b.placeRoutes(m, s)
 	}
@@ -39,7 +42,10 @@ func (b *Board) leave(id manID, s Square) {
 	m := &b.men[id]
 	b.at[s&squareMask] = empty
 	b.alive[id/64] &^= 1 << (id % 64)
-	b.royalty[m.side&1] -= int(m.traits & royal)
+	if m.traits&royal != 0 {
+		b.royalty[m.side&1]--
+		b.throne[m.side&1] ^= s
+	}
 }
 
 // Make plays a legal move. NoMove is the search's null move.

@@ -30,25 +30,25 @@ const (
 	nullDepth     game.Depth = 2
 	nullReduction game.Depth = 3
 	nullDivisor   game.Depth = 4 // a further ply for so many plies of depth
-	nullMen                  = 4 // with fewer men, zugzwang is likely
+	nullMen       int16      = 4 // with fewer men, zugzwang is likely
 
 	futileDepth  game.Depth = 3 // up to here, a node far below alpha skips quiet moves
 	futileMargin game.Score = 150
 
 	lateDepth  game.Depth = 4 // up to here, only lateBase + lateSquare·depth² moves are tried
-	lateBase              = 8
-	lateSquare            = 6
+	lateBase   int        = 8
+	lateSquare int        = 6
 
 	losingDepth  game.Depth = 4 // up to here, captures that lose more than losingMargin a ply are skipped
-	losingMargin            = 250
+	losingMargin int        = 250
 )
 
 // Reductions.
 const (
 	reduceDepth game.Depth = 3
-	reduceAfter            = 2 // moves
+	reduceAfter int        = 2 // moves
 	// A late move loses log2(depth)·log2(moves)/reduceDivisor plies.
-	reduceDivisor = 5
+	reduceDivisor int = 5
 )
 
 // Quiescence. It looks at no more than quietWidth captures a node, after
