@@ -87,10 +87,11 @@ func (f *limitFlags) add(command *cobra.Command) {
 	flags.IntVar(&f.mate, "mate", 0, "search for a mate in at most this many moves")
 }
 
-// limits are None if the user gave none. A --time of zero or less means at once.
+// limits are None if the user gave none. A negative --time means at once, and so
+// does zero where it is the only limit.
 func (f *limitFlags) limits(command *cobra.Command) api.Limits {
 	limits := api.Limits{Depth: f.depth, Nodes: f.nodes, Mate: f.mate}
-	if command.Flags().Changed("time") {
+	if command.Flags().Changed("time") && (f.time != 0 || limits.None()) {
 		limits.TimeMS = max(f.time.Milliseconds(), 1)
 	}
 	return limits

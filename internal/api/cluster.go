@@ -51,6 +51,9 @@ const stopPatience = 3 * time.Second
 // sees every report, the result included. When the context ends, the search
 // stops, and Run still returns the best result so far.
 func Run(ctx context.Context, cluster Cluster, request Request, observe func(Report)) (Report, error) {
+	if observe == nil {
+		observe = func(Report) {}
+	}
 	streamCtx, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	keep := context.AfterFunc(ctx, abandon)
@@ -66,7 +69,19 @@ func Run(ctx context.Context, cluster Cluster, request Request, observe func(Rep
 			abandon()
 		}
 	})()
-	return Follow(stream, observe)
+	var best Report
+	result, err := Follow(stream, func(report Report) {
+		if report.Searched() {
+			best = report
+		}
+		observe(report)
+	})
+	if err != nil && ctx.Err() != nil && best.Searched() {
+		result, err = best, nil
+		result.Type = Result
+		observe(result)
+	}
+	return result, err
 }
 
 // Follow reads a stream up to its result, showing observe each report.

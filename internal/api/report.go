@@ -60,6 +60,11 @@ type Report struct {
 	Error string `json:"error,omitempty"`
 }
 
+// Searched reports whether this is a whole iteration or a result, with a move.
+func (r *Report) Searched() bool {
+	return (r.Type == Iteration || r.Type == Result) && len(r.Lines) > 0 && r.Depth > 0
+}
+
 // The outcomes of a game that is over.
 const (
 	Checkmate = "checkmate"

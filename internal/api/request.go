@@ -79,6 +79,11 @@ type Request struct {
 	Detach bool `json:"detach,omitempty"`
 	// Resume is an earlier iteration or result of this position, to go on from.
 	Resume *Report `json:"resume,omitempty"`
+	// Continue counts Resume's time and nodes as spent, in limits and reports.
+	Continue bool `json:"continue,omitempty"`
+	// LeaseMS stops the search unless its latest report is asked for this often,
+	// even with a stream open: a connection can outlive its client by minutes.
+	LeaseMS int64 `json:"lease_ms,omitempty"`
 	// File, which needs Detach, has the limits apply to each of its positions.
 	File *File `json:"file,omitempty"`
 }
@@ -86,7 +91,7 @@ type Request struct {
 // File is a PGN or EPD file for the coordinator to analyse.
 type File struct {
 	Name        string `json:"name"`    // a label, never a path that is opened
-	Content     []byte `json:"content"` // as its owner's program saved it
+	Content     []byte `json:"-"` // as its owner's program saved it
 	JSON        bool   `json:"json,omitempty"`
 	Last        bool   `json:"last,omitempty"`
 	TotalTimeMS int64  `json:"total_time_ms,omitempty"`

@@ -1,0 +1,256 @@
+package httpapi
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"sync"
+	"time"
+
+	"brethren/internal/api"
+)
+
+const (
+	// A client renews its search's lease several times within it.
+	lease   = 10 * time.Second
+	renewal = 2 * time.Second
+
+	retryPause   = 200 * time.Millisecond
+	warningPause = 5 * time.Second
+)
+
+// remoteStream reads a search's events, across as many connections as it takes.
+type remoteStream struct {
+	client  *Client
+	id      string
+	request *api.Request // nil if the search is not this client's to start again
+
+	ctx     context.Context
+	cancel  context.CancelFunc
+	renewer sync.WaitGroup
+
+	body   io.ReadCloser // nil while the coordinator is lost
+	events *bufio.Scanner
+	ended  bool
+
+	best   api.Report // the last iteration
+	nodes  uint64
+	origin time.Time // when the search's time began; zero while it waits
+
+	lostAt, warnedAt time.Time
+	lostBy           error
+}
+
+// Start implements api.Cluster.
+func (c *Client) Start(ctx context.Context, request api.Request) (api.Stream, error) {
+	if request.ID == "" {
+		request.ID = api.NewID()
+	}
+	s := c.newStream(ctx, request.ID)
+	if !request.Detach {
+		request.LeaseMS = lease.Milliseconds()
+		s.request = &request
+		s.renewer.Go(s.renew)
+	}
+	return s.opened(s.post(request))
+}
+
+// Attach implements api.Cluster.
+func (c *Client) Attach(ctx context.Context, id string) (api.Stream, error) {
+	s := c.newStream(ctx, id)
+	return s.opened(s.attach())
+}
+
+func (c *Client) newStream(ctx context.Context, id string) *remoteStream {
+	s := &remoteStream{client: c, id: id}
+	s.ctx, s.cancel = context.WithCancel(ctx)
+	return s
+}
+
+// opened returns the stream after its first try at connecting. A coordinator
+// that this client has never reached is more likely a wrong address than a restart.
+func (s *remoteStream) opened(err error) (api.Stream, error) {
+	switch {
+	case err == nil:
+		s.client.reached.Store(true)
+	case s.request != nil && s.client.reached.Load() && s.mayRetry(err):
+		s.lostAt, s.lostBy = time.Now(), err
+	default:
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *remoteStream) mayRetry(err error) bool {
+	kind := api.KindOf(err)
+	return s.client.config.Reconnect > 0 && (kind == api.Unreachable || kind == api.Busy)
+}
+
+func (s *remoteStream) ID() string { return s.id }
+
+func (s *remoteStream) Close() {
+	s.cancel() // which closes the connection, if it is still in use
+	s.renewer.Wait()
+}
+
+func (s *remoteStream) renew() {
+	for pause(s.ctx, renewal) {
+		_, _ = s.client.Latest(s.ctx, s.id) // Next notices any fault
+	}
+}
+
+func (s *remoteStream) post(request api.Request) error {
+	data, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	if request.File == nil {
+		return s.open(call{method: "POST", path: "/searches", body: data, contentType: "application/json", events: true})
+	}
+	if len(request.File.Content) > api.MaxFileBytes {
+		return api.Invalidf("a detached file may have %d MiB at most: split it", api.MaxFileBytes>>20)
+	}
+	var body bytes.Buffer // on which no write fails
+	form := multipart.NewWriter(&body)
+	_ = form.WriteField("request", string(data))
+	part, _ := form.CreateFormField("file")
+	_, _ = part.Write(request.File.Content)
+	_ = form.Close()
+	return s.open(call{method: "POST", path: "/files", body: body.Bytes(), contentType: form.FormDataContentType(), events: true})
+}
+
+func (s *remoteStream) attach() error {
+	return s.open(call{method: "GET", path: searchPath(s.id) + "/events", events: true})
+}
+
+func (s *remoteStream) open(call call) error {
+	body, err := s.client.send(s.ctx, call)
+	if err != nil {
+		return err
+	}
+	s.body, s.events = body, bufio.NewScanner(body)
+	s.events.Buffer(nil, maxAnswerBytes)
+	return nil
+}
+
+func (s *remoteStream) Next() (api.Report, error) {
+	for !s.ended {
+		if s.body == nil {
+			return s.reconnect()
+		}
+		report, err := s.read()
+		if err != nil {
+			s.body.Close()
+			if s.body = nil; !s.mayRetry(err) {
+				s.ended = true
+				return report, err
+			}
+			s.lostAt, s.lostBy, s.warnedAt = time.Now(), err, time.Time{}
+		} else if s.note(report) {
+			return report, nil
+		}
+	}
+	return api.Report{}, io.EOF
+}
+
+func (s *remoteStream) read() (report api.Report, err error) {
+	for s.events.Scan() {
+		if data, ok := bytes.CutPrefix(s.events.Bytes(), []byte("data: ")); ok {
+			if err = json.Unmarshal(data, &report); err == nil {
+				return report, nil
+			}
+			break // most likely cut short
+		}
+	}
+	if err := s.events.Err(); err != nil {
+		return report, err
+	}
+	return report, unreachable("the coordinator at %s ended the search early", s.client.Address())
+}
+
+// note takes in a report, and says whether it is news: a search that is joined
+// again repeats its iterations.
+func (s *remoteStream) note(report api.Report) bool {
+	switch report.Type {
+	case api.Result:
+		s.ended = true
+		_, _ = io.Copy(io.Discard, s.body) // frees the connection for the next search
+		s.body.Close()
+	case api.Waiting:
+		s.origin = time.Time{}
+	case api.Iteration:
+		if !s.lostAt.IsZero() && report.Depth <= s.best.Depth {
+			return false
+		}
+		s.best = report
+		fallthrough
+	case api.Update:
+		s.nodes, s.origin = report.Nodes, time.Now().Add(-time.Duration(report.TimeMS)*time.Millisecond)
+	}
+	return true
+}
+
+// reconnect tries to get the search back, until there is something to tell.
+func (s *remoteStream) reconnect() (api.Report, error) {
+	for {
+		if time.Since(s.warnedAt) > warningPause {
+			s.warnedAt = time.Now()
+			return s.warning("%v; trying again", s.lostBy), nil
+		}
+		if s.request != nil && s.request.TimeMS > 0 && s.best.Searched() && s.soFar().TimeMS >= s.request.TimeMS {
+			result := s.soFar()
+			result.Type, s.ended = api.Result, true
+			return result, nil
+		}
+		if !pause(s.ctx, retryPause) {
+			return api.Report{}, s.ctx.Err()
+		}
+		if s.lostBy = s.resume(); s.lostBy == nil {
+			return s.warning("the coordinator is back: the search goes on"), nil
+		}
+		if !s.mayRetry(s.lostBy) || time.Since(s.lostAt) > s.client.config.Reconnect {
+			s.ended = true
+			return api.Report{}, s.lostBy
+		}
+	}
+}
+
+func (s *remoteStream) resume() error {
+	if s.request == nil {
+		return s.attach()
+	}
+	request := *s.request
+	if s.best.Searched() {
+		request.Resume, request.Continue = new(s.soFar()), true
+	}
+	return s.post(request)
+}
+
+// soFar is the last iteration, with all the time and nodes spent since.
+func (s *remoteStream) soFar() api.Report {
+	report := s.best
+	report.Nodes = s.nodes
+	if !s.origin.IsZero() {
+		report.TimeMS = time.Since(s.origin).Milliseconds()
+	}
+	return report
+}
+
+func (s *remoteStream) warning(format string, args ...any) api.Report {
+	return api.Report{Type: api.Warning, ID: s.id, Message: fmt.Sprintf(format, args...)}
+}
+
+// pause waits, and reports false if the context ended first.
+func pause(ctx context.Context, duration time.Duration) bool {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
