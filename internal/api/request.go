@@ -1,5 +1,10 @@
 package api
 
+import (
+	"strings"
+	"time"
+)
+
 // Position names a position and its history. The zero value is the start of chess.
 type Position struct {
 	FEN        string   `json:"fen,omitempty"`
@@ -7,6 +12,12 @@ type Position struct {
 	Chess960   bool     `json:"chess960,omitempty"`
 	Variant    string   `json:"variant,omitempty"`
 	Definition string   `json:"variant_definition,omitempty"` // a variant file's content
+}
+
+// WithoutCounters drops the move counters of a FEN, which leaves the position.
+func WithoutCounters(fen string) string {
+	fields := strings.Fields(fen)
+	return strings.Join(fields[:min(len(fields), 4)], " ")
 }
 
 // Limits end a search: the first one reached does. With none it takes DefaultTimeMS.
@@ -37,6 +48,19 @@ type Clock struct {
 	BlackIncrementMS int64 `json:"binc_ms,omitempty"`
 	MovesToGo        int   `json:"movestogo,omitempty"`
 	OverheadMS       int64 `json:"overhead_ms,omitempty"`
+}
+
+// Of returns one side's time and increment.
+func (c *Clock) Of(white bool) (remainingMS, incrementMS int64) {
+	if white {
+		return c.WhiteMS, c.WhiteIncrementMS
+	}
+	return c.BlackMS, c.BlackIncrementMS
+}
+
+// Duration converts milliseconds, however many, without overflow.
+func Duration(ms int64) time.Duration {
+	return time.Duration(min(max(ms, -MaxTimeMS), MaxTimeMS)) * time.Millisecond
 }
 
 // Priority orders searches: a higher one pre-empts, and equals wait their turn.
