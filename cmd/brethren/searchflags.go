@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -12,7 +8,7 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/settings"
-	"brethren/internal/textfile"
+	"brethren/internal/variants"
 )
 
 // positionFlags say which game a position belongs to, and what is played from it.
@@ -33,29 +29,8 @@ func (f *positionFlags) add(command *cobra.Command) {
 // position returns the position that the flags make of a FEN.
 func (f *positionFlags) position(fen string) (position api.Position, err error) {
 	position = api.Position{FEN: fen, Moves: splitMoves(f.moves), Chess960: f.chess960}
-	position.Variant, position.Definition, err = readVariant(f.variant)
+	position.Variant, position.Definition, err = variants.Resolve(f.variant)
 	return position, err
-}
-
-// readVariant reads a variant's file, if the user gave one and not a name.
-func readVariant(nameOrPath string) (name, definition string, err error) {
-	if !strings.ContainsAny(nameOrPath, `./\`) {
-		if info, err := os.Stat(nameOrPath); err != nil || info.IsDir() {
-			return nameOrPath, "", nil
-		}
-	}
-	definition, err = textfile.ReadFile(nameOrPath)
-	if err != nil {
-		var pathError *fs.PathError
-		if errors.As(err, &pathError) {
-			err = pathError.Err
-		}
-		return "", "", api.Invalidf("variant file %s: %w", nameOrPath, err)
-	}
-	if strings.TrimSpace(definition) == "" {
-		return "", "", api.Invalidf("variant file %s is empty", nameOrPath)
-	}
-	return filepath.Base(nameOrPath), definition, nil
 }
 
 // splitMoves splits a list of moves, and drops its move numbers.

@@ -56,3 +56,31 @@ type Summary struct {
 	FileName string    `json:"file_name,omitempty"`
 	File     *Progress `json:"file,omitempty"`
 }
+
+// Tree is a running search's split tree at one moment.
+type Tree struct {
+	Depth int        `json:"depth"` // of the iteration
+	Nodes []TreeNode `json:"nodes"`
+}
+
+// TreeNode is a node whose moves are being shared out, or a job that is running.
+type TreeNode struct {
+	SAN     []string `json:"san"` // the path from the root
+	Depth   int      `json:"depth"`
+	Moves   int      `json:"moves,omitempty"`
+	Solved  int      `json:"solved,omitempty"`
+	Workers []string `json:"workers,omitempty"` // a job's owner, then its helpers
+}
+
+// NoWorkers is what a client is told when nothing can search.
+const NoWorkers = "the cluster has no workers: start one with `brethren worker --join HOST`, or see `brethren status` for why they wait aside"
+
+// Ready counts the workers that can take work, and their threads.
+func (s *Status) Ready() (workers, threads int) {
+	for _, worker := range s.Workers {
+		if worker.Reason == "" {
+			workers, threads = workers+1, threads+worker.Threads
+		}
+	}
+	return workers, threads
+}
