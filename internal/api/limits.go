@@ -13,7 +13,7 @@ const (
 	MaxDefinitionBytes = 128 << 10
 	MaxFENBytes        = 8 << 10
 	MaxMoves           = 50_000
-	MaxTimeMS = 10 * 365 * 24 * 3600 * 1000
+	MaxTimeMS          = 10 * 365 * 24 * 3600 * 1000
 	MaxContempt        = 1000
 	MaxSearches        = 4096 // running or waiting
 	MaxFiles           = 16   // running or waiting

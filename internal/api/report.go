@@ -50,6 +50,9 @@ type Report struct {
 	// Evaluator names the network that the scores come from.
 	Evaluator string `json:"evaluator,omitempty"`
 
+	// Horizon, in swindle mode, is the plies within which the mistake may come.
+	Horizon int `json:"horizon,omitempty"`
+
 	CurrentMove       string `json:"currmove,omitempty"`
 	CurrentMoveNumber int    `json:"currmovenumber,omitempty"`
 

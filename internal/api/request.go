@@ -114,8 +114,8 @@ type Request struct {
 
 // File is a PGN or EPD file for the coordinator to analyse.
 type File struct {
-	Name        string `json:"name"`    // a label, never a path that is opened
-	Content     []byte `json:"-"` // as its owner's program saved it
+	Name        string `json:"name"` // a label, never a path that is opened
+	Content     []byte `json:"-"`    // as its owner's program saved it
 	JSON        bool   `json:"json,omitempty"`
 	Last        bool   `json:"last,omitempty"`
 	TotalTimeMS int64  `json:"total_time_ms,omitempty"`

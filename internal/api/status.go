@@ -21,6 +21,7 @@ type Worker struct {
 	Busy     float64 `json:"busy"`
 	Jobs     uint64  `json:"jobs"`
 	Shards   int     `json:"shards"`
+	Entries  int     `json:"entries"` // in its shards
 	HashFull int     `json:"hashfull"`
 }
 
@@ -69,6 +70,7 @@ type TreeNode struct {
 	Depth   int      `json:"depth"`
 	Moves   int      `json:"moves,omitempty"`
 	Solved  int      `json:"solved,omitempty"`
+	Kind    string   `json:"kind,omitempty"`    // of a job
 	Workers []string `json:"workers,omitempty"` // a job's owner, then its helpers
 }
 

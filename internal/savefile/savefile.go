@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 
@@ -172,4 +173,16 @@ func read(path string, batch func([]byte) error) (*Analysis, error) {
 		}
 	}
 	return analysis, nil
+}
+
+// ResumeFor returns the report that a search of the same position can go on
+// from, or nil if it asks for more lines or more moves than were searched.
+func (a *Analysis) ResumeFor(request *api.Request) *api.Report {
+	saved := &a.Request
+	narrowed := len(saved.SearchMoves)+len(saved.Exclude) > 0
+	if request.MultiPV > max(saved.MultiPV, 1) ||
+		narrowed && (!slices.Equal(saved.SearchMoves, request.SearchMoves) || !slices.Equal(saved.Exclude, request.Exclude)) {
+		return nil
+	}
+	return &a.Report
 }

@@ -271,8 +271,3 @@ func (s *Service) Output(_ context.Context, id string, to io.Writer) error {
 	}
 	return s.store.copyOutput(id, to)
 }
-
-// Dump implements api.Cluster.
-func (s *Service) Dump(ctx context.Context, batch func([]byte) error) error {
-	return s.config.Coordinator.Dump(ctx, batch)
-}

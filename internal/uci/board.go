@@ -85,7 +85,7 @@ func (s *session) request(position api.Position, board game.Position, command go
 		request.Priority = api.Game
 	}
 	if s.loaded != nil && s.loaded.IsOf(position.Variant, board.FEN()) {
-		request.Resume = &s.loaded.Report
+		request.Resume = s.loaded.ResumeFor(&request)
 	}
 	s.loaded = nil
 	return request

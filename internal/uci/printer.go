@@ -69,7 +69,14 @@ func (p *printer) report(report *api.Report, showWDL bool) {
 	}
 }
 
-func (p *printer) update(report *api.Report, showWDL bool) {
+// update tells of the iteration after the report's depth.
+func (p *printer) update(finished *api.Report, showWDL bool) {
+	if finished.Horizon > 0 {
+		p.lines(finished, showWDL)
+		return
+	}
+	report := new(*finished)
+	report.Depth++
 	for i, line := range report.Lines {
 		if line.Bound != "" {
 			p.line("%s", infoLine(report, i, showWDL))
@@ -91,7 +98,7 @@ func (p *printer) lines(report *api.Report, showWDL bool) {
 	case report.Depth > 0:
 		for i, line := range report.Lines {
 			p.line("%s", infoLine(report, i, showWDL))
-			if line.E0 != nil && line.E1 != nil {
+			if line.E0 != nil && line.E1 != nil && report.Type != api.Iteration {
 				p.info("swindle %s e0 %s e1 %s%s", line.Move, score(*line.E0), score(*line.E1), trap(line.Trap))
 			}
 		}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/display"
+	"brethren/internal/settings"
+	"brethren/internal/variants"
+)
+
+func init() { register("", newAnalyseCommand) }
+
+type analyseFlags struct {
+	cluster        clusterFlags
+	search         searchFlags
+	files          fileFlags
+	keep           keepFlags
+	asJSON, detach bool
+}
+
+func newAnalyseCommand() *cobra.Command {
+	var f analyseFlags
+	command := &cobra.Command{
+		Use:     "analyse [FEN | FILE]",
+		Aliases: []string{"analyze"},
+		Short:   "Analyse a position, or a PGN or EPD file",
+		Long: `Analyse a position (default: the start), or a PGN or EPD file (- is standard input).
+The table gives scores from White's side. Ctrl-C prints the best result so far.`,
+		Example: `  brethren analyse --workers 2
+  brethren analyse --moves "e4 c5 Nf3" --multipv 3 --time 1m
+  brethren analyse games.pgn -o annotated.pgn --connect chess-box`,
+		RunE: f.run,
+	}
+	f.cluster.add(command)
+	f.search.add(command)
+	f.files.add(command)
+	f.keep.add(command)
+	flags := command.Flags()
+	flags.BoolVar(&f.asJSON, "json", false, "print one JSON object a line")
+	flags.BoolVar(&f.detach, "detach", false, "hand the work to the coordinator, print its ID and leave")
+	settings.FlagOnly(flags, "detach")
+	return command
+}
+
+func (f *analyseFlags) run(command *cobra.Command, args []string) error {
+	fen, path, err := readSubject(args)
+	if err != nil {
+		return err
+	}
+	request, err := f.search.request(command, fen)
+	if err != nil {
+		return err
+	}
+	if request.Detach = f.detach; f.detach && f.cluster.connect == "" {
+		return api.Invalidf("--detach needs a running cluster: give --connect, or run `brethren login`")
+	}
+	open := func() (api.Cluster, func(), error) { return f.cluster.open(command) }
+	if path != "" {
+		if err := refuse(command, "a file", "save", "load"); err != nil {
+			return err
+		}
+		return analyseFile(command, path, request, &f.files, f.asJSON, open)
+	}
+	if err := refuse(command, "one position", "output", "resume", "last", "total-time"); err != nil {
+		return err
+	}
+	if err := f.keep.prepare(command, &request, len(args) > 0); err != nil {
+		return err
+	}
+	_, board, err := variants.Read(request.Position)
+	if err != nil {
+		return err
+	}
+	cluster, closeCluster, err := open()
+	if err != nil {
+		return err
+	}
+	defer closeCluster()
+	if err := f.keep.restore(command, cluster); err != nil {
+		return err
+	}
+	if request.Detach {
+		return detach(command, cluster, request)
+	}
+	view := newView(command, display.Root{WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber()})
+	return f.keep.search(command, cluster, request, view)
+}
+
+// readSubject tells a FEN, which may have lost its quotes, from a file's name.
+func readSubject(args []string) (fen, path string, err error) {
+	text := strings.Join(args, " ")
+	if _, err := os.Stat(text); err == nil || text == "-" {
+		return "", text, nil
+	}
+	board, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	if text == "" || text == "startpos" || strings.Contains(board, "/") && !strings.ContainsAny(board, `.\:~_`) && board[0] != '/' {
+		return text, "", nil
+	}
+	if len(args) > 1 {
+		return "", "", api.Invalidf("%.200q is neither one file nor a FEN", text)
+	}
+	return "", "", api.Invalidf("%.200q: no such file, and not a FEN", text)
+}
+
+// refuse reports the first of the flags that was typed, and does not suit the subject.
+func refuse(command *cobra.Command, subject string, names ...string) error {
+	for _, name := range names {
+		if settings.OnCommandLine(command.Flags(), name) {
+			return api.Invalidf("--%s does not go with %s", name, subject)
+		}
+	}
+	return nil
+}
+
+func wantsJSON(command *cobra.Command) bool {
+	asJSON, _ := command.Flags().GetBool("json") // false for a command without it
+	return asJSON
+}
+
+func newView(command *cobra.Command, root display.Root) display.View {
+	if wantsJSON(command) {
+		return display.NewJSON(command.OutOrStdout(), command.ErrOrStderr())
+	}
+	return display.NewTable(command.OutOrStdout(), command.ErrOrStderr(), root)
+}

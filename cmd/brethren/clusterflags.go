@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/coordinator"
+	"brethren/internal/api"
+	"brethren/internal/cluster"
+	"brethren/internal/httpapi"
+	"brethren/internal/local"
+	"brethren/internal/service"
+	"brethren/internal/settings"
+)
+
+// reconnectTime is how long a command waits for a coordinator that it has lost.
+const reconnectTime = 10 * time.Minute
+
+// connectFlags name a running cluster.
+type connectFlags struct{ connect, tlsCA string }
+
+func (f *connectFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.connect, "connect", "", "use the running cluster whose coordinator is at this `HOST[:PORT]`")
+	flags.StringVar(&f.tlsCA, "tls-ca", "", "connect with TLS, and trust the authority in this PEM `file`")
+}
+
+func (f *connectFlags) clientConfig(command *cobra.Command) (httpapi.ClientConfig, error) {
+	secret, err := readSecret(command)
+	return httpapi.ClientConfig{Address: f.connect, Secret: secret, CAFile: f.tlsCA}, err
+}
+
+// dial returns a client of the cluster that --connect names, else of the one on this machine.
+func (f *connectFlags) dial(command *cobra.Command) (*httpapi.Client, error) {
+	config, err := f.clientConfig(command)
+	if err != nil {
+		return nil, err
+	}
+	config.Address, config.Reconnect = cmp.Or(config.Address, "127.0.0.1"), reconnectTime
+	return httpapi.NewClient(config)
+}
+
+// clusterFlags name a running cluster, or describe a private one.
+type clusterFlags struct {
+	connectFlags
+	workers, threads int
+	hash, shard      settings.Size
+	syzygy, evalFile string
+}
+
+func (f *clusterFlags) add(command *cobra.Command) {
+	f.connectFlags.add(command)
+	flags := command.Flags()
+	threads := "search threads for each worker (default: the cores, shared among the workers)"
+	if f.threads > 0 {
+		threads = "search threads for each worker"
+	}
+	f.hash = cmp.Or(f.hash, 256*settings.MB)
+	flags.IntVar(&f.workers, "workers", 1, "workers in a private cluster")
+	flags.IntVar(&f.threads, "threads", f.threads, threads)
+	flags.Var(&f.hash, "hash", "each worker's local table: 256 is megabytes, and 8GB works")
+	flags.Var(&f.shard, "shard", "each worker's part of the shared table (default: a quarter of --hash)")
+	flags.StringVar(&f.syzygy, "syzygy", "", "the `folders` with Syzygy tablebases")
+	flags.StringVar(&f.evalFile, "eval-file", "", "evaluate with the network in this `file`")
+}
+
+func (f *clusterFlags) localConfig(command *cobra.Command) local.Config {
+	return local.Config{
+		Workers: f.workers, Threads: cmp.Or(f.threads, max(cluster.Cores()/max(f.workers, 1), 1)),
+		Hash: int64(f.hash), Shard: int64(f.shard), EvalFile: f.evalFile, SyzygyPath: f.syzygy,
+		Version: version(), Logger: quietLogger(command),
+	}
+}
+
+// open connects to the cluster that --connect names, else starts a private one.
+func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func(), err error) {
+	if f.connect != "" {
+		for _, name := range []string{"workers", "threads", "hash", "shard", "syzygy", "eval-file"} {
+			if settings.OnCommandLine(command.Flags(), name) {
+				command.PrintErrf("--%s has no effect on the running cluster at %s; --connect \"\" uses a private one\n", name, f.connect)
+			}
+		}
+		client, err := f.dial(command)
+		if err != nil {
+			return nil, nil, err
+		}
+		return client, client.Close, nil
+	}
+	config := f.localConfig(command)
+	engine, err := config.NewEngine()
+	if err != nil {
+		return nil, nil, err
+	}
+	private, err := local.Start(config, engine)
+	if err != nil {
+		engine.Close()
+		return nil, nil, err
+	}
+	return private, func() { private.Close(); engine.Close() }, nil
+}
+
+// newAPI returns what a coordinator serves to clients. Close it before the coordinator.
+func newAPI(command *cobra.Command, c *coordinator.Coordinator, state, token string, insecure bool) (_ http.Handler, closeIt func(), err error) {
+	front, err := service.New(service.Config{
+		Coordinator: c, StateDir: state, Version: version(), Logger: newLogger(command),
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure}), front.Close, nil
+}

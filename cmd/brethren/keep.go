@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/display"
+	"brethren/internal/savefile"
+	"brethren/internal/settings"
+	"brethren/internal/variants"
+)
+
+// keepFlags save an analysis and load it again.
+type keepFlags struct {
+	save, load string
+	every      time.Duration
+	loaded     *savefile.Analysis
+}
+
+func (f *keepFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.save, "save", "", "keep the lines and the shared table in this `file`")
+	flags.StringVar(&f.load, "load", "", "go on from the analysis in this `file`")
+	flags.DurationVar(&f.every, "save-every", 5*time.Minute, "how often --save writes while the search runs")
+	settings.FlagOnly(flags, "save", "load")
+}
+
+// prepare checks both files before any work. The saved search's settings hold
+// where the user has given none.
+func (f *keepFlags) prepare(command *cobra.Command, request *api.Request, hasFEN bool) (err error) {
+	if request.Detach {
+		err = refuse(command, "--detach, which the coordinator keeps itself", "save")
+	}
+	if err == nil && f.every <= 0 {
+		err = api.Invalidf("--save-every must be more than zero")
+	}
+	if err == nil && f.save != "" {
+		err = savefile.CheckWritable(f.save)
+	}
+	if err != nil || f.load == "" {
+		return err
+	}
+	if f.loaded, err = savefile.Open(f.load); err != nil {
+		return err
+	}
+	saved, typed := &f.loaded.Request, func(name string) bool { return settings.OnCommandLine(command.Flags(), name) }
+	if !hasFEN && len(request.Moves) == 0 {
+		request.Position = saved.Position
+	}
+	if !typed("multipv") {
+		request.MultiPV = saved.MultiPV
+	}
+	if !typed("contempt") {
+		request.Contempt, request.Playing = saved.Contempt, saved.Playing
+	}
+	if !typed("searchmoves") && !typed("exclude") {
+		request.SearchMoves, request.Exclude = saved.SearchMoves, saved.Exclude
+	}
+	request.IgnoreFiftyMoves = saved.IgnoreFiftyMoves
+	_, board, err := variants.Read(request.Position)
+	if err != nil {
+		return err
+	}
+	if f.loaded.IsOf(request.Variant, board.FEN()) {
+		request.Resume = f.loaded.ResumeFor(request)
+	} else {
+		command.PrintErrf("warning: %s is of another position, so only its table is used\n", f.load)
+	}
+	return nil
+}
+
+func (f *keepFlags) restore(command *cobra.Command, cluster api.Cluster) error {
+	if f.loaded == nil {
+		return nil
+	}
+	warning, err := f.loaded.Restore(command.Context(), f.load, cluster)
+	if warning != "" {
+		command.PrintErrln("warning:", warning)
+	}
+	return err
+}
+
+// search runs a search, and saves it now and then, at its end, and on Ctrl-C.
+func (f *keepFlags) search(command *cobra.Command, cluster api.Cluster, request api.Request, view display.View) error {
+	defer view.Close()
+	var best atomic.Pointer[api.Report]
+	save := func(ctx context.Context) error {
+		report := best.Load()
+		if f.save == "" || report == nil {
+			return nil
+		}
+		note, err := savefile.Save(ctx, f.save, cluster, savefile.Analysis{Request: request, Report: *report})
+		if err == nil {
+			view.Note(note)
+		}
+		return err
+	}
+	ctx, endSaver := context.WithCancel(command.Context())
+	var saver sync.WaitGroup
+	saver.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(f.every):
+			}
+			if err := save(ctx); err != nil && ctx.Err() == nil {
+				view.Note("warning: " + err.Error())
+			}
+		}
+	})
+	_, err := api.Run(command.Context(), cluster, request, func(report api.Report) {
+		if report.Searched() {
+			best.Store(&report)
+		}
+		view.Show(&report)
+	})
+	endSaver()
+	saver.Wait()
+	if err != nil {
+		return err
+	}
+	if f.save != "" && best.Load() == nil {
+		view.Note("nothing was searched, so nothing is saved")
+	}
+	return save(context.WithoutCancel(command.Context()))
+}

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/display"
+	"brethren/internal/settings"
+)
+
+func init() { register("", newSearchesCommand) }
+
+// recentSearches is how many that have ended, and were not detached, are listed.
+const recentSearches = 10
+
+// searchesFlags are those of searches and of the commands below it.
+type searchesFlags struct {
+	connectFlags
+	all, force bool
+	output     string
+}
+
+func newSearchesCommand() *cobra.Command {
+	var f searchesFlags
+	command := f.newCommand("searches", "List a cluster's searches, running and kept", f.list)
+	command.Args = cobra.NoArgs
+	command.Flags().BoolVar(&f.all, "all", false, "list every search that the coordinator remembers")
+	show := f.newCommand("show ID", "Print a search's latest result, or a file's analysis so far", f.show)
+	attach := f.newCommand("attach ID", "Follow a search to its end; Ctrl-C leaves it running", f.attach)
+	stop := f.newCommand("stop ID", "Stop a search, keep its result and print it", f.stop)
+	for _, child := range []*cobra.Command{show, attach, stop} {
+		child.Flags().StringVarP(&f.output, "output", "o", "", "write a file's analysis to this `file`")
+		child.Flags().BoolVar(&f.force, "force", false, "replace a file that exists")
+		settings.FlagOnly(child.Flags(), "output", "force")
+		command.AddCommand(child)
+	}
+	return command
+}
+
+func (f *searchesFlags) newCommand(use, short string, run func(*cobra.Command, api.Cluster, *api.Summary) error) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1)}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		client, err := f.dial(command)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		if len(args) == 0 {
+			return run(command, client, nil)
+		}
+		searches, err := client.Searches(command.Context())
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(searches, func(search api.Summary) bool { return search.ID == args[0] })
+		switch {
+		case at < 0:
+			return api.Invalidf("no search has the ID %.70q: `brethren searches` lists them", args[0])
+		case f.output != "" && searches[at].FileName == "":
+			return api.Invalidf("--output is for a file's analysis, and %s is a search of one position", args[0])
+		}
+		return run(command, client, &searches[at])
+	}
+	f.add(command)
+	command.Flags().Bool("json", false, "print one JSON object a line")
+	return command
+}
+
+func (f *searchesFlags) list(command *cobra.Command, cluster api.Cluster, _ *api.Summary) error {
+	searches, err := cluster.Searches(command.Context())
+	if err != nil {
+		return err
+	}
+	var shown []api.Summary
+	for i, search := range searches {
+		if f.all || search.Detached || search.State == api.Running || search.State == api.Queued || i >= len(searches)-recentSearches {
+			shown = append(shown, search)
+		}
+	}
+	if !wantsJSON(command) {
+		return display.Searches(command.OutOrStdout(), shown)
+	}
+	for _, search := range shown {
+		if err := json.NewEncoder(command.OutOrStdout()).Encode(search); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *searchesFlags) show(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
+	report, err := cluster.Latest(command.Context(), search.ID)
+	if err != nil {
+		return err
+	}
+	switch {
+	case search.FileName != "":
+		command.PrintErrln(display.FileProgress(&report))
+		err = f.fetch(command, cluster, search.ID)
+	case wantsJSON(command):
+		err = json.NewEncoder(command.OutOrStdout()).Encode(report)
+	default:
+		err = display.Snapshot(command.OutOrStdout(), rootOf(search), &report)
+	}
+	if err == nil && report.Error != "" {
+		err = fmt.Errorf("the search failed: %s", api.Printable(report.Error))
+	}
+	return err
+}
+
+func (f *searchesFlags) stop(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
+	if err := cluster.Stop(command.Context(), search.ID); err != nil {
+		return err
+	}
+	return f.show(command, cluster, search)
+}
+
+func (f *searchesFlags) attach(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
+	stream, err := cluster.Attach(command.Context(), search.ID)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	view := newView(command, rootOf(search))
+	_, err = api.Follow(stream, func(report api.Report) {
+		if search.FileName == "" || report.Type != api.Result {
+			view.Show(&report)
+		}
+	})
+	view.Close()
+	switch {
+	case err != nil && command.Context().Err() != nil:
+		command.PrintErrf("left the search running; `brethren searches stop %s` ends it\n", search.ID)
+		return nil
+	case err == nil && search.FileName != "":
+		return f.show(command, cluster, search)
+	}
+	return err
+}
+
+// fetch writes a file's analysis. It replaces an output only if asked, or if
+// that is the start of this one, fetched earlier.
+func (f *searchesFlags) fetch(command *cobra.Command, cluster api.Cluster, id string) error {
+	if f.output == "" || f.output == "-" {
+		return cluster.Output(command.Context(), id, command.OutOrStdout())
+	}
+	var output bytes.Buffer
+	if err := cluster.Output(command.Context(), id, &output); err != nil {
+		return err
+	}
+	if old, err := os.ReadFile(f.output); err == nil && !f.force && !bytes.HasPrefix(output.Bytes(), old) {
+		return api.Invalidf("%s exists: give --force to replace it", f.output)
+	}
+	return atomic.WriteFile(f.output, &output)
+}
+
+func rootOf(search *api.Summary) display.Root {
+	return display.Root{WhiteToMove: search.WhiteToMove, MoveNumber: search.MoveNumber}
+}
+
+// detach hands a search or a file to the coordinator, and prints its ID.
+func detach(command *cobra.Command, cluster api.Cluster, request api.Request) error {
+	stream, err := cluster.Start(command.Context(), request)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	id := stream.ID()
+	command.PrintErrf("detached: `brethren searches attach %s` follows it, `show` prints it and `stop` ends it\n", id)
+	if wantsJSON(command) {
+		_, err = fmt.Fprintf(command.OutOrStdout(), "{\"type\":\"detached\",\"id\":%q}\n", id)
+	} else {
+		_, err = fmt.Fprintln(command.OutOrStdout(), id)
+	}
+	return err
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"brethren/internal/settings"
+	"brethren/internal/uci"
+)
+
+func init() { register("", newUCICommand) }
+
+func newUCICommand() *cobra.Command {
+	flags := clusterFlags{threads: 1, hash: 64 * settings.MB}
+	command := &cobra.Command{
+		Use:   "uci",
+		Short: "Be a UCI engine on standard input and output (the default command)",
+		Long:  "Be a UCI engine on standard input and output. The flags give the options their defaults.",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			client, err := flags.clientConfig(command)
+			if err == nil {
+				uci.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), uci.Config{Local: flags.localConfig(command), Client: client})
+			}
+			return err
+		},
+	}
+	flags.add(command)
+	return command
+}

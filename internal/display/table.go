@@ -1,0 +1,183 @@
+package display
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+
+	"brethren/internal/api"
+)
+
+const (
+	rowFormat = "%5s %7s %7s %6s %6s %5s  %s%s"
+	// mostSparks is the most workers that a row draws one by one.
+	mostSparks = 16
+)
+
+// table has a row for each depth and line, above a live panel of the workers.
+type table struct {
+	screen
+	root    Root
+	started bool
+	crew    int // the width of the workers' column
+}
+
+// NewTable returns a view for people.
+func NewTable(out, notes io.Writer, root Root) View {
+	return &table{screen: screen{out: out, notes: notes}, root: root}
+}
+
+// Snapshot prints one report as a result is printed.
+func Snapshot(out io.Writer, root Root, report *api.Report) error {
+	t := &table{screen: screen{out: out}, root: root}
+	lines := append([]string{api.Printable(report.FEN)}, t.summary(report)...)
+	if report.Type != api.Result {
+		lines = append(lines, "", strings.TrimSpace("The search goes on. "+api.Printable(report.Message)))
+	}
+	_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
+	return err
+}
+
+func (t *table) Show(report *api.Report) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.notice(report) {
+		return
+	}
+	switch report.Type {
+	case api.Earlier:
+		heading := fmt.Sprintf("An earlier search reached depth %d in %s:", report.Depth, clock(report.TimeMS))
+		t.print(t.out, append(append([]string{heading}, t.lines(report)...), "")...)
+	case api.Iteration:
+		t.print(t.out, t.rows(report)...)
+		t.setPanel(t.live(report))
+	case api.Update:
+		t.setPanel(t.live(report))
+	case api.Result:
+		t.setPanel(nil)
+		t.print(t.out, t.summary(report)...)
+	}
+}
+
+// style wraps text in an ANSI attribute, on a terminal.
+func (t *table) style(attribute int, text string) string {
+	if _, _, ok := terminalSize(t.out); !ok || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", attribute, text)
+}
+
+// ANSI attributes.
+const (
+	bold = 1
+	dim  = 2
+)
+
+func (t *table) rows(report *api.Report) (rows []string) {
+	width, _, ok := terminalSize(t.out)
+	if !ok {
+		width = math.MaxInt
+	}
+	if !t.started {
+		t.started = true
+		t.crew = len("Busy") + 2
+		rows = append(rows, fit(api.Printable(report.FEN), width-2), "")
+		rows = append(rows, t.style(bold, fmt.Sprintf(rowFormat, "Depth", "Score", "Time", "Nodes", "Speed", "EBF", t.padded("Busy"), "Line")))
+	}
+	for i, line := range report.Lines {
+		score, moves := t.root.score(line.Score, line.Bound), t.root.moves(line.SAN)
+		if i > 0 {
+			rows = append(rows, t.style(dim, fit(fmt.Sprintf(rowFormat, "", score, "", "", "", "", t.padded(""), moves), width-2)))
+			continue
+		}
+		crew := sparks(report.Workers)
+		if len(report.Workers) > mostSparks {
+			crew = fmt.Sprintf("%.0f%%", 100*meanBusy(report.Workers))
+		}
+		rows = append(rows, fit(fmt.Sprintf(rowFormat, fmt.Sprint(report.Depth), score, clock(report.TimeMS),
+			Count(report.Nodes), Count(report.NPS), factor(report.EBF), t.padded(crew), moves), width-2))
+	}
+	return rows
+}
+
+// padded widens the workers' column as workers join.
+func (t *table) padded(text string) string {
+	t.crew = max(t.crew, len([]rune(text))+2)
+	return fmt.Sprintf("%-*s", t.crew, text)
+}
+
+func meanBusy(workers []api.WorkerShare) (mean float64) {
+	for _, worker := range workers {
+		mean += worker.Busy / float64(len(workers))
+	}
+	return mean
+}
+
+// live is the panel: the iteration in progress, and each worker's part.
+func (t *table) live(report *api.Report) []string {
+	doing := fmt.Sprintf("Searching depth %d", report.Depth+1)
+	switch {
+	case report.Horizon > 0:
+		return append([]string{"", fmt.Sprintf("Swindles, with a mistake within %d plies:", report.Horizon)}, t.lines(report)...)
+	case len(report.Lines) > 0 && report.Lines[0].Bound != "":
+		doing += ": " + t.root.moves(report.Lines[0].SAN[:1]) + " " + t.root.score(report.Lines[0].Score, report.Lines[0].Bound)
+	case report.CurrentMove != "":
+		doing += fmt.Sprintf(", move %d", report.CurrentMoveNumber)
+	}
+	return append([]string{"", doing + " · " + effort(report)}, workerRows(report)...)
+}
+
+func effort(report *api.Report) string {
+	text := fmt.Sprintf("%s · %s nodes · %s nodes/s", clock(report.TimeMS), Count(report.Nodes), Count(report.NPS))
+	if report.TablebaseHits > 0 {
+		text += fmt.Sprintf(" · %s tablebase hits", Count(report.TablebaseHits))
+	}
+	return text
+}
+
+func workerRows(report *api.Report) (rows []string) {
+	width := 0
+	for _, worker := range report.Workers {
+		width = max(width, len(worker.Name))
+	}
+	for _, worker := range report.Workers {
+		rows = append(rows, fmt.Sprintf("  %-*s  %s %3.0f%% busy  %6s nodes  %s, %s", width, api.Printable(worker.Name),
+			bar(worker.Busy, 16), 100*worker.Busy, Count(worker.Nodes), plural(worker.Threads, "thread"), plural(int(worker.Jobs), "job")))
+	}
+	return rows
+}
+
+// lines gives each line in full, with what a swindle has found.
+func (t *table) lines(report *api.Report) (rows []string) {
+	for _, line := range report.Lines {
+		rows = append(rows, fmt.Sprintf("%8s  %s", t.root.score(line.Score, line.Bound), t.root.moves(line.SAN)))
+		if line.E0 != nil && line.E1 != nil {
+			rows = append(rows, fmt.Sprintf("%10sE0 %s with best play, E1 %s after one mistake", "", t.root.score(*line.E0, ""), t.root.score(*line.E1, "")))
+		}
+		if line.Trap != nil {
+			rows = append(rows, fmt.Sprintf("%10sTrap: %s", "", t.root.trap(line.Trap)))
+		}
+	}
+	return rows
+}
+
+func (t *table) summary(report *api.Report) []string {
+	switch {
+	case report.Outcome != "":
+		return []string{t.root.outcome(report.Outcome)}
+	case len(report.Lines) == 0:
+		return []string{"Nothing has been searched."}
+	case report.Depth == 0:
+		return []string{"No depth was finished. A legal move: " + t.root.moves(report.Lines[0].SAN[:1])}
+	}
+	best := fmt.Sprintf("Best move: %s (%s)", t.root.moves(report.Lines[0].SAN[:1]), t.root.score(report.Lines[0].Score, report.Lines[0].Bound))
+	rows := append([]string{"", t.style(bold, best)}, t.lines(report)...)
+	rows = append(rows, "", fmt.Sprintf("Depth %d/%d · %s", report.Depth, report.SelDepth, effort(report)),
+		fmt.Sprintf("Branching factor: %s effective, %s over two plies, %s mean", factor(report.EBF), factor(report.EBF2), factor(report.MeanBranching)))
+	if hash := report.Hash; len(report.Workers) > 1 {
+		rows = append(rows, fmt.Sprintf("Shared table: %s stores, %s probes, %s hits", Count(hash.Stores), Count(hash.Probes), Count(hash.Hits)))
+	}
+	return append(rows, workerRows(report)...)
+}
