@@ -60,7 +60,7 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	}
 	open := func() (api.Cluster, func(), error) { return f.cluster.open(command) }
 	if path != "" {
-		if err := refuse(command, "a file", "save", "load"); err != nil {
+		if err := refuse(command, "a file", "save", "load", "trace"); err != nil {
 			return err
 		}
 		return analyseFile(command, path, request, &f.files, f.asJSON, open)

@@ -9,9 +9,11 @@ import (
 
 	"brethren/coordinator"
 	"brethren/internal/api"
+	"brethren/internal/batch"
 	"brethren/internal/cluster"
 	"brethren/internal/httpapi"
 	"brethren/internal/local"
+	"brethren/internal/page"
 	"brethren/internal/service"
 	"brethren/internal/settings"
 )
@@ -105,10 +107,10 @@ func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func
 // newAPI returns what a coordinator serves to clients. Close it before the coordinator.
 func newAPI(command *cobra.Command, c *coordinator.Coordinator, state, token string, insecure bool) (_ http.Handler, closeIt func(), err error) {
 	front, err := service.New(service.Config{
-		Coordinator: c, StateDir: state, Version: version(), Logger: newLogger(command),
+		Coordinator: c, StateDir: state, Version: version(), Logger: newLogger(command), RunFile: batch.RunDetached,
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure}), front.Close, nil
+	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler()}), front.Close, nil
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,11 +17,11 @@ import (
 	"brethren/internal/variants"
 )
 
-// keepFlags save an analysis and load it again.
+// keepFlags name the files that a search of one position reads and writes.
 type keepFlags struct {
-	save, load string
-	every      time.Duration
-	loaded     *savefile.Analysis
+	save, load, trace string
+	every             time.Duration
+	loaded            *savefile.Analysis
 }
 
 func (f *keepFlags) add(command *cobra.Command) {
@@ -27,7 +29,8 @@ func (f *keepFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.save, "save", "", "keep the lines and the shared table in this `file`")
 	flags.StringVar(&f.load, "load", "", "go on from the analysis in this `file`")
 	flags.DurationVar(&f.every, "save-every", 5*time.Minute, "how often --save writes while the search runs")
-	settings.FlagOnly(flags, "save", "load")
+	flags.StringVar(&f.trace, "trace", "", "write a timeline of the workers' jobs to this `file`, for Perfetto")
+	settings.FlagOnly(flags, "save", "load", "trace")
 }
 
 // prepare checks both files before any work. The saved search's settings hold
@@ -39,9 +42,12 @@ func (f *keepFlags) prepare(command *cobra.Command, request *api.Request, hasFEN
 	if err == nil && f.every <= 0 {
 		err = api.Invalidf("--save-every must be more than zero")
 	}
-	if err == nil && f.save != "" {
-		err = savefile.CheckWritable(f.save)
+	for _, path := range []string{f.save, f.trace} {
+		if err == nil && path != "" {
+			err = savefile.CheckWritable(path)
+		}
 	}
+	request.Trace = f.trace != ""
 	if err != nil || f.load == "" {
 		return err
 	}
@@ -114,8 +120,8 @@ func (f *keepFlags) search(command *cobra.Command, cluster api.Cluster, request 
 			}
 		}
 	})
-	_, err := api.Run(command.Context(), cluster, request, func(report api.Report) {
-		if report.Searched() {
+	result, err := api.Run(command.Context(), cluster, request, func(report api.Report) {
+		if report.Trace = nil; report.Searched() {
 			best.Store(&report)
 		}
 		view.Show(&report)
@@ -128,5 +134,8 @@ func (f *keepFlags) search(command *cobra.Command, cluster api.Cluster, request 
 	if f.save != "" && best.Load() == nil {
 		view.Note("nothing was searched, so nothing is saved")
 	}
-	return save(context.WithoutCancel(command.Context()))
+	if result.Trace != nil {
+		err = os.WriteFile(f.trace, result.Trace, 0o666)
+	}
+	return errors.Join(err, save(context.WithoutCancel(command.Context())))
 }

@@ -59,6 +59,8 @@ type Report struct {
 	Place   int       `json:"place,omitempty"` // in the queue, from 1
 	Message string    `json:"message,omitempty"`
 	File    *Progress `json:"file,omitempty"`
+	// Trace, on a result, is the timeline that was asked for, in the Trace Event format.
+	Trace json.RawMessage `json:"trace,omitempty"`
 	// Error, on a result, says that the search failed, and why.
 	Error string `json:"error,omitempty"`
 }

@@ -108,6 +108,8 @@ type Request struct {
 	// LeaseMS stops the search unless its latest report is asked for this often,
 	// even with a stream open: a connection can outlive its client by minutes.
 	LeaseMS int64 `json:"lease_ms,omitempty"`
+	// Trace asks for a timeline of the jobs, in the result.
+	Trace bool `json:"trace,omitempty"`
 	// File, which needs Detach, has the limits apply to each of its positions.
 	File *File `json:"file,omitempty"`
 }

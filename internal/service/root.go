@@ -39,6 +39,8 @@ func readRoot(request *api.Request) (*root, error) {
 	switch {
 	case err != nil:
 		return nil, api.Invalidf("%.200w", err)
+	case request.Trace && (r.mode != swindle.Off || request.Detach):
+		return nil, api.Invalidf("a trace is of an ordinary search, not of a swindle or a detached one")
 	case r.mode != swindle.Off && !variants.IsChess(request.Position):
 		return nil, api.Invalidf("swindles work only in chess")
 	}

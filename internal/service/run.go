@@ -10,6 +10,7 @@ import (
 	"brethren/internal/game"
 	"brethren/internal/job"
 	"brethren/internal/swindle"
+	"brethren/internal/trace"
 	"brethren/internal/variants"
 )
 
@@ -57,7 +58,11 @@ func (s *search) find() (api.Report, error) {
 		return r.swindle(limits, resume)
 	}
 	result, err := r.ordinary(limits, resume)
-	return r.convert(&result), err
+	report := r.convert(&result)
+	if s.request.Trace {
+		report.Trace = trace.JSON(result.Trace, s.root.board)
+	}
+	return report, err
 }
 
 // runner searches a position, in one or more of the coordinator's searches.
@@ -89,7 +94,7 @@ func (r *runner) open(resume *game.Progress) {
 func (r *runner) ordinary(limits game.Limits, resume *game.Progress) (coordinator.Report, error) {
 	running, err := r.service.config.Coordinator.Search(coordinator.Request{
 		Setup: r.root.setup, Moves: r.root.moves, MultiPV: min(r.request.MultiPV, len(r.root.moves)), Limits: limits,
-		Priority: priorities[r.request.Priority], Whole: r.request.Whole, Resume: resume,
+		Priority: priorities[r.request.Priority], Whole: r.request.Whole, Resume: resume, Trace: r.request.Trace,
 	})
 	if err != nil {
 		return coordinator.Report{Kind: coordinator.Result}, err

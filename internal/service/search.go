@@ -117,6 +117,7 @@ func (s *search) dropHistory() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.clients == 0 {
+		s.latest.Trace, s.best = nil, api.Report{}
 		s.history = []api.Report{s.latest}
 	}
 }

@@ -129,6 +129,7 @@ func (s *store) keepResult(r *root, result api.Report) {
 	if old, ok := s.earlier(r); ok && old.Depth > result.Depth {
 		return
 	}
+	result.Trace = nil
 	if err := writeJSON(s.resultPath(r), result); err != nil {
 		s.logger.Warn("cannot keep a result", "error", err)
 	}

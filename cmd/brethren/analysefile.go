@@ -1,0 +1,211 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/batch"
+	"brethren/internal/settings"
+)
+
+// fileFlags are the flags of analyse that only a file takes.
+type fileFlags struct {
+	output              string
+	resume, force, last bool
+	totalTime           time.Duration
+}
+
+func (f *fileFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "write a file's analysis to this `file`")
+	flags.BoolVar(&f.resume, "resume", false, "go on with an unfinished --output")
+	flags.BoolVar(&f.force, "force", false, "replace a file that exists")
+	flags.BoolVar(&f.last, "last", false, "search only each game's current position")
+	flags.DurationVar(&f.totalTime, "total-time", 0, "divide this much time among a file's positions")
+	settings.FlagOnly(flags, "output", "resume", "force", "last", "total-time")
+}
+
+// existing says what may happen to an output that is already there.
+func (f *fileFlags) existing() (batch.Existing, error) {
+	switch {
+	case f.resume && f.force:
+		return 0, api.Invalidf("--resume keeps the output and --force replaces it: give only one")
+	case f.resume && !isFileName(f.output):
+		return 0, api.Invalidf("--resume needs the unfinished file: give it with -o")
+	case f.resume:
+		return batch.Resume, nil
+	case f.force:
+		return batch.Overwrite, nil
+	}
+	return batch.Refuse, nil
+}
+
+// isFileName tells a file, old or new, from standard output, devices and pipes.
+func isFileName(path string) bool {
+	info, err := os.Stat(path)
+	return path != "" && path != "-" && (err != nil || info.Mode().IsRegular())
+}
+
+// analyseFile analyses a PGN or EPD file, or standard input for "-".
+func analyseFile(command *cobra.Command, path string, request api.Request, files *fileFlags, asJSON bool, open func() (api.Cluster, func(), error)) error {
+	existing, err := files.existing()
+	if err != nil {
+		return err
+	}
+	if err := protectInput(command, path, files.output); err != nil {
+		return err
+	}
+	input, closeInput, err := openSeekable(command, path)
+	if err != nil {
+		return err
+	}
+	defer closeInput()
+	job := &batch.Job{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	progress := watchFile(command, job)
+	defer progress.clear()
+	cluster, closeCluster, err := open()
+	if err != nil {
+		return err
+	}
+	defer closeCluster()
+	if request.Detach {
+		return detachFile(command, cluster, job, files)
+	}
+	summary, err := writeAnalysis(command, cluster, job, files.output, existing)
+	return progress.finish(summary, files.output, err)
+}
+
+func writeAnalysis(command *cobra.Command, cluster api.Cluster, job *batch.Job, output string, existing batch.Existing) (batch.Summary, error) {
+	switch {
+	case isFileName(output):
+		return job.Save(command.Context(), cluster, output, existing)
+	case output == "" || output == "-":
+		return job.Stream(command.Context(), cluster, command.OutOrStdout())
+	}
+	device, err := os.OpenFile(output, os.O_WRONLY, 0)
+	if err != nil {
+		return batch.Summary{}, api.Invalidf("%w", err)
+	}
+	defer device.Close()
+	return job.Stream(command.Context(), cluster, device)
+}
+
+// detachFile reports the file's faults here, where their reader still is.
+func detachFile(command *cobra.Command, cluster api.Cluster, job *batch.Job, files *fileFlags) error {
+	if files.output != "" {
+		return api.Invalidf("a detached analysis stays on the coordinator: fetch it with 'brethren searches show ID -o FILE'")
+	}
+	if err := job.Check(command.Context()); err != nil {
+		return err
+	}
+	if _, err := job.Input.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	content, err := io.ReadAll(job.Input)
+	if err != nil {
+		return err
+	}
+	request := job.Search
+	request.File = &api.File{
+		Name: filepath.Base(job.Name), Content: content,
+		JSON: job.JSON, Last: job.Last, TotalTimeMS: job.TotalTime.Milliseconds(),
+	}
+	return detach(command, cluster, request)
+}
+
+func inputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+// protectInput refuses to write to the input, by whatever name or redirection.
+func protectInput(command *cobra.Command, path, output string) error {
+	identify := func(path string, standard any) os.FileInfo {
+		info, _ := os.Stat(path) // what is not there cannot be harmed
+		if file, ok := standard.(*os.File); ok && (path == "-" || path == "") {
+			info, _ = file.Stat()
+		}
+		return info
+	}
+	input := identify(path, command.InOrStdin())
+	for _, target := range []os.FileInfo{identify(output, command.OutOrStdout()), identify(output+batch.JournalSuffix, nil)} {
+		if input != nil && input.Mode().IsRegular() && os.SameFile(input, target) {
+			return api.Invalidf("the output would overwrite the input: choose another name")
+		}
+	}
+	return nil
+}
+
+// openInput opens a file, or standard input for "-".
+func openInput(command *cobra.Command, path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(command.InOrStdin()), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, api.Invalidf("%w", err)
+	}
+	return file, nil
+}
+
+// openSeekable copies a pipe to a temporary file, as the input is read more than once.
+func openSeekable(command *cobra.Command, path string) (io.ReadSeeker, func(), error) {
+	source, err := openInput(command, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if file, ok := source.(*os.File); ok && isFileName(path) {
+		return file, func() { file.Close() }, nil
+	}
+	defer source.Close()
+	spool, err := os.CreateTemp("", "brethren-input-")
+	if err != nil {
+		return nil, nil, err
+	}
+	_ = os.Remove(spool.Name()) // where an open file can be, so that a kill leaves nothing
+	discard := func() {
+		spool.Close()
+		_ = os.Remove(spool.Name())
+	}
+	if err := copyUntil(command.Context(), spool, source); err != nil {
+		discard()
+		return nil, nil, api.Invalidf("reading %s: %w", inputName(path), err)
+	}
+	return spool, discard, nil
+}
+
+// copyUntil lets Ctrl-C end the wait for a terminal, whose read cannot be cancelled.
+func copyUntil(ctx context.Context, to io.Writer, from io.Reader) error {
+	done := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(to, from)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return errors.New("interrupted")
+	}
+}
+
+// counted writes a number with its noun.
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"brethren/internal/api"
+	"brethren/internal/batch"
+)
+
+const (
+	barEvery = 100 * time.Millisecond
+	// logEvery spaces the lines that stand in for the bar where there is no terminal.
+	logEvery = 10 * time.Second
+)
+
+// fileProgress tells the user how the analysis of a file is going.
+type fileProgress struct {
+	to       io.Writer
+	terminal bool
+	bar      *progressbar.ProgressBar
+
+	first, latest api.Progress // a resumed run does not start at zero
+	began, shown  time.Time
+}
+
+func watchFile(command *cobra.Command, job *batch.Job) *fileProgress {
+	p := &fileProgress{to: command.ErrOrStderr(), began: time.Now()}
+	if file, ok := p.to.(*os.File); ok {
+		p.terminal = term.IsTerminal(int(file.Fd()))
+	}
+	job.OnProgress = p.update
+	job.OnWrite = p.clear
+	job.OnIdle = func() { fmt.Fprintln(p.to, "Waiting for a worker to join.") }
+	job.OnFault = func(err error) {
+		p.clear()
+		fmt.Fprintf(p.to, "%s: %v; copied through unchanged\n", job.Name, err)
+	}
+	return p
+}
+
+func (p *fileProgress) update(progress api.Progress) {
+	now := time.Now()
+	if p.latest = progress; p.shown.IsZero() {
+		p.first, p.began, p.shown = progress, now, now
+	}
+	switch since := now.Sub(p.shown); {
+	case progress.Total == 0:
+		return
+	case p.terminal && (since >= barEvery || p.bar == nil):
+		p.draw()
+	case !p.terminal && since >= logEvery:
+		fmt.Fprintln(p.to, p.describe())
+	default:
+		return
+	}
+	p.shown = now
+}
+
+func (p *fileProgress) draw() {
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(p.latest.Total, progressbar.OptionSetWriter(p.to), progressbar.OptionSetWidth(24),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
+	}
+	p.bar.Describe(p.describe())
+	_ = p.bar.Set(p.latest.Done) // a bar that cannot be drawn must not end the analysis
+}
+
+func (p *fileProgress) describe() string {
+	text := fmt.Sprintf("%d of %s", p.latest.Done, counted(p.latest.Total, "position"))
+	if done := p.latest.Done - p.first.Done; done > 0 {
+		left := time.Since(p.began) / time.Duration(done) * time.Duration(p.latest.Total-p.latest.Done)
+		text += fmt.Sprintf(", %v left", left.Round(time.Second))
+	}
+	return text
+}
+
+// clear takes the bar off the terminal, until its next update.
+func (p *fileProgress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
+// finish sums up a run, or explains how to go on with one that failed.
+func (p *fileProgress) finish(summary batch.Summary, output string, err error) error {
+	p.clear()
+	p.bar = nil
+	if err == nil {
+		fmt.Fprintf(p.to, "Analysed %s in %v", counted(summary.Positions, "position"), time.Since(p.began).Round(10*time.Millisecond))
+		if summary.Faults > 0 {
+			fmt.Fprintf(p.to, "; could not read %d of the %d entries", summary.Faults, summary.Faults+summary.Items)
+		}
+		fmt.Fprintln(p.to, ".")
+		return nil
+	}
+	if errors.Is(err, context.Canceled) {
+		err = fmt.Errorf("stopped with %s written", counted(summary.Positions, "position"))
+	}
+	if isFileName(output) && !p.shown.IsZero() && api.KindOf(err) != api.Invalid {
+		return fmt.Errorf("%w; the same command with --resume goes on", err)
+	}
+	return err
+}

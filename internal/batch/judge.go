@@ -1,0 +1,72 @@
+package batch
+
+import (
+	"math"
+
+	"brethren/internal/api"
+)
+
+// The curves and thresholds are those that Lichess fitted to people's games, so
+// that marks and accuracies mean what players are used to, whichever engine
+// gave the scores. Between engines, the same advantage wins far more often.
+const (
+	oddsPerCentipawn = 0.00368208
+	decisive         = 1000 // centipawns, beyond which nothing changes
+
+	accuracyScale = 103.1668
+	accuracyDecay = 0.04354 // per point lost
+)
+
+// mark is the name of a bad move.
+type mark struct {
+	name, suffix string
+	loss         float64 // the least that earns it, in points of winning chances
+}
+
+var marks = []mark{{"Blunder", "??", 15}, {"Mistake", "?", 10}, {"Inaccuracy", "?!", 5}}
+
+// markFor returns the zero mark for a good move.
+func markFor(loss float64) mark {
+	for _, m := range marks {
+		if loss >= m.loss {
+			return m
+		}
+	}
+	return mark{}
+}
+
+// chances are the side to move's, from 0 to 100.
+func chances(score api.Score) float64 {
+	centipawns := min(max(score.Value, -decisive), decisive)
+	switch {
+	case score.Mate && score.Value > 0:
+		centipawns = decisive
+	case score.Mate:
+		centipawns = -decisive
+	}
+	return 100 / (1 + math.Exp(-oddsPerCentipawn*float64(centipawns)))
+}
+
+// lossOf is what a move gave away, from the results before and after it. The
+// engine's own choice loses nothing, whatever the next search makes of it.
+func lossOf(played string, before, after api.Report) float64 {
+	if len(before.Lines) == 0 || before.Lines[0].Move == played {
+		return 0
+	}
+	return max(0, chances(scoreOf(before))-(100-chances(scoreOf(after))))
+}
+
+// accuracy rates one side's moves from 0 to 100. It is the mean of their
+// arithmetic and harmonic means, so that many easy moves do not hide a blunder.
+func accuracy(losses []float64) float64 {
+	var sum, inverses float64
+	for _, loss := range losses {
+		rating := max(1, 100-accuracyScale*(1-math.Exp(-accuracyDecay*loss)))
+		sum += rating
+		inverses += 1 / rating
+	}
+	moves := float64(len(losses))
+	return tenths((sum/moves + moves/inverses) / 2)
+}
+
+func tenths(x float64) float64 { return math.Round(x*10) / 10 }
