@@ -16,6 +16,7 @@ import (
 const (
 	beta1, beta2    = 0.9, 0.999
 	warmUpShare     = 0.02 // of the steps, over which the rate rises
+	sharedDecay     = 0.05 // of the decay, for all but the features' own weights
 	checkpointEvery = time.Minute
 )
 
@@ -25,7 +26,7 @@ type Recipe struct {
 	Epochs       int
 	Batch        int
 	Rate         float64 // the highest learning rate
-	Decay        float64 // AdamW's weight decay
+	Decay        float64 // AdamW's weight decay, for each feature's own weights
 	ResultWeight float64 // the share of a target that is the game's result
 	Seed         uint64
 }
@@ -59,8 +60,8 @@ func (c *Config) check() error {
 	switch {
 	case c.Epochs < 1 || c.Batch < 1 || c.Threads < 1:
 		return errors.New("epochs, batch and threads must each be at least 1")
-	case !(c.Rate > 0 && c.Rate <= 1 && c.Decay >= 0 && c.Decay <= 1):
-		return errors.New("the rate must be above 0 and at most 1, and the decay between 0 and 1")
+	case !(c.Rate > 0 && c.Rate <= 1 && c.Decay >= 0 && c.Rate*c.Decay < 1):
+		return errors.New("the rate must be above 0 and at most 1, and the decay at least 0 and below 1 / rate")
 	case !(c.ResultWeight >= 0 && c.ResultWeight <= 1):
 		return errors.New("the result's weight must be between 0 and 1")
 	}
@@ -219,7 +220,9 @@ func (t *trainer) update(rate float64) {
 		step.low, step.high = -limit, limit
 		t.kernels.adam(layer(t.weights), layer(gradient), layer(t.mean), layer(t.square), &step)
 	}
-	move(hiddenLimit, func(l *layers) []float32 { return l.hidden })
+	move(hiddenLimit, func(l *layers) []float32 { return l.hidden[:nnue.Features*l.width] })
+	step.keep = float32(1 - rate*t.Decay*sharedDecay)
+	move(hiddenLimit, func(l *layers) []float32 { return l.hidden[nnue.Features*l.width:] })
 	move(outputLimit, func(l *layers) []float32 { return l.output })
 	move(biasLimit, func(l *layers) []float32 { return l.bias })
 	t.weights.combine(t.kernels, t.network)
