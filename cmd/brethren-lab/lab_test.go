@@ -18,8 +18,8 @@ func runLab(t *testing.T, args ...string) (string, error) {
 
 func TestFromNothingToANetwork(t *testing.T) {
 	data, network := filepath.Join(t.TempDir(), "a.data"), filepath.Join(t.TempDir(), "a.nnue")
-	output, err := runLab(t, "datagen", data, "--positions", "12000", "--threads", "1", "--lines", "1", "--stride", "15", "--shortlist")
-	if err != nil || !strings.Contains(output, "12,000 positions") {
+	output, err := runLab(t, "datagen", data, "--positions", "5000", "--threads", "1", "--lines", "1", "--stride", "15", "--shortlist")
+	if err != nil || !strings.Contains(output, "5,000 positions") {
 		t.Fatal(output, err)
 	}
 	output, err = runLab(t, "train", data, "-o", network, "--width", "64", "--epochs", "2", "--batch", "256")

@@ -15,6 +15,7 @@ import (
 type line struct {
 	score game.Score
 	moves []chess.Move // never empty
+	exact bool         // a node limit may leave only a bound
 }
 
 // labeller searches positions that have a legal move.
@@ -73,6 +74,7 @@ func (l *uciLabeller) label(position *chess.Position, moves []chess.Move) ([]lin
 	lines := make([]line, 0, len(result.Lines))
 	for _, info := range result.Lines {
 		found := line{score: game.Score(min(max(info.Score, -int(game.MaxEval)), int(game.MaxEval)))}
+		found.exact = !info.LowerBound && !info.UpperBound
 		if info.IsMate && info.Score > 0 {
 			found.score = game.Mate
 		} else if info.IsMate {

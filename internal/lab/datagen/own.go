@@ -56,7 +56,7 @@ func (l *ownLabeller) label(position *chess.Position, moves []chess.Move) ([]lin
 	}
 	lines := make([]line, len(result.Lines))
 	for i, found := range result.Lines {
-		lines[i] = line{found.Score, convert[chess.Move](found.PV)}
+		lines[i] = line{found.Score, convert[chess.Move](found.PV), found.Bound == game.Exact}
 	}
 	return lines, nil
 }

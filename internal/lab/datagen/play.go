@@ -78,7 +78,7 @@ func (p *player) harvest(position *chess.Position) (line, error) {
 	if err != nil {
 		return line{}, err
 	}
-	if moves == nil && !lines[0].moves[0].IsNoisy() {
+	if moves == nil && lines[0].exact && !lines[0].moves[0].IsNoisy() {
 		p.keep(position, lines[0].score)
 	}
 	for _, line := range lines {
@@ -87,7 +87,9 @@ func (p *player) harvest(position *chess.Position) (line, error) {
 			leaf.Make(move, &leaf)
 			score = -score
 		}
-		p.keep(&leaf, score)
+		if line.exact {
+			p.keep(&leaf, score)
+		}
 	}
 	return lines[0], nil
 }
