@@ -80,8 +80,9 @@ func parseListen(ctx context.Context, flag, text string, fallback netip.AddrPort
 	if text == "" {
 		return fallback, nil
 	}
-	if port, err := strconv.ParseUint(text, 10, 16); err == nil {
-		return netip.AddrPortFrom(fallback.Addr(), uint16(port)), nil
+	if isNumber(text) {
+		e, err := parseEndpoint(flag, ":"+text, 0)
+		return netip.AddrPortFrom(fallback.Addr(), e.port), err
 	}
 	e, err := parseEndpoint(flag, text, fallback.Port())
 	if err != nil || e.host == "" {
@@ -93,6 +94,8 @@ func parseListen(ctx context.Context, flag, text string, fallback netip.AddrPort
 	}
 	return addrs[0], nil
 }
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // parseAdvertise reads --advertise, and returns the zero values without it.
 func parseAdvertise(ctx context.Context, text string) (host string, ip netip.Addr, err error) {

@@ -122,7 +122,7 @@ func parseSeeds(texts []string) (seeds []endpoint, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if seed.port == 0 || seed.host != "" && strings.Trim(seed.host, "0123456789") == "" {
+		if seed.port == 0 || isNumber(seed.host) {
 			return nil, api.Invalidf("--join %q: want a member's gossip address, as HOST[:PORT]", text)
 		}
 		seed.host = cmp.Or(seed.host, loopback.String())

@@ -1,0 +1,162 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/jwt/v2"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
+	"go.uber.org/goleak"
+
+	"brethren/internal/cluster/secret"
+	"brethren/internal/testenv"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+var quiet = slog.New(slog.DiscardHandler)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func serve(t *testing.T, password string) (*Server, string) {
+	server := must(Start(ServerConfig{Listen: netip.MustParseAddrPort("127.0.0.1:0"), Secret: secret.New(password), Logger: quiet}))
+	t.Cleanup(server.Close)
+	return server, fmt.Sprint("127.0.0.1:", server.Port())
+}
+
+func dial(t *testing.T, config ClientConfig) *Client {
+	config.Logger = quiet
+	client := must(Dial(config))
+	t.Cleanup(client.Close)
+	return client
+}
+
+func awaitRefusal(t *testing.T, client *Client) {
+	t.Helper()
+	testenv.Eventually(t, "a refusal", func() bool { return errors.Is(client.Failure(), nats.ErrAuthorization) })
+	if client.IsConnected() || client.IsClosed() {
+		t.Errorf("a refused client is %v; want it to keep trying", client.Status())
+	}
+}
+
+func TestOnlyTheSecretConnects(t *testing.T) {
+	_, url := serve(t, "right")
+	testenv.Eventually(t, "a connection", dial(t, ClientConfig{URL: url, Secret: secret.New("right")}).IsConnected)
+	awaitRefusal(t, dial(t, ClientConfig{URL: url, Secret: secret.New("wrong")}))
+	awaitRefusal(t, dial(t, ClientConfig{URL: url}))
+}
+
+func TestATakenPortIsAnError(t *testing.T) {
+	_, url := serve(t, "")
+	var cause *net.OpError
+	if _, err := Start(ServerConfig{Listen: netip.MustParseAddrPort(url), Logger: quiet}); !errors.As(err, &cause) {
+		t.Errorf("got %v, want the listener's error", err)
+	}
+}
+
+func TestRedirectKeepsSubscriptionsAndReplaysNothing(t *testing.T) {
+	first, url := serve(t, "")
+	second, secondURL := serve(t, "")
+	client := dial(t, ClientConfig{URL: url})
+	testenv.Eventually(t, "a connection", client.IsConnected)
+	inbox := must(client.SubscribeSync("down"))
+	peer := must(second.Connect("peer"))
+	defer peer.Close()
+	heard := must(peer.SubscribeSync("up"))
+	must(0, peer.Flush())
+
+	first.Close()
+	testenv.Eventually(t, "the loss to show", client.IsReconnecting)
+	if client.Publish("up", []byte("stale")) == nil {
+		t.Error("a message was kept for later")
+	}
+	must(0, client.Redirect(secondURL))
+	testenv.Eventually(t, "the second broker", func() bool { return client.IsConnected() && client.Flush() == nil })
+	must(0, errors.Join(client.Publish("up", []byte("fresh")), peer.Publish("down", nil)))
+	if got := string(must(heard.NextMsg(time.Minute)).Data); got != "fresh" {
+		t.Errorf("the first message is %q", got)
+	}
+	must(inbox.NextMsg(time.Minute))
+}
+
+func TestAFrozenBrokerHoldsUpNoPublisher(t *testing.T) {
+	frozen := must(net.Listen("tcp", "127.0.0.1:0")) // the kernel accepts, and nobody greets
+	defer frozen.Close()
+	client := dial(t, ClientConfig{URL: frozen.Addr().String()})
+	var waits []time.Duration
+	testenv.Eventually(t, "the dial to time out", func() bool {
+		start := time.Now()
+		_ = client.Publish("up", nil)
+		waits = append(waits, time.Since(start))
+		return client.Failure() != nil
+	})
+	if slices.Sort(waits); len(waits) < 5 || waits[len(waits)/2] > dialTimeout/10 {
+		t.Errorf("publishing waited for the dial: %v", waits)
+	}
+}
+
+func TestURLs(t *testing.T) {
+	if got := Redact("nats://me:p@ss@a:1, token@b,tls://c"); got != "nats://a:1,nats://b,tls://c" {
+		t.Errorf("redacted to %s", got)
+	}
+	if err := CheckURL("http://me:hunter2@a"); err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("an HTTP URL gave %v", err)
+	}
+	if !OnLoopback("localhost,nats://127.0.0.1:1") || OnLoopback("localhost,nats://broker") {
+		t.Error("OnLoopback is wrong")
+	}
+}
+
+func TestCredentialsWithAnExternalServer(t *testing.T) {
+	program := testenv.Program(t, "nats-server")
+	operator, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
+	public := func(pair nkeys.KeyPair) string { return must(pair.PublicKey()) }
+	creds := must(jwt.FormatUserConfig(must(jwt.NewUserClaims(public(user)).Encode(account)), must(user.Seed())))
+	for name, c := range map[string]struct{ server, file string }{
+		"a creds file": {fmt.Sprintf("operator: %q\nresolver: MEMORY\nresolver_preload: {%s: %q}",
+			must(jwt.NewOperatorClaims(public(operator)).Encode(operator)),
+			public(account), must(jwt.NewAccountClaims(public(account)).Encode(operator))), string(creds)},
+		"an NKey seed": {fmt.Sprintf("authorization: {users: [{nkey: %s}]}", public(user)), string(must(user.Seed()))},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			url := runExternal(t, program, dir, c.server)
+			path, fromNotepad := filepath.Join(dir, "creds"), "\ufeff"+strings.ReplaceAll(c.file, "\n", "\r\n")
+			must(0, os.WriteFile(path, []byte(fromNotepad), 0o600))
+			testenv.Eventually(t, "a connection", dial(t, ClientConfig{URL: url, Login: must(ReadCredentials(path))}).IsConnected)
+			awaitRefusal(t, dial(t, ClientConfig{URL: url}))
+		})
+	}
+}
+
+func runExternal(t *testing.T, program, dir, config string) (url string) {
+	path := filepath.Join(dir, "nats.conf")
+	must(0, os.WriteFile(path, []byte(config), 0o600))
+	server := exec.Command(program, "-c", path, "--addr", "127.0.0.1", "--port", "-1", "--ports_file_dir", dir)
+	must(0, server.Start())
+	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	testenv.Eventually(t, "its port", func() bool {
+		text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprintf("nats-server_%d.ports", server.Process.Pid)))
+		if words := strings.Split(string(text), `"`); len(words) > 4 {
+			url = words[3] // of {"nats":["nats://..."]}
+		}
+		return url != ""
+	})
+	return url
+}
