@@ -29,6 +29,9 @@ const (
 	tendEvery = 100 * time.Millisecond
 	// handBackTimeout leaves time, within two seconds, to tell the members.
 	handBackTimeout = 1200 * time.Millisecond
+	// seekOn is how long a worker goes on joining once all seems well: a restarted
+	// coordinator's broker is found before gossip knows that the old one died.
+	seekOn = 2 * seekEvery
 	// namesakePatience outlasts the leaving of a worker that this one replaces.
 	namesakePatience = 4 * time.Second
 )
@@ -48,6 +51,7 @@ type workerDaemon struct {
 	login    broker.ClientConfig
 	leader   gossip.Member // the coordinator that was last followed
 	peers    []string
+	lostAt   time.Time // when the coordinator or the broker was last missing
 	namesake time.Time // since when an older worker has had this one's name
 
 	node    atomic.Pointer[gossip.Node]
@@ -227,7 +231,7 @@ func (d *workerDaemon) tend(node *gossip.Node) error {
 			return fmt.Errorf("starting the worker: %w", err)
 		}
 		d.worker.Store(w)
-		d.config.Logger.Info("ready for work", "broker", broker.Redact(client.ConnectedUrl()))
+		d.config.Logger.Info("connected to the broker", "broker", broker.Redact(client.ConnectedUrl()))
 	}
 	if w, peers := d.worker.Load(), workerNames(members); w != nil && !slices.Equal(peers, d.peers) {
 		d.peers = peers
@@ -285,8 +289,11 @@ func (d *workerDaemon) brokerURL() string {
 // lookFor starts or ends the search for a coordinator. Its last address serves
 // where the member that was joined at first has gone.
 func (d *workerDaemon) lookFor(lost bool) {
-	var where []endpoint
 	if lost {
+		d.lostAt = time.Now()
+	}
+	var where []endpoint
+	if time.Since(d.lostAt) < seekOn {
 		where = slices.Clone(d.seeds)
 		if last := (endpoint{d.leader.Addr.Addr().String(), d.leader.Addr.Port()}); d.leader.ID != "" && !slices.Contains(where, last) {
 			where = append(where, last)
@@ -341,7 +348,7 @@ func (d *workerDaemon) checkName(node *gossip.Node, members []gossip.Member) err
 }
 
 func (d *workerDaemon) leave(node *gossip.Node) {
-	if w := d.worker.Load(); w != nil {
+	if w := d.worker.Load(); w != nil && d.client.Load().IsConnected() {
 		ctx, cancel := context.WithTimeout(context.Background(), handBackTimeout)
 		defer cancel()
 		if err := w.Leave(ctx); err != nil {

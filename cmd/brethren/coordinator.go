@@ -1,0 +1,55 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"brethren/coordinator"
+	"brethren/internal/cluster/daemon"
+	"brethren/internal/cluster/secret"
+	"brethren/internal/settings"
+)
+
+func init() { register("", newCoordinatorCommand) }
+
+func newCoordinatorCommand() *cobra.Command {
+	var config daemon.CoordinatorConfig
+	command := &cobra.Command{
+		Use:   "coordinator",
+		Short: "Run a cluster's coordinator until stopped",
+		Long: `Run a cluster's coordinator until stopped. It searches nothing itself: add workers.
+
+It listens on loopback alone unless told otherwise. With --lan it listens on the
+network, makes and keeps a secret, and prints the lines to run on other machines.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return runCoordinator(command, config) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&config.HTTP, "http", "", "the `address` for clients, the page, probes and metrics (default 127.0.0.1:7940)")
+	flags.StringVar(&config.Gossip, "gossip", "", "the `address` that workers join, TCP and UDP (default 127.0.0.1:7946)")
+	flags.StringVar(&config.NATSListen, "nats-listen", "", "the embedded broker's `address` (default 127.0.0.1:4222)")
+	flags.StringVar(&config.NATS, "nats", "", "use the external NATS server at this `URL` instead")
+	flags.BoolVar(&config.LAN, "lan", false, "listen on the network, behind a secret")
+	flags.StringVar(&config.State, "state", "", "keep searches and the secret in this `folder` (default: in the user's state folder)")
+	flags.StringVar(&config.Evaluator, "evaluator", "", "prefer workers with the evaluator of this `name`, as status shows it (default: the commonest)")
+	flags.String("api-token-file", "", "clients give the token in this `file` (or BRETHREN_API_TOKEN), and need not know the secret")
+	settings.Confidential(flags, new(string), "api-token")
+	addDaemonFlags(command, &config.Config)
+	return command
+}
+
+func runCoordinator(command *cobra.Command, config daemon.CoordinatorConfig) error {
+	if err := completeDaemon(command, &config.Config); err != nil {
+		return err
+	}
+	token, err := readConfidential(command, "api-token")
+	if err != nil {
+		return err
+	}
+	config.APIToken, config.Out = secret.New(token), command.OutOrStdout()
+	config.NewAPI = func(c *coordinator.Coordinator, state, token string) (http.Handler, func(), error) {
+		return newAPI(command, c, state, token, config.Insecure)
+	}
+	return daemon.RunCoordinator(command.Context(), config)
+}

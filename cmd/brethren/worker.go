@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/api"
+	"brethren/internal/cluster/daemon"
+	"brethren/internal/cluster/machine"
+	"brethren/internal/delegate"
+	"brethren/internal/settings"
+	"brethren/internal/variants"
+	"brethren/search"
+)
+
+func init() { register("", newWorkerCommand) }
+
+type workerFlags struct {
+	daemon.WorkerConfig
+	hash, shard settings.Size
+	search      search.Config
+	delegate    delegate.Config
+}
+
+func newWorkerCommand() *cobra.Command {
+	var f workerFlags
+	command := &cobra.Command{
+		Use:   "worker --join HOST[:PORT]",
+		Short: "Give this machine to a cluster until stopped",
+		Long: `Give this machine to a cluster until stopped. A worker may start before its
+coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&f.Join, "join", nil, "the gossip `address` of any member, by name or number (repeatable)")
+	flags.StringVar(&f.Worker.Name, "name", "", "this worker's `name` (default: the host's, with a suffix)")
+	flags.IntVar(&f.Worker.Threads, "threads", 0, "search threads (default: all cores, within a container's limit)")
+	flags.Var(&f.hash, "hash", "the local table (default: a share of the memory)")
+	flags.Var(&f.shard, "shard", "this worker's part of the shared table (default: a share of the memory)")
+	flags.StringVar(&f.Gossip, "gossip", "", "the `address` to gossip on (default: port 7946, else a free one, on the way to the cluster)")
+	flags.StringVar(&f.HTTP, "http", "", "serve probes and metrics at this `address`")
+	flags.StringVar(&f.NATS, "nats", "", "reach the broker at this `URL`, not at the one that the coordinator gives")
+	flags.StringVar(&f.search.SyzygyPath, "syzygy", "", "the `folders` with Syzygy tablebases")
+	flags.StringVar(&f.search.EvalFile, "eval-file", "", "evaluate with the network in this `file`")
+	flags.StringVar(&f.delegate.Path, "engine", "", "give whole positions to the UCI engine at this `path`")
+	flags.StringArrayVar(&f.delegate.Options, "engine-option", nil, "set that engine's option, as `NAME=VALUE` (repeatable)")
+	flags.IntVar(&f.Worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
+	flags.DurationVar(&f.Worker.LinkDelay, "link-delay", 0, "hold each message for this long, to emulate a network")
+	flags.BoolVar(&f.Worker.Nice, "nice", false, "search at a low priority, for a machine that has other uses")
+	addDaemonFlags(command, &f.Config)
+	return command
+}
+
+const (
+	maxWorkerThreads = 4096
+	// hashBesideEngine is the worker's own table, where another engine takes --hash.
+	hashBesideEngine = int64(64 * settings.MB)
+)
+
+func (f *workerFlags) run(command *cobra.Command) error {
+	w := &f.Worker
+	switch {
+	case w.Threads < 0 || w.Threads > maxWorkerThreads:
+		return api.Invalidf("--threads %d: want 1 to %d", w.Threads, maxWorkerThreads)
+	case w.MaxNPS < 0 || w.LinkDelay < 0:
+		return api.Invalidf("--max-nps and --link-delay cannot be negative")
+	case f.delegate.Path == "" && len(f.delegate.Options) > 0:
+		return api.Invalidf("--engine-option needs --engine")
+	}
+	if err := completeDaemon(command, &f.Config); err != nil {
+		return err
+	}
+	here := machine.This()
+	w.Threads = cmp.Or(w.Threads, here.Cores)
+	hash, shard := here.Tables(w.Threads)
+	w.Hash, w.Shard = cmp.Or(int64(f.hash), hash), cmp.Or(int64(f.shard), shard)
+	if w.Hash+w.Shard > here.Memory {
+		return api.Invalidf("--hash and --shard come to %d MB, but this machine or container has %d MB", (w.Hash+w.Shard)>>20, here.Memory>>20)
+	}
+	f.search.Logger = f.Logger
+	engine, err := variants.NewEngine(f.search)
+	if err != nil {
+		return api.Invalidf("%w", err)
+	}
+	defer engine.Close()
+	w.Engine = engine
+	if f.delegate.Path != "" {
+		f.delegate.Threads, f.delegate.Hash, f.delegate.Logger = w.Threads, w.Hash, f.Logger
+		other, err := delegate.Start(command.Context(), f.delegate)
+		if err != nil {
+			return api.Invalidf("--engine: %w", err)
+		}
+		defer other.Close()
+		w.Delegate, w.Hash = other, min(w.Hash, hashBesideEngine)
+	}
+	return daemon.RunWorker(command.Context(), f.WorkerConfig)
+}
