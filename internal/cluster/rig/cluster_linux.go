@@ -147,11 +147,11 @@ func (c *Cluster) StartClient(host *Host, args ...string) (*Process, error) {
 }
 
 // StartEngine starts a UCI engine that uses the cluster. The caller closes it.
-func (c *Cluster) StartEngine(ctx context.Context, host *Host, stderr io.Writer, options ...uciclient.Option) (engine *uciclient.Engine, err error) {
-	command := c.Command("uci", "--connect", c.HTTP.String())
+func (c *Cluster) StartEngine(ctx context.Context, host *Host, stderr io.Writer, extra ...string) (engine *uciclient.Engine, err error) {
+	command := c.Command(append([]string{"uci", "--connect", c.HTTP.String()}, extra...)...)
 	err = host.Do(func() error {
 		engine, err = uciclient.Start(ctx, uciclient.Config{
-			Path: "env", Args: slices.Concat([]string{"-i"}, command.Env, command.Args), Options: options, Stderr: stderr,
+			Path: "env", Args: slices.Concat([]string{"-i"}, command.Env, command.Args), Stderr: stderr,
 		})
 		return err
 	})
