@@ -25,6 +25,7 @@ type searcher struct {
 	rootEval game.Score // before correction
 	salt     uint64     // mixed into every table key
 	draws    draws
+	ending   rootEnding
 
 	extensionPlies int // no move is extended beyond this ply
 	nullFrom       int // no null move is tried before this ply, during a verification

@@ -31,7 +31,7 @@ type Tree interface {
 // Verdict is a position's value with best play.
 type Verdict struct {
 	Score game.Score
-	PV    []game.Move // need only be given with an infinite limit
+	PV    []game.Move // wanted only with an infinite limit, and most of all for the root's side
 	// Known says that no depth changes the score, and Tabled that this is thanks
 	// to tablebases which also hold the root.
 	Known, Tabled bool

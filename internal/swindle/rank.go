@@ -64,8 +64,8 @@ func (c *chooser) candidate(line game.Line, searched, tabled bool) candidate {
 	a, studied := c.answers[line.PV[0]]
 	e0 := a.E0
 	switch {
-	case a.Known:
-	case !studied || searched && c.contempt() == 0:
+	case a.Known && (!searched || !line.Score.IsMate()):
+	case !studied || searched && (c.contempt() == 0 || line.Score.IsMate()):
 		e0 = withoutJitter(line.Score)
 	case len(c.Searched.Lines) > 0:
 		if best := withoutJitter(c.Searched.Lines[0].Score); outcomeOf(e0) > outcomeOf(best+c.contempt()) {

@@ -102,7 +102,7 @@ func leader(pawns uint64) int {
 }
 
 func (x *indexer) index(p *placement) uint64 {
-	var room [maxMen]int
+	var room [MaxMen]int
 	squares := room[:len(x.men)]
 	var taken uint64
 	for i, m := range x.men {

@@ -27,13 +27,13 @@ func indexOf(t *testing.T, men []man, pos *chess.Position) (file int, index uint
 func TestOnlyMirrorImagesShareAnIndex(t *testing.T) {
 	for name, men := range map[string][]man{"KQvK": {queen, king, king | black}, "KPvK": {pawn, king, king | black}} {
 		owners := map[[3]uint64]uint64{}
-		for family := range endings.Families(name) {
+		for family := range endings.Families(name, true) {
 			owner := family[0].Key()
 			for i := range family {
 				owner = min(owner, family[i].Key())
 			}
 			file, index := indexOf(t, men, &family[0])
-			if _, mirrored := indexOf(t, men, &family[len(family)-1]); mirrored != index {
+			if _, mirrored := indexOf(t, men, &family[len(family)/2-1]); mirrored != index {
 				t.Fatalf("%s and its image have indices %d and %d", family[0].FEN(), index, mirrored)
 			}
 			slot := [3]uint64{uint64(file), uint64(family[0].Side()), index}

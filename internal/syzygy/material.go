@@ -7,8 +7,8 @@ import (
 	"brethren/internal/chess"
 )
 
-// maxMen is the size of the largest tables that exist.
-const maxMen = 7
+// MaxMen is the size of the largest tables that exist.
+const MaxMen = 7
 
 // man is a piece as the files name it: 1 to 6 for White's pawn to king, and 8
 // more for Black's.
@@ -84,7 +84,7 @@ func (m material) String() string {
 // parseMaterial reads a name such as KRPvKR, in either case.
 func parseMaterial(name string) (m material, ok bool) {
 	first, second, _ := strings.Cut(strings.ToUpper(name), "V")
-	if len(first)+len(second) > maxMen {
+	if len(first)+len(second) > MaxMen {
 		return 0, false
 	}
 	for colour, side := range []string{first, second} {

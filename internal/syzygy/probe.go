@@ -117,6 +117,16 @@ func (t *Tables) DTZ(pos *chess.Position) (int, bool) {
 	return t.dtz(pos, true)
 }
 
+// StoredDTZ is DTZ where one look at a file gives it. A file holds one side to
+// move, and the other side's distances are at most a ply longer than the longest
+// of those.
+func (t *Tables) StoredDTZ(pos *chess.Position) (int, bool) {
+	if !t.Covers(pos) {
+		return 0, false
+	}
+	return t.dtz(pos, false)
+}
+
 // dtz looks one ply ahead, if it may, where the file has the other side to move.
 func (t *Tables) dtz(pos *chess.Position, lookAhead bool) (int, bool) {
 	outcome, zeroing, ok := t.resolve(pos, true)

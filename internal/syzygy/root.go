@@ -42,11 +42,12 @@ func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verd
 		return cmp.Or(cmp.Compare(b.outcome, a.outcome), cmp.Compare(a.dtz, b.dtz))
 	})
 	best := all[0]
-	// A winner may take its time while the clock has room for it, with a ply to
-	// spare for rounding, and until a position has come back.
-	slowest := best.dtz
-	if !hasRepeated(g) {
-		slowest = max(slowest, chess.FiftyMoves-1-g.Position.HalfMoves())
+	slowest, room := best.dtz, chess.FiftyMoves-1-g.Position.HalfMoves() // a ply is spared for rounding
+	switch {
+	case best.outcome > Draw && !hasRepeated(g):
+		slowest = max(slowest, room) // a winner may take its time, until a position comes back
+	case best.outcome <= Draw && -2*best.dtz <= room:
+		slowest = 0 // a loser holds out longest only where a slow winner would run out of moves
 	}
 	verdict := Verdict{Outcome: best.outcome, Plies: best.dtz * best.outcome.sign()}
 	for _, r := range all {

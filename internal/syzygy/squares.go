@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	choose   [maxMen][65]uint64 // choose[k][n] ways to take k of n
+	choose   [MaxMen][65]uint64 // choose[k][n] ways to take k of n
 	below    [64]uint64         // numbers the squares below the diagonal
 	triangle [64]uint64         // numbers b1-d1-d3, then a1-d4
 	kingPair [10][64]uint16     // by the first king's place in the triangle
@@ -28,14 +28,14 @@ var (
 	pawnRoom [64]int
 	// leaderStart[n][square] is the first index of n pawns led from the square,
 	// and leaderWays[n][file] counts the indices of a file.
-	leaderStart [maxMen][64]uint64
-	leaderWays  [maxMen][4]uint64
+	leaderStart [MaxMen][64]uint64
+	leaderWays  [MaxMen][4]uint64
 )
 
 func init() {
 	for n := range choose[0] {
 		choose[0][n] = 1
-		for k := 1; k < maxMen && n > 0; k++ {
+		for k := 1; k < MaxMen && n > 0; k++ {
 			choose[k][n] = choose[k-1][n-1] + choose[k][n-1]
 		}
 	}
@@ -92,7 +92,7 @@ func numberPawns() {
 	for file := range 4 {
 		for square := 8 + file; square < 56; square += 8 {
 			pawnRoom[square], pawnRoom[square^mirrorFiles] = room, room-1
-			for n := 1; n < maxMen; n++ {
+			for n := 1; n < MaxMen; n++ {
 				leaderStart[n][square] = leaderWays[n][file]
 				leaderWays[n][file] += choose[n-1][room]
 			}

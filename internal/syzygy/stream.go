@@ -20,7 +20,8 @@ type stream struct {
 	blocks, paddedBlocks    uint64
 
 	shortest uint
-	codes    []codeLength // from the shortest
+	codes    []codeLength          // from the shortest
+	guesses  [1 << guessBits]uint8 // by a code's first bits: the least place in codes that it can have
 	symbols  []symbol
 
 	directory []byte // for the middle of each stride: its block (4 bytes) and place there (2)
@@ -54,6 +55,7 @@ const (
 	maxSpan     = 1 << 16
 	maxShift    = 40
 	maxCodeBits = 56
+	guessBits   = 10
 )
 
 var errCode = errors.New("its compression tables make no sense")
@@ -86,6 +88,17 @@ func (s *stream) readCodes(c *cursor, shortest, longest uint) {
 		least = (least + uint64(s.codes[i].symbol-s.codes[i+1].symbol)) / 2
 		s.codes[i].least = least << (64 - shortest - uint(i))
 	}
+	for first := range s.guesses {
+		s.guesses[first] = uint8(s.lengthOf(uint64(first+1)<<(64-guessBits)-1, 0))
+	}
+}
+
+// lengthOf finds the code at the top of a window in s.codes, from place i on.
+func (s *stream) lengthOf(window uint64, i int) int {
+	for window < s.codes[i].least {
+		i++
+	}
+	return i
 }
 
 func (s *stream) readSymbols(c *cursor) error {
@@ -172,10 +185,7 @@ func (s *stream) blockLength(block int) int {
 func (s *stream) decode(block []byte, place int) (symbol, int) {
 	for at := uint(0); ; {
 		window := binary.BigEndian.Uint64(block[at/8:]) << (at % 8)
-		i := 0
-		for window < s.codes[i].least {
-			i++
-		}
+		i := s.lengthOf(window, int(s.guesses[window>>(64-guessBits)]))
 		width := s.shortest + uint(i)
 		offset := (window - s.codes[i].least) >> (64 - width)
 		sym := s.symbols[s.codes[i].symbol+int(min(offset, math.MaxUint16))]

@@ -3,7 +3,6 @@ package endings
 import (
 	"iter"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"brethren/internal/chess"
@@ -42,25 +41,20 @@ func Random(name string, rng *rand.Rand) chess.Position {
 }
 
 // Families yields every legal position of the named material, without castling
-// or en passant, in families that the rules of chess cannot tell apart: those
-// that mirror each other, and without pawns also those turned round. A position
-// with White's king on a long diagonal may come twice. The slice is reused.
-func Families(name string) iter.Seq[[]chess.Position] {
+// or en passant, in families of Images. Without images, one position stands for
+// each. A family may come twice. The slice is reused.
+func Families(name string, images bool) iter.Seq[[]chess.Position] {
 	return func(yield func([]chess.Position) bool) {
-		w := walk{men: men(name), symmetries: 8, yield: yield}
-		if strings.Contains(name, "P") {
-			w.symmetries = 2
-		}
-		w.image = slices.Clone(w.men)
+		w := walk{men: men(name), pawns: strings.Contains(name, "P"), images: images, yield: yield}
 		w.place(0)
 	}
 }
 
 type walk struct {
-	men, image []chess.Placement
-	symmetries int
-	family     []chess.Position
-	yield      func([]chess.Position) bool
+	men           []chess.Placement
+	pawns, images bool
+	family        []chess.Position
+	yield         func([]chess.Position) bool
 }
 
 // place puts the men from i on in every way. White's king, the first, keeps to
@@ -74,7 +68,7 @@ func (w *walk) place(i int) bool {
 		first = w.men[i-1].Square + 1
 	}
 	for square := first; square < chess.NoSquare; square++ {
-		if i == 0 && (square.File() > 3 || w.symmetries == 8 && square.Rank() > square.File()) {
+		if i == 0 && (square.File() > 3 || !w.pawns && square.Rank() > square.File()) {
 			continue
 		}
 		if w.men[i].Square = square; !w.place(i + 1) {
@@ -85,18 +79,38 @@ func (w *walk) place(i int) bool {
 }
 
 func (w *walk) visit(side chess.Color) bool {
-	w.family = w.family[:0]
-	for symmetry := range w.symmetries {
-		for i, man := range w.men {
-			w.image[i].Square = turned(man.Square, symmetry)
-		}
-		pos, legal := chess.FromPlacements(side, w.image)
-		if !legal {
-			return true
-		}
-		w.family = append(w.family, pos)
+	pos, legal := chess.FromPlacements(side, w.men)
+	switch {
+	case !legal:
+		return true
+	case w.images:
+		w.family = Images(pos, w.family[:0])
+	default:
+		w.family = append(w.family[:0], pos)
 	}
 	return w.yield(w.family)
+}
+
+// Images appends a position and those that the rules cannot tell from it: its
+// mirror image, without pawns the board's other symmetries, and then all of
+// these with the colours exchanged.
+func Images(pos chess.Position, images []chess.Position) []chess.Position {
+	symmetries := 8
+	if pos.ByKind(chess.Pawn) != 0 {
+		symmetries = 2
+	}
+	for _, swap := range []chess.Color{chess.White, chess.Black} {
+		for symmetry := range symmetries {
+			men := make([]chess.Placement, 0, 32)
+			for squares := pos.Occupied(); squares != 0; squares &= squares - 1 {
+				piece, square := pos.At(squares.First()), turned(squares.First(), symmetry)
+				men = append(men, chess.Placement{Piece: chess.MakePiece(piece.Color()^swap, piece.Kind()), Square: square.Relative(swap)})
+			}
+			image, _ := chess.FromPlacements(pos.Side()^swap, men)
+			images = append(images, image)
+		}
+	}
+	return images
 }
 
 // turned applies one of the board's eight symmetries. The first two keep ranks.

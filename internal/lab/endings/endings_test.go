@@ -5,11 +5,11 @@ import (
 	"testing"
 )
 
-// The counts are the known numbers of legal positions, with either side to move.
+// The counts are the known numbers of legal positions, for either colour and side to move.
 func TestFamiliesCoverEveryPosition(t *testing.T) {
-	for name, want := range map[string]int{"KvK": 2 * 3612, "KPvK": 163328 + 168024, "KRvK": 175168 + 223944} {
+	for name, want := range map[string]int{"KvK": 2 * 3612, "KPvK": 2 * (163328 + 168024), "KRvK": 2 * (175168 + 223944)} {
 		seen := map[uint64]bool{}
-		for family := range Families(name) {
+		for family := range Families(name, true) {
 			for i := range family {
 				seen[family[i].Key()] = true
 			}

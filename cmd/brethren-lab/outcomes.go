@@ -1,0 +1,156 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brethren/internal/epd"
+	"brethren/internal/game"
+	"brethren/internal/lab/outcomes"
+	"brethren/internal/swindle"
+	"brethren/internal/uciclient"
+)
+
+func init() { commands = append(commands, newMopUpCommand, newMatesCommand, newSwindlesCommand) }
+
+// withPeer makes a command's first argument a UCI engine, which runs while it does.
+func withPeer(command *cobra.Command, run func(cmd *cobra.Command, args []string, peer outcomes.Peer) error) *cobra.Command {
+	var options []string
+	command.Flags().StringArrayVar(&options, "option", nil, "a UCI option of ENGINE, as `NAME=VALUE`")
+	command.RunE = func(cmd *cobra.Command, args []string) error {
+		config := uciclient.Config{Path: args[0]}
+		for _, text := range options {
+			option, err := uciclient.ParseOption(text)
+			if err != nil {
+				return err
+			}
+			config.Options = append(config.Options, option)
+		}
+		engine, err := uciclient.Start(cmd.Context(), config)
+		if err != nil {
+			return err
+		}
+		defer engine.Close()
+		return run(cmd, args[1:], outcomes.Peer{Engine: engine})
+	}
+	return command
+}
+
+func newMopUpCommand() *cobra.Command {
+	var (
+		limits game.Limits
+		games  int
+	)
+	command := &cobra.Command{
+		Use:     "mop-up ENGINE [MATERIAL...]",
+		Short:   "Mate another engine's bare king with KQK, KRK, KBBK and KBNK, without tablebases",
+		Example: "  brethren-lab mop-up stockfish --option SyzygyPath=$HOME/syzygy",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	command.Flags().DurationVar(&limits.Time, "time", 100*time.Millisecond, "for a move")
+	command.Flags().Uint64Var(&limits.Nodes, "nodes", 0, "for a move, instead of a time")
+	command.Flags().IntVar(&games, "games", 10, "of each material")
+	return withPeer(command, func(cmd *cobra.Command, names []string, peer outcomes.Peer) error {
+		if limits.Time = max(limits.Time, time.Millisecond); limits.Nodes > 0 {
+			limits.Time = 0
+		}
+		peer.Limits = uciclient.Search{MoveTime: limits.Time, Nodes: limits.Nodes}
+		if len(names) == 0 {
+			names = outcomes.BasicMates
+		}
+		for _, name := range names {
+			if !slices.Contains(outcomes.BasicMates, name) {
+				return fmt.Errorf("%s is not one of %v", name, outcomes.BasicMates)
+			}
+			result, err := outcomes.MateBareKing(cmd.Context(), name, games, limits, peer)
+			if err != nil {
+				return err
+			}
+			slices.Sort(result.Moves)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %d of %d mated, in %v moves\n", name, len(result.Moves), games, result.Moves)
+			for _, fen := range result.Failed {
+				fmt.Fprintln(cmd.OutOrStdout(), "  failed:", fen)
+			}
+		}
+		return nil
+	})
+}
+
+func newMatesCommand() *cobra.Command {
+	var nodes, every uint64
+	command := &cobra.Command{
+		Use:     "mates ENGINE FILE",
+		Short:   "Count the mates that a UCI engine finds in an EPD suite, and check their scores and lines",
+		Example: "  brethren-lab mates ./brethren mates2000.epd --option Workers=2",
+		Args:    cobra.ExactArgs(2),
+	}
+	command.Flags().Uint64Var(&nodes, "nodes", 50000, "for a position")
+	command.Flags().Uint64Var(&every, "every", 1, "take only every `N`th position")
+	return withPeer(command, func(cmd *cobra.Command, args []string, peer outcomes.Peer) error {
+		all, err := epd.ReadFile(args[0])
+		if err != nil {
+			return err
+		}
+		var records []epd.Record
+		for i := uint64(0); i < uint64(len(all)); i += max(every, 1) {
+			records = append(records, all[i])
+		}
+		peer.Limits.Nodes = max(nodes, 1)
+		count, err := outcomes.CountMates(cmd.Context(), peer, records)
+		if err != nil {
+			return err
+		}
+		for _, fault := range count.Faults {
+			fmt.Fprintln(cmd.OutOrStdout(), fault)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s: %d mates in %d positions, %d of them the best known; %d faults\n",
+			peer.Name(), count.Found, count.Positions, count.Best, len(count.Faults))
+		return nil
+	})
+}
+
+func newSwindlesCommand() *cobra.Command {
+	var (
+		plan           outcomes.SwindlePlan
+		mode, mistakes string
+		depth          int
+	)
+	command := &cobra.Command{
+		Use:     "swindles ENGINE --syzygy DIR",
+		Short:   "Play drawn or lost endings against a depth-limited engine, with swindles and without",
+		Example: "  brethren-lab swindles stockfish --syzygy ~/syzygy",
+		Args:    cobra.ExactArgs(1),
+	}
+	flags := command.Flags()
+	flags.StringVar(&plan.Tables, "syzygy", "", "a `DIR` with all tablebases of up to four men")
+	flags.BoolVar(&plan.Blind, "blind", false, "play without the tablebases")
+	flags.IntVar(&plan.Endings, "endings", 500, "each is played twice")
+	flags.Uint64Var(&plan.Limits.Nodes, "nodes", 40000, "for our move")
+	flags.IntVar(&depth, "depth", 4, "plies, for the opponent's move")
+	flags.StringVar(&mode, "swindle", "safe", "safe, bold or model")
+	flags.StringVar(&mistakes, "mistakes", "plausible", "plausible or any")
+	_ = command.MarkFlagRequired("syzygy")
+	return withPeer(command, func(cmd *cobra.Command, _ []string, peer outcomes.Peer) (err error) {
+		if plan.Mode, err = swindle.ParseMode(mode); err != nil {
+			return err
+		}
+		if plan.Mistakes, err = swindle.ParseMistakes(mistakes); err != nil {
+			return err
+		}
+		progress := newProgressLine()
+		plan.Limits.Nodes, peer.Limits.Depth = max(plan.Limits.Nodes, 1), max(depth, 1)
+		plan.Opponent, plan.OnEnding = peer, func(done int) { progress.show("ending %d of %d", done, plan.Endings) }
+		result, err := outcomes.Swindles(cmd.Context(), plan)
+		if progress.clear(); err != nil {
+			return err
+		}
+		for on, name := range []swindle.Mode{swindle.Off, plan.Mode} {
+			fmt.Fprintf(cmd.OutOrStdout(), "%-5v  drawn endings %v, lost endings %v\n", name, result.Drawn[on], result.Lost[on])
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "Gain in score: %v\n", result.Gain)
+		return nil
+	})
+}

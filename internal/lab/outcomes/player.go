@@ -1,0 +1,153 @@
+package outcomes
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"brethren/hashtable"
+	"brethren/internal/chess"
+	"brethren/internal/game"
+	"brethren/internal/job"
+	"brethren/internal/split"
+	"brethren/internal/swindle"
+	"brethren/internal/uciclient"
+	"brethren/search"
+)
+
+const tableSize = 16 << 20
+
+// player chooses the move at a set-up's root.
+type player interface {
+	newGame(ctx context.Context) error
+	move(ctx context.Context, setup *game.Setup) (game.Move, error)
+}
+
+// own is this engine on one thread.
+type own struct {
+	limits   game.Limits
+	mode     swindle.Mode
+	mistakes swindle.Mistakes
+
+	engine   *search.Engine
+	table    *hashtable.Table
+	host     *job.Host
+	searcher job.Searcher
+	studying sync.Mutex
+}
+
+func newOwn(config search.Config, limits game.Limits) (*own, error) {
+	engine, err := search.New(config)
+	if err != nil {
+		return nil, err
+	}
+	table, err := hashtable.New(tableSize)
+	if err != nil {
+		engine.Close()
+		return nil, err
+	}
+	host := job.NewHost(table)
+	return &own{limits: limits, engine: engine, table: table, host: host, searcher: engine.NewSearcher(host)}, nil
+}
+
+func (o *own) close() {
+	o.engine.Close()
+	o.table.Close()
+}
+
+func (o *own) newGame(context.Context) error {
+	o.table.Clear()
+	o.searcher.Forget()
+	return nil
+}
+
+func (o *own) think(setup *game.Setup, limits game.Limits) (split.Iteration, []game.Move, error) {
+	root, err := chess.Open(setup)
+	if err != nil {
+		return split.Iteration{}, nil, err
+	}
+	moves := root.Moves()
+	result, err := split.Serial(o.searcher, o.host, o.table, split.Task{Setup: setup, Moves: moves, Limits: limits}, nil)
+	return result, moves, err
+}
+
+func (o *own) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
+	limits := o.limits
+	if o.mode != swindle.Off {
+		limits = swindle.Share(limits)
+	}
+	result, moves, err := o.think(setup, limits)
+	if err != nil {
+		return game.NoMove, err
+	}
+	if o.mode == swindle.Off {
+		return result.Lines[0].PV[0], nil
+	}
+	choice, err := swindle.Choose(ctx, o.study, swindle.Task{
+		Setup: *setup, Moves: moves, Mode: o.mode, Mistakes: o.mistakes, Limits: o.limits,
+		Searched: result.Progress, Nodes: result.Nodes, Elapsed: result.Elapsed,
+	}, nil)
+	return choice.Lines[0].PV[0], err
+}
+
+func (o *own) study(_ context.Context, question []byte) ([]byte, job.Counts, error) {
+	o.studying.Lock()
+	defer o.studying.Unlock()
+	o.host.Begin(nil)
+	answer, err := o.searcher.(job.Studier).Study(question)
+	return answer, o.host.Counts, err
+}
+
+// Peer is another program, with the limits of each of its searches.
+type Peer struct {
+	*uciclient.Engine
+	Limits uciclient.Search
+}
+
+func (p Peer) newGame(ctx context.Context) error { return p.NewGame(ctx) }
+
+func (p Peer) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
+	root, err := chess.Open(setup)
+	if err != nil {
+		return game.NoMove, err
+	}
+	request := p.Limits
+	request.FEN = setup.FEN
+	for _, move := range setup.Moves {
+		request.Moves = append(request.Moves, chess.Move(move).String()) // endings have no castling
+	}
+	result, err := p.Go(ctx, request)
+	if err != nil {
+		return game.NoMove, err
+	}
+	return root.ParseMove(result.BestMove)
+}
+
+// playOut plays a game until the rules end it, or until settled gives its
+// points. Points are for the first player, who is to move at the start.
+func playOut(ctx context.Context, start chess.Position, first, second player, settled func(*chess.Position) (float64, bool)) (points float64, plies int, err error) {
+	players := [2]player{first, second}
+	for _, p := range players {
+		if err := p.newGame(ctx); err != nil {
+			return 0, 0, err
+		}
+	}
+	g, setup := chess.Game{Position: start}, game.Setup{FEN: start.FEN()}
+	for ; g.Ending() == chess.Ongoing; plies++ {
+		if settled != nil {
+			if points, over := settled(&g.Position); over {
+				return points, plies, nil
+			}
+		}
+		move, err := players[plies%2].move(ctx, &setup)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return 0, plies, err
+		}
+		setup.Moves = append(setup.Moves, move)
+		g.Play(chess.Move(move))
+	}
+	if g.Ending() == chess.Checkmate {
+		return float64(plies % 2), plies, nil
+	}
+	return 0.5, plies, nil
+}

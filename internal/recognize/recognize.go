@@ -1,0 +1,104 @@
+package recognize
+
+import (
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// Answer is what is known of a position, for the side to move. Its score is
+// game.Draw, or lies in the band of recognised wins or losses.
+type Answer struct {
+	Score game.Score
+	Bound game.Bound // NoBound if nothing is known
+	// Plies bounds the way from a win to the next capture, pawn move or mate.
+	Plies int
+}
+
+// verdict is what a recognizer knows, for the strong side.
+type verdict uint8
+
+const (
+	unknown verdict = iota
+	drawn
+	notLost
+	won
+)
+
+// Probe asks the recognizer of a position's material, if there is one. It gives
+// no win that the fifty-move clock might spoil.
+func Probe(pos *chess.Position) Answer {
+	r, e := selectRule(pos)
+	if r.judge == nil {
+		return Answer{}
+	}
+	v := r.judge(e)
+	if v == drawn {
+		return Answer{Bound: game.Exact}
+	}
+	if v == unknown {
+		return Answer{}
+	}
+	answer := Answer{Bound: game.Lower}
+	if v == won && r.inTime(pos) {
+		progress, _ := r.guide(e)
+		answer.Score, answer.Plies = game.KnownWin+progress, r.plies
+	}
+	if !e.strongToMove() {
+		answer.Score, answer.Bound = -answer.Score, game.Upper
+	}
+	return answer
+}
+
+// Guide evaluates, for the side to move, material that is drawn or won but for
+// exceptions. It is zero for a draw. For a win it is what Probe adds to
+// game.KnownWin, and grows as the mate or the promotion comes nearer.
+func Guide(pos *chess.Position) (game.Score, bool) {
+	r, e := selectRule(pos)
+	if r.guide == nil {
+		return 0, false
+	}
+	score, ok := r.guide(e)
+	if !e.strongToMove() {
+		score = -score
+	}
+	return score, ok
+}
+
+// InTime reports that the fifty-move clock has room for any win with a
+// position's material.
+func InTime(pos *chess.Position) bool {
+	r, _ := selectRule(pos)
+	return r.inTime(pos)
+}
+
+func (r *rule) inTime(pos *chess.Position) bool { return pos.HalfMoves()+r.plies <= chess.FiftyMoves }
+
+// ending is a position as a recognizer sees it.
+type ending struct {
+	*chess.Position
+	strong chess.Color
+}
+
+func (e ending) strongToMove() bool                 { return e.Side() == e.strong }
+func (e ending) strongKing() chess.Square           { return e.King(e.strong) }
+func (e ending) weakKing() chess.Square             { return e.King(e.strong.Other()) }
+func (e ending) men(kind chess.Kind) chess.Bitboard { return e.Pieces(e.strong, kind) }
+func (e ending) kingsApart() int                    { return chess.Distance(e.strongKing(), e.weakKing()) }
+
+// fromEdges is a square's distance from the nearest edge, and from the nearer of
+// the two edges that cross that one. The second is its distance from a corner.
+func fromEdges(square chess.Square) (edge, corner int) {
+	files, ranks := min(square.File(), 7-square.File()), min(square.Rank(), 7-square.Rank())
+	return min(files, ranks), max(files, ranks)
+}
+
+func fromCorner(square chess.Square) int {
+	_, corner := fromEdges(square)
+	return corner
+}
+
+// around is the squares next to any in a set.
+func around(set chess.Bitboard) chess.Bitboard {
+	beside := set&^chess.FileA>>1 | set&^chess.FileH<<1
+	return beside | (beside|set)<<8 | (beside|set)>>8
+}

@@ -1,0 +1,102 @@
+package recognize
+
+import (
+	"strings"
+
+	"brethren/internal/chess"
+	"brethren/internal/game"
+)
+
+// rule is a recognizer with the material that selects it.
+type rule struct {
+	// material names the strong side, then the weak one. A plus means one or
+	// more of the man before it, and a star any other men.
+	material string
+	judge    func(ending) verdict
+	// guide evaluates the material for the strong side, if the usual evaluation
+	// would mislead. With a win it is the term that makes progress.
+	guide func(ending) (game.Score, bool)
+	// plies bounds the way from a win to the next capture, pawn move or mate.
+	plies int
+}
+
+// The first rule that fits counts.
+var rules = [...]rule{
+	{},
+	{"KvK", deadDraw, nil, 0},
+	{"KNvK", deadDraw, nil, 0},
+	{"KBvK", deadDraw, nil, 0},
+	{"KNvKN", minorEach, level, 0},
+	{"KBvKN", minorEach, level, 0},
+	{"KBvKB", minorEach, level, 0},
+	{"KNNvK", twoKnights, level, 0},
+	{"KNNvKB", twoKnightsAndBishop, level, 0},
+	{"KNNvKN", twoKnightsAndKnight, level, 0},
+	{"KPvKN", pawnAndMinor, nil, 0},
+	{"KPvKB", pawnAndMinor, nil, 0},
+	{"KPvK", kingAndPawn, pawnAdvance, 24},
+	{"KP+vK", rookPawns, nil, 0},
+	{"KB+P+vK", rookPawns, nil, 0},
+	{"KQ*vK", heavyPiece, toTheEdge, 30},
+	{"KR*vK", heavyPiece, toTheEdge, 44},
+	{"KB+vK", bishops, bishopsToTheCorner, 40},
+	{"KBNvK", bishopAndKnight, toTheBishopsCorner, 68},
+	{"K*vK", bareKing, nil, 0},
+}
+
+// A side's signature counts each kind of man up to its cap, in a mixed radix. A
+// rule can tell counts apart only below the cap.
+var caps = [chess.King]int{chess.Pawn: 2, chess.Knight: 3, chess.Bishop: 2, chess.Rook: 1, chess.Queen: 1}
+
+const signatures = 3 * 4 * 3 * 2 * 2
+
+func signature(m chess.Material, side chess.Color) (n int) {
+	for kind := chess.Pawn; kind < chess.King; kind++ {
+		n = n*(caps[kind]+1) + min(m.Count(side, kind), caps[kind])
+	}
+	return n
+}
+
+// selection holds, by White's and Black's signature, twice a rule's number plus
+// the colour of its strong side.
+var selection [signatures][signatures]uint8
+
+func init() {
+	for i := len(rules) - 1; i > 0; i-- {
+		strong, weak, _ := strings.Cut(rules[i].material, "v")
+		weaks := fitting(weak)
+		for _, s := range fitting(strong) {
+			for _, w := range weaks {
+				selection[w][s] = uint8(2*i) + uint8(chess.Black)
+				selection[s][w] = uint8(2*i) + uint8(chess.White)
+			}
+		}
+	}
+}
+
+// fitting lists the signatures that fit one side of a rule's material.
+func fitting(pattern string) []int {
+	found := []int{0}
+	for kind := chess.Pawn; kind < chess.King; kind++ {
+		letter := chess.MakePiece(chess.White, kind).String()
+		least := strings.Count(pattern, letter)
+		most := least
+		if strings.Contains(pattern, letter+"+") || strings.Contains(pattern, "*") {
+			most = caps[kind]
+		}
+		var longer []int
+		for _, n := range found {
+			for count := least; count <= most; count++ {
+				longer = append(longer, n*(caps[kind]+1)+count)
+			}
+		}
+		found = longer
+	}
+	return found
+}
+
+func selectRule(pos *chess.Position) (*rule, ending) {
+	m := pos.Material()
+	selected := selection[signature(m, chess.White)][signature(m, chess.Black)]
+	return &rules[selected/2], ending{pos, chess.Color(selected & 1)}
+}

@@ -1,0 +1,77 @@
+package search
+
+import (
+	"slices"
+
+	"brethren/internal/chess"
+	"brethren/internal/game"
+	"brethren/internal/syzygy"
+)
+
+// menToProbe is zero where DTZ guards the root's moves: every line would get the
+// same answer, and the search is of more use looking for the mate.
+func (s *searcher) menToProbe() int {
+	tables := s.engine.knowledge.tables
+	if dtz, ok := tables.DTZ(&s.root.pos); ok && dtz != 0 {
+		return 0
+	}
+	return tables.Men()
+}
+
+// probeTables is the recognizer that reads WDL. The files assume a fresh clock,
+// and that is where the material changes. A win is a lower bound: it may be a mate.
+func (s *searcher) probeTables(pos *chess.Position, ply int, depth game.Depth) (game.Score, game.Bound) {
+	men := pos.Occupied().Count()
+	if men > s.ending.tableMen || pos.HalfMoves() != 0 || men == s.ending.tableMen && depth < s.setup.TablebaseDepth {
+		return 0, game.NoBound
+	}
+	outcome, ok := s.engine.knowledge.tables.WDL(pos)
+	if !ok {
+		return 0, game.NoBound
+	}
+	s.host.TablebaseHits++
+	return s.tableScore(pos, outcome, ply)
+}
+
+// tableScore values an outcome that is so many plies from the root. A cursed win
+// is a draw that is a little better than others, since the opponent may err.
+func (s *searcher) tableScore(pos *chess.Position, outcome syzygy.WDL, plies int) (game.Score, game.Bound) {
+	win := max(game.TableWin-game.Score(plies), game.MinTableWin+game.MaxPly)
+	switch {
+	case outcome == syzygy.Win || outcome == syzygy.CursedWin && s.setup.IgnoreFiftyMoves:
+		return win, game.Lower
+	case outcome == syzygy.Loss || outcome == syzygy.BlessedLoss && s.setup.IgnoreFiftyMoves:
+		return -win, game.Upper
+	}
+	return s.drawScore(pos) + 2*s.draws.jitter*game.Score(outcome), game.Exact
+}
+
+// rankRoot keeps the root's moves that are worth a search, and bounds its value.
+func (s *searcher) rankRoot(order []game.Move) (kept []game.Move, floor, ceiling game.Score) {
+	tables := s.engine.knowledge.tables
+	floor, ceiling = -game.Infinite, game.Infinite
+	if !tables.Covers(&s.root.pos) {
+		return order, floor, ceiling
+	}
+	moves := make([]chess.Move, len(order))
+	for i, move := range order {
+		moves[i] = chess.Move(move)
+	}
+	verdict, ok := tables.Best(&chess.Game{Position: s.root.pos, Earlier: s.game.Earlier}, moves, s.setup.IgnoreFiftyMoves)
+	if !ok {
+		return order, floor, ceiling
+	}
+	s.host.TablebaseHits += uint64(len(order))
+	kept = slices.DeleteFunc(slices.Clone(order), func(move game.Move) bool { return !slices.Contains(verdict.Moves, chess.Move(move)) })
+	score, bound := s.tableScore(&s.root.pos, verdict.Outcome, verdict.Plies)
+	if bound != game.Exact && verdict.Plies == 0 && s.root.pos.HalfMoves() > 0 {
+		return kept, floor, ceiling // without DTZ, the clock may have spoilt the win
+	}
+	if bound&game.Lower != 0 {
+		floor = score
+	}
+	if bound&game.Upper != 0 {
+		ceiling = score
+	}
+	return kept, floor, ceiling
+}
