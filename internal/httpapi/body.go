@@ -37,6 +37,14 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	return readAtMost(r.Body, limit)
 }
 
+func readObject(w http.ResponseWriter, r *http.Request, value any) error {
+	data, err := readBody(w, r, api.MaxRequestBytes)
+	if err != nil {
+		return err
+	}
+	return decode(data, value)
+}
+
 func readAtMost(from io.Reader, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(from, limit+1))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over || int64(len(data)) > limit {

@@ -117,12 +117,16 @@ type call struct {
 	body         []byte
 	contentType  string
 	events       bool
+	slow         bool // its answer may take any time to begin
 }
 
 // send returns the body of a successful answer. Until that is closed, silence
 // from the server ends it with an error.
 func (c *Client) send(ctx context.Context, call call) (io.ReadCloser, error) {
 	watched := newWatchedBody(ctx, c, len(call.body))
+	if call.slow {
+		watched.timer.Stop()
+	}
 	request, err := http.NewRequestWithContext(watched.ctx, call.method, c.base.String()+prefix+call.path, bytes.NewReader(call.body))
 	if err != nil {
 		watched.Close()
@@ -198,6 +202,15 @@ func (c *Client) Searches(ctx context.Context) ([]api.Summary, error) {
 func (c *Client) Status(ctx context.Context) (status api.Status, err error) {
 	err = c.ask(ctx, call{method: "GET", path: "/status"}, &status)
 	return status, err
+}
+
+// Trial runs one trial of the scaling benchmark, however long it takes.
+func (c *Client) Trial(ctx context.Context, trial api.Trial) (measurement api.Measurement, err error) {
+	body, err := json.Marshal(trial)
+	if err == nil {
+		err = c.ask(ctx, call{method: "POST", path: "/trials", body: body, contentType: "application/json", slow: true}, &measurement)
+	}
+	return measurement, err
 }
 
 // Output implements api.Cluster.

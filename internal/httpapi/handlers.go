@@ -89,6 +89,18 @@ func (s *server) ponderHit(w http.ResponseWriter, r *http.Request) error {
 	return answer(w, startedBody{id}, s.backend.PonderHit(r.Context(), id))
 }
 
+func (s *server) trial(w http.ResponseWriter, r *http.Request) error {
+	var trial api.Trial
+	if err := readObject(w, r, &trial); err != nil {
+		return err
+	}
+	if s.Measure == nil {
+		return api.Errorf(api.NotFound, "this coordinator runs no trials")
+	}
+	measurement, err := s.Measure(r.Context(), trial)
+	return answer(w, measurement, err)
+}
+
 func (s *server) output(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	body := &download{to: w}

@@ -69,10 +69,7 @@ func replay(w http.ResponseWriter, r *http.Request) error {
 
 func readReplay(w http.ResponseWriter, r *http.Request) (api.Position, error) {
 	var request replayRequest
-	data, err := readBody(w, r, api.MaxRequestBytes)
-	if err == nil {
-		err = decode(data, &request)
-	}
+	err := readObject(w, r, &request)
 	if err == nil && request.PGN != "" {
 		fen, chess960, moves, err := pgn.MainLine(request.PGN)
 		if err != nil {

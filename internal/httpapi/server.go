@@ -37,6 +37,8 @@ type ServerConfig struct {
 	// AnyHost lets a server with no token be called by any host name, which
 	// opens it to DNS rebinding.
 	AnyHost bool
+	// Measure runs a trial of the scaling benchmark.
+	Measure func(context.Context, api.Trial) (api.Measurement, error)
 	// Page, if set, serves every path outside /api.
 	Page http.Handler
 }
@@ -69,6 +71,7 @@ func (s *server) routes() []route {
 		{"GET", "/searches/{id}/events", s.events},
 		{"GET", "/searches/{id}/tree", s.tree},
 		{"GET", "/searches/{id}/output", s.output},
+		{"POST", "/trials", s.trial},
 		{"GET", "/table", s.dump},
 		{"POST", "/table", s.load},
 	}

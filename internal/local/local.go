@@ -62,6 +62,11 @@ func Start(config Config, engine *variants.Engine) (*Cluster, error) {
 		return nil, err
 	}
 	front, err := service.New(service.Config{Coordinator: private.Coordinator(), Version: config.Version, Logger: config.Logger})
+	if err == nil {
+		// Clearing touches every page, which the first search would otherwise
+		// do on its clock, at a millisecond or so for each of its first nodes.
+		err = private.Coordinator().Clear(context.Background())
+	}
 	if err != nil {
 		private.Close()
 		return nil, err
