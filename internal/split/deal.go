@@ -55,7 +55,7 @@ func (t *tree) hands(n *node) []hand {
 		if n.brothers[i].state == pending {
 			place := n.place.after(child.Move)
 			cost := t.costs.expect(place, child.Reduced)
-			singles = append(singles, hand{t.costs[place].worker, cost, []int{i}})
+			singles = append(singles, hand{t.costs.home(place), cost, []int{i}})
 			total += cost
 		}
 	}

@@ -37,7 +37,7 @@ type Deepening struct {
 	multiPV  int
 	progress game.Progress
 	guesses  []game.Score // each line's last score, before tablebases clamped it
-	costs    costs
+	costs    *costs
 	effort   map[game.Move]uint64 // nodes below each root move in this iteration
 
 	tree    *tree
@@ -51,7 +51,7 @@ func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 	d := &Deepening{
 		Policy: policy, multiPV: min(max(task.MultiPV, 1), len(task.Moves)),
 		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
-		costs:    costs{}, effort: map[game.Move]uint64{},
+		costs:    &costs{subtrees: map[place]cost{}}, effort: map[game.Move]uint64{},
 	}
 	for _, move := range slices.Backward(from.Order) {
 		d.reorder(0, move)

@@ -13,7 +13,7 @@ import (
 type Policy struct {
 	Workers int    // the most jobs that one node's brothers are dealt into
 	Grain   uint64 // nodes worth a round trip
-	Spine   bool   // split PV nodes below the root
+	Spine   uint64 // nodes in a PV subtree worth splitting; zero splits only the root
 	Early   bool   // start brothers before the eldest ends, on a guessed alpha
 }
 
@@ -41,7 +41,7 @@ type Settled struct {
 // window jobs hang from any of them, and at most one descent from its foot.
 type tree struct {
 	policy  Policy
-	costs   costs
+	costs   *costs
 	spine   []*node
 	descent *Job
 	jobs    []*Job
@@ -80,7 +80,7 @@ const (
 	done
 )
 
-func newTree(policy Policy, costs costs, root job.Node, order []game.Move, guess game.Score) *tree {
+func newTree(policy Policy, costs *costs, root job.Node, order []game.Move, guess game.Score) *tree {
 	t := &tree{policy: policy, costs: costs, guess: guess}
 	t.descend(root, order)
 	return t
@@ -93,12 +93,12 @@ func (t *tree) foot() *node { return t.spine[len(t.spine)-1] }
 func (t *tree) descend(from job.Node, order []game.Move) {
 	place := placeOf(from.Path)
 	t.descent = &Job{
-		Work: Work{Node: from, Order: order, Levels: t.costs.levels(place, t.policy)},
-		Cost: t.costs.expect(place, from.Depth), Home: t.costs[place].worker,
+		Work: Work{Node: from, Order: order, SplitDepth: t.costs.splitDepth(t.policy)},
+		Cost: t.costs.expect(place, from.Depth), Home: t.costs.home(place),
 		Ply: len(from.Path), Urgent: true,
 	}
-	if t.descent.Levels > 1 {
-		t.descent.Cost = t.policy.Grain // it searches only the cheap end of the spine
+	if t.descent.splits(from) {
+		t.descent.Cost = t.policy.Spine // it searches only the cheap end of the spine
 	}
 	t.jobs = append(t.jobs, t.descent)
 }
@@ -157,6 +157,7 @@ func (t *tree) grow(from job.Node, outcome *Outcome, worker string) {
 		from = below(from, n.Children[0].Move, n.Children[0].Depth)
 	}
 	t.root = t.spine[0]
+	t.costs.recordPV(from.Depth, outcome.Nodes-min(outcome.Expanding, outcome.Nodes))
 	t.deliver(outcome.Value, outcome.Nodes, worker)
 }
 
@@ -249,7 +250,7 @@ func (n *node) wakeSkipped() (woke bool) {
 func (t *tree) close(worker string) {
 	n := t.foot()
 	t.spine = t.spine[:len(t.spine)-1]
-	t.costs.follow(n.place, n.best.PV[0])
+	t.costs.recordPV(n.Node.Depth, n.nodes)
 	if n == t.root {
 		t.costs.record(n.place, n.nodes, worker)
 		return

@@ -16,7 +16,8 @@ const (
 // Splitting.
 const (
 	iterationGrowth = 1.5 // a subtree's nodes, over those of the last iteration
-	spineDecay      = 1.4 // a PV node's nodes, over its eldest child's
+	unknownGrowth   = 2   // a PV node's nodes, over those of one a ply shallower, until it is measured
+	depthLearning   = 0.2 // the weight of the latest PV node in the mean for its depth
 	costMemory      = 0.7 // of an old cost, kept when the table made a search cheap
 
 	earlyMargin game.Score = 4 // centipawns below the expected score that early brothers try

@@ -11,13 +11,14 @@ import (
 
 // Work is a piece of the tree for one worker. With Children, it is to scout
 // those younger brothers at Node. Without, it is to descend from Node: to expand
-// Levels PV nodes, each the eldest child of the last, and search the one below.
+// the root and PV nodes of at least SplitDepth (none, if that is zero), each the
+// eldest child of the last, and search the one below.
 type Work struct {
-	Node     job.Node
-	Levels   int         `msgpack:",omitempty"`
-	Order    []game.Move `msgpack:",omitempty"` // the moves to search, if Node is the root
-	Key      uint64      `msgpack:",omitempty"` // of the node whose children are scouted
-	Children []job.Child `msgpack:",omitempty"`
+	Node       job.Node
+	SplitDepth game.Depth  `msgpack:",omitempty"`
+	Order      []game.Move `msgpack:",omitempty"` // the moves to search, if Node is the root
+	Key        uint64      `msgpack:",omitempty"` // of the node whose children are scouted
+	Children   []job.Child `msgpack:",omitempty"`
 }
 
 // Outcome is the answer to Work.
@@ -25,7 +26,8 @@ type Outcome struct {
 	Spine  []job.Expansion `msgpack:",omitempty"`
 	Value  job.Value       // of the node below the spine
 	Scouts []Scout         `msgpack:",omitempty"` // ends at the first that beats alpha
-	Nodes  uint64
+	// Nodes are all that the work took, and Expanding those of them that the spine did.
+	Nodes, Expanding uint64
 }
 
 // Scout is a null-window result for a move, from its parent's side.
@@ -57,7 +59,7 @@ func (p *Performer) Perform(work *Work, lane int) (outcome Outcome, err error) {
 	if len(work.Children) > 0 {
 		outcome.Scouts, err = p.scoutAll(work, lane)
 	} else {
-		outcome.Spine, outcome.Value, err = p.descend(work)
+		outcome, err = p.descend(work)
 	}
 	outcome.Nodes = p.Host.Nodes - before
 	if err == nil && p.Host.Stopped() {
@@ -74,19 +76,22 @@ func below(node job.Node, move game.Move, depth game.Depth) job.Node {
 	}
 }
 
-func (p *Performer) descend(work *Work) (spine []job.Expansion, value job.Value, err error) {
-	node, order := work.Node, work.Order
-	for len(node.Path) == 0 || len(spine) < work.Levels && node.Depth > 1 {
+func (w *Work) splits(node job.Node) bool { return w.SplitDepth > 0 && node.Depth >= w.SplitDepth }
+
+func (p *Performer) descend(work *Work) (outcome Outcome, err error) {
+	node, order, before := work.Node, work.Order, p.Host.Nodes
+	for len(node.Path) == 0 || work.splits(node) {
 		expansion, err := p.Searcher.Expand(node, order)
+		outcome.Value, outcome.Expanding = expansion.Value, p.Host.Nodes-before
 		if err != nil || p.Host.Stopped() || len(expansion.Children) == 0 {
-			return spine, expansion.Value, err
+			return outcome, err
 		}
-		spine = append(spine, expansion)
+		outcome.Spine = append(outcome.Spine, expansion)
 		eldest := expansion.Children[0]
 		node, order = below(node, eldest.Move, eldest.Depth), nil
 	}
-	value, err = p.search(node)
-	return spine, value, err
+	outcome.Value, err = p.search(node)
+	return outcome, err
 }
 
 func (p *Performer) search(node job.Node) (job.Value, error) {

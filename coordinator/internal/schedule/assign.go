@@ -172,10 +172,11 @@ func (q *search) assignNext() {
 }
 
 func (q *search) policy() split.Policy {
-	return split.Policy{
-		Workers: len(q.crew), Grain: uint64(grainTrips * q.trip()),
-		Spine: q.Method.Scheme != RootSplit, Early: q.Method.Scheme == YBWC,
+	policy := split.Policy{Workers: len(q.crew), Grain: uint64(grainTrips * q.trip()), Early: q.Method.Scheme == YBWC}
+	if q.Method.Scheme != RootSplit {
+		policy.Spine = uint64(spineTrips * q.trip())
 	}
+	return policy
 }
 
 // trip is the nodes that a worker searches in a round trip.

@@ -109,6 +109,7 @@ func (t *ticket) check(result *wire.Result) error {
 func (t *ticket) scaled(outcome *split.Outcome) split.Outcome {
 	workers, scaled := uint64(max(len(t.crew), 1)), *outcome
 	scaled.Nodes *= workers
+	scaled.Expanding *= workers
 	scaled.Scouts = slices.Clone(outcome.Scouts)
 	for i := range scaled.Scouts {
 		scaled.Scouts[i].Nodes *= workers

@@ -47,6 +47,7 @@ func knob(name string, value float64) float64 {
 var (
 	minTrip    = knob("MINTRIP", 200.0)
 	grainTrips = knob("GRAIN", 4.0)  // in a job that is worth sending
+	spineTrips = knob("SPINE", 40.0) // in a PV subtree that is worth splitting
 	helpTrips  = knob("HELP", 16.0)  // in a job, for each helper that it wants
 	splitTrips = knob("SPLIT", 50.0) // in a search, before it is split
 )
