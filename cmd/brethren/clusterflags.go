@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"brethren/internal/httpapi"
 	"brethren/internal/local"
 	"brethren/internal/page"
+	"brethren/internal/scaling/trial"
 	"brethren/internal/service"
 	"brethren/internal/settings"
 )
@@ -112,5 +114,6 @@ func newAPI(command *cobra.Command, c *coordinator.Coordinator, state, token str
 	if err != nil {
 		return nil, nil, err
 	}
-	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler()}), front.Close, nil
+	measure := func(ctx context.Context, t api.Trial) (api.Measurement, error) { return trial.Measure(ctx, c, t) }
+	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler(), Measure: measure}), front.Close, nil
 }

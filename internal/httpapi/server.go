@@ -28,8 +28,6 @@ type Backend interface {
 	Launch(request api.Request, leaseMS int64) (id string, err error)
 	// Tree returns a running search's split tree, and who searches what.
 	Tree(ctx context.Context, id string) (api.Tree, error)
-	// Trial runs one search of the scaling benchmark.
-	Trial(ctx context.Context, trial api.Trial) (api.Measurement, error)
 }
 
 // ServerConfig describes a handler.
@@ -76,7 +74,6 @@ func (s *server) routes() []route {
 		{"POST", "/trials", s.trial},
 		{"GET", "/table", s.dump},
 		{"POST", "/table", s.load},
-		{"POST", "/trials", s.trial},
 	}
 }
 
