@@ -1,6 +1,8 @@
 package hashtable
 
 import (
+	"context"
+	"slices"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -21,6 +23,15 @@ func allocate[T any](count int64) ([]T, []byte, error) {
 	aligned := memory[-uintptr(unsafe.Pointer(&memory[0]))%hugePage:][:size]
 	adviseHugePages(aligned)
 	return unsafe.Slice((*T)(unsafe.Pointer(&aligned[0])), count), memory, nil
+}
+
+func warm(ctx context.Context, memory []byte) {
+	for stretch := range slices.Chunk(memory, 4*hugePage) {
+		if ctx.Err() != nil {
+			return
+		}
+		populate(stretch)
+	}
 }
 
 func release(memory []byte) {

@@ -3,3 +3,5 @@
 package hashtable
 
 func adviseHugePages([]byte) {}
+
+func populate([]byte) {}

@@ -1,6 +1,7 @@
 package hashtable
 
 import (
+	"context"
 	"fmt"
 	"math/bits"
 	"sync"
@@ -45,14 +46,15 @@ func (s *Shard) Close() {
 	s.shelves, s.memory = nil, nil
 }
 
+// Warm is as for a Table.
+func (s *Shard) Warm(ctx context.Context) { warm(ctx, s.memory) }
+
 // Clear empties the store.
 func (s *Shard) Clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.count > 0 {
-		clear(s.shelves)
-		s.count = 0
-	}
+	clear(s.shelves)
+	s.count = 0
 }
 
 // Age starts a new search: older entries are the first to be overwritten.

@@ -1,6 +1,7 @@
 package hashtable
 
 import (
+	"context"
 	"fmt"
 	"math/bits"
 	"sync/atomic"
@@ -83,6 +84,10 @@ func (t *Table) Close() {
 	release(t.memory)
 	t.buckets, t.memory = nil, nil
 }
+
+// Warm has the system provide the table's memory now, where it can be asked to,
+// so that a search does not wait for each page. The table may be in use.
+func (t *Table) Warm(ctx context.Context) { warm(ctx, t.memory) }
 
 // Clear empties the table.
 //

@@ -96,6 +96,10 @@ func Start(config Config) (*Worker, error) {
 	w.running.Go(func() { w.work(ctx) })
 	w.running.Go(func() { w.beat(ctx) })
 	w.running.Go(func() { w.exchange.rebalance(ctx) })
+	w.running.Go(func() {
+		w.exchange.table.Warm(ctx)
+		w.exchange.shard.Warm(ctx)
+	})
 	if err := w.subscribe(); err != nil {
 		w.Close()
 		return nil, fmt.Errorf("subscribing worker %s: %w", config.Name, err)
