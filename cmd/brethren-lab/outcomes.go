@@ -116,7 +116,7 @@ func newSwindlesCommand() *cobra.Command {
 	var (
 		plan           outcomes.SwindlePlan
 		mode, mistakes string
-		depth          int
+		ours, theirs   uint8
 	)
 	command := &cobra.Command{
 		Use:     "swindles ENGINE --syzygy DIR",
@@ -128,8 +128,8 @@ func newSwindlesCommand() *cobra.Command {
 	flags.StringVar(&plan.Tables, "syzygy", "", "a `DIR` with all tablebases of up to four men")
 	flags.BoolVar(&plan.Blind, "blind", false, "play without the tablebases")
 	flags.IntVar(&plan.Endings, "endings", 500, "each is played twice")
-	flags.Uint64Var(&plan.Limits.Nodes, "nodes", 40000, "for our move")
-	flags.IntVar(&depth, "depth", 4, "plies, for the opponent's move")
+	flags.Uint8Var(&ours, "depth", 3, "plies, for our move")
+	flags.Uint8Var(&theirs, "opponent-depth", 4, "plies, for the opponent's move")
 	flags.StringVar(&mode, "swindle", "safe", "safe, bold or model")
 	flags.StringVar(&mistakes, "mistakes", "plausible", "plausible or any")
 	_ = command.MarkFlagRequired("syzygy")
@@ -141,7 +141,7 @@ func newSwindlesCommand() *cobra.Command {
 			return err
 		}
 		progress := newProgressLine()
-		plan.Limits.Nodes, peer.Limits.Depth = max(plan.Limits.Nodes, 1), max(depth, 1)
+		plan.Limits.Depth, peer.Limits.Depth = game.Depth(max(ours, 1)), int(max(theirs, 1))
 		plan.Opponent, plan.OnEnding = peer, func(done int) { progress.show("ending %d of %d", done, plan.Endings) }
 		result, err := outcomes.Swindles(cmd.Context(), plan)
 		if progress.clear(); err != nil {
