@@ -70,8 +70,8 @@ func (r Record) String() string {
 		parts = parts[:4]
 	}
 	for i, op := range r.Ops {
-		if i == 0 && isPositionField(len(parts), op.Code) {
-			parts = append(parts, ";") // or it would be read as a part of the FEN
+		if i == 0 && (len(parts) < 4 || isPositionField(len(parts), op.Code)) {
+			parts = append(parts, ";") // or it could be read as a part of the FEN
 		}
 		parts = append(parts, op.String()+";")
 	}
