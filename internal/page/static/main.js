@@ -85,11 +85,11 @@ function connectPaste() {
   const form = find("load", HTMLFormElement);
   form.onsubmit = (event) => {
     event.preventDefault();
-    const typed = field.value;
-    if (!typed.trim()) return;
+    const typed = field.value.trim();
+    if (!typed) return;
     act(async () => {
-      await load(typed.trim());
-      if (field.value === typed) field.value = "";
+      await load(typed);
+      if (field.value.trim() === typed) field.value = "";
     });
   };
   field.onkeydown = (event) => {

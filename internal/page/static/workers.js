@@ -21,7 +21,7 @@ export function paint(element, name) {
 /** @param {Status} status */
 export function showWorkers({ nps, workers }) {
   const list = workers ?? [];
-  setText(byId("total"), list.length > 0 ? `${counted(list.length, "worker")} · ${count(nps)} nodes/s` : "");
+  setText(byId("total"), list.length > 0 ? `${count(nps)} nodes/s in all` : "");
   byId("workers").replaceChildren(...list.map(drawWorker));
 }
 
