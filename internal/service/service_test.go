@@ -1,0 +1,189 @@
+package service
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"brethren/internal/api"
+	"brethren/internal/cluster"
+	"brethren/internal/game"
+	"brethren/internal/testenv"
+	"brethren/internal/variants"
+	"brethren/search"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// starter returns a function that starts a service anew, on one cluster and state folder.
+func starter(t *testing.T, config Config) func() *Service {
+	engine := must(variants.NewEngine(search.Config{}))
+	private := must(cluster.StartPrivate(cluster.PrivateConfig{Hash: 2 << 20, Shard: 1 << 20, Engine: engine}))
+	config.Coordinator, config.StateDir = private.Coordinator(), t.TempDir()
+	t.Cleanup(func() { private.Close(); engine.Close() })
+	return func() *Service {
+		s := must(New(config))
+		t.Cleanup(s.Close)
+		return s
+	}
+}
+
+func next(stream api.Stream, wanted func(api.Report) bool) api.Report {
+	for {
+		if report := must(stream.Next()); wanted(report) {
+			return report
+		}
+	}
+}
+
+func deeperThan(depth int) func(api.Report) bool {
+	return func(report api.Report) bool { return report.Type == api.Iteration && report.Depth > depth }
+}
+
+func awaitResult(t *testing.T, s *Service, id string) {
+	testenv.Eventually(t, "a result", func() bool { return must(s.find(id)).ended() })
+}
+
+var endless = api.Request{Limits: api.Limits{Infinite: true}}
+
+func TestASearchStopsWithItsLastClient(t *testing.T) {
+	s := starter(t, Config{})()
+	first := must(s.Start(t.Context(), endless))
+	ctx, vanish := context.WithCancel(t.Context())
+	second := must(s.Attach(ctx, first.ID()))
+	first.Close()
+	next(second, deeperThan(must(s.Latest(ctx, first.ID())).Depth))
+	vanish()
+	awaitResult(t, s, first.ID())
+
+	leased := endless
+	leased.LeaseMS = 1
+	if _, err := api.Follow(must(s.Start(t.Context(), leased)), nil); api.KindOf(err) != api.Unreachable {
+		t.Errorf("a stream whose lease ran out: %v", err)
+	}
+	unpolled := must(s.Launch(endless, 1))
+	testenv.Eventually(t, "an unpolled search to stop", func() bool { return len(must(s.Status(t.Context())).Searches) == 0 })
+	if report := must(s.Latest(t.Context(), unpolled)); report.BestMove == nil {
+		t.Errorf("it kept %+v", report)
+	}
+}
+
+func TestAWaitingClientIsToldItsPlace(t *testing.T) {
+	s := starter(t, Config{})()
+	detached := endless
+	detached.Detach = true
+	background := must(s.Start(t.Context(), detached))
+	next(background, deeperThan(0))
+	interactive := must(s.Start(t.Context(), endless))
+	waiting := next(background, func(report api.Report) bool { return report.Type == api.Waiting })
+	if waiting.Place != 1 || !strings.Contains(waiting.Message, "place 1") {
+		t.Errorf("pre-empted: %+v", waiting)
+	}
+	interactive.Close()
+	next(background, deeperThan(waiting.Depth))
+}
+
+func TestADetachedSearchSurvivesARestartAndIsKeptByPosition(t *testing.T) {
+	start, request := starter(t, Config{}), endless
+	request.Detach, request.Moves = true, []string{"Nf3", "d5", "d4"}
+	s := start()
+	stream := must(s.Start(t.Context(), request))
+	before, id := next(stream, deeperThan(5)), stream.ID()
+	s.Close()
+	if _, err := api.Follow(stream, nil); api.KindOf(err) != api.Unreachable {
+		t.Fatalf("at shutdown the stream got %v", err)
+	}
+
+	s = start()
+	depth := must(s.find(id)).checkpoint().History[0].Depth - 1
+	stream = must(s.Attach(t.Context(), id))
+	next(stream, func(report api.Report) bool {
+		if report.Type == api.Iteration {
+			if report.Depth <= depth {
+				t.Fatalf("depth %d came after %d", report.Depth, depth)
+			}
+			depth = report.Depth
+		}
+		return depth > before.Depth+3
+	})
+	if err := s.Stop(t.Context(), id); err != nil {
+		t.Fatal(err)
+	}
+	result := must(api.Follow(stream, nil))
+	s.Close()
+
+	s = start()
+	if list := must(s.Searches(t.Context())); len(list) != 1 || list[0].State != api.Done || list[0].Nodes != result.Nodes {
+		t.Errorf("after another restart: %+v", list)
+	}
+	transposed := api.Request{Position: api.Position{Moves: []string{"d4", "d5", "Nf3"}}, Limits: api.Limits{Depth: 2}}
+	for range 2 { // the first, being shallower, must not replace it
+		stream = must(s.Start(t.Context(), transposed))
+		if first := must(stream.Next()); first.Type != api.Earlier || first.Depth != result.Depth {
+			t.Errorf("asking again began with %+v", first)
+		}
+		must(api.Follow(stream, nil))
+	}
+}
+
+func TestADetachedFileGoesOnAfterARestart(t *testing.T) {
+	start := starter(t, Config{RunFile: func(ctx context.Context, _ api.Cluster, request api.Request, dir string, progress func(api.Progress)) error {
+		output := filepath.Join(dir, "output")
+		if begun, err := os.ReadFile(output); err == nil {
+			return os.WriteFile(output, append(begun, request.File.Content...), 0o600)
+		}
+		err := os.WriteFile(output, []byte("begun "), 0o600)
+		progress(api.Progress{Done: 1, Total: 2})
+		<-ctx.Done()
+		return err
+	}})
+	s := start()
+	stream := must(s.Start(t.Context(), api.Request{Detach: true, File: &api.File{Name: "../a.pgn", Content: []byte("1. e4")}}))
+	next(stream, func(report api.Report) bool { return report.File != nil })
+	s.Close()
+	s = start()
+	awaitResult(t, s, stream.ID())
+	var output strings.Builder
+	if err := s.Output(t.Context(), stream.ID(), &output); err != nil || output.String() != "begun 1. e4" {
+		t.Errorf("%q, %v", output.String(), err)
+	}
+}
+
+func TestWholePositionsAreNotKept(t *testing.T) {
+	s := starter(t, Config{})()
+	stream := must(s.Start(t.Context(), api.Request{Whole: true, Limits: api.Limits{Depth: 2}}))
+	must(api.Follow(stream, nil))
+	if _, err := stream.Next(); err != io.EOF { //nolint:errorlint // the contract is EOF itself
+		t.Errorf("after the result: %v", err)
+	}
+	testenv.Eventually(t, "it to be forgotten", func() bool { _, err := s.find(stream.ID()); return err != nil })
+}
+
+func TestContemptHasASide(t *testing.T) {
+	for playing, want := range map[bool]game.Score{false: 30, true: -30} {
+		request := api.Request{Position: api.Position{Moves: []string{"e4"}}, Contempt: 30, Playing: playing}
+		if got := must(readRoot(&request)).setup.Contempt; got != want {
+			t.Errorf("playing %v, with Black to move: White's contempt is %d", playing, got)
+		}
+	}
+}
+
+func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
+	r := must(readRoot(&api.Request{}))
+	pv := r.parsePV([]string{"e4", "e5", "Ke3", "Nc6"})
+	if line, _ := r.line(game.Line{PV: append(pv, pv[0], 1<<30)}); strings.Join(line.SAN, " ") != "e4 e5" {
+		t.Errorf("%+v", line)
+	}
+}
