@@ -31,10 +31,29 @@ func (d *coordinatorDaemon) openState() (err error) {
 		return fmt.Errorf("another coordinator uses the state folder %s: stop it, or give --state another", d.State)
 	}
 	d.closers = append(d.closers, func() { lock.Close() })
-	if d.plan.keepsSecret {
-		d.Secret, err = secret.Keep(filepath.Join(d.State, secretFile))
+	if d.LAN {
+		return d.openSecret(filepath.Join(d.State, secretFile))
 	}
-	return err
+	return nil
+}
+
+// openSecret makes or reads the kept secret, unless another is given. A login on
+// this machine gives one, which is most often the same.
+func (d *coordinatorDaemon) openSecret(path string) error {
+	if _, err := os.Stat(path); !d.plan.keepsSecret && (err != nil || !d.Secret.IsSet()) {
+		return nil
+	}
+	kept, err := secret.Keep(path)
+	switch {
+	case d.plan.keepsSecret:
+		d.Secret = kept
+		return err
+	case kept.Reveal() == d.Secret.Reveal():
+		d.plan.keepsSecret = true
+	default:
+		d.Logger.Warn("using the secret from the environment, --secret-file or the config file, and not the one that was kept", "kept", path)
+	}
+	return nil
 }
 
 // defaultState gives coordinators on different ports a folder each.

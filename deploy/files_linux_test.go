@@ -1,0 +1,116 @@
+package deploy
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"brethren/internal/testenv"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// output runs a command, and returns what it printed.
+func output(t *testing.T, command *exec.Cmd) string {
+	t.Helper()
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	text, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", command, err, text, &stderr)
+	}
+	return string(text)
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	check(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+// checkFlags fails unless brethren knows the command and its flags.
+func checkFlags(t *testing.T, args []string) {
+	t.Helper()
+	if help := output(t, exec.Command(testenv.Binary(t, "brethren"), append(args, "--help")...)); !strings.Contains(help, "brethren "+args[0]) {
+		t.Errorf("%q is no command", args)
+	}
+}
+
+func TestComposeFile(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs other programs")
+	}
+	compose := func(secret string) *exec.Cmd {
+		command := exec.Command(testenv.Program(t, "docker-compose"), "-f", "compose.yaml", "config", "--format", "json")
+		command.Env = []string{"HOME=" + t.TempDir(), "BRETHREN_SECRET=" + secret}
+		return command
+	}
+	if text, err := compose("").CombinedOutput(); err == nil || !strings.Contains(string(text), "BRETHREN_SECRET") {
+		t.Errorf("with no secret, got %v: %s", err, text)
+	}
+	var config struct {
+		Services map[string]struct {
+			Command []string
+			Ports   []any
+			Build   struct{ Context, Dockerfile string }
+		}
+	}
+	check(t, json.Unmarshal([]byte(output(t, compose("s"))), &config))
+	for _, name := range []string{"coordinator", "worker"} {
+		service := config.Services[name]
+		checkFlags(t, service.Command)
+		_, err := os.Stat(filepath.Join(service.Build.Context, service.Build.Dockerfile))
+		check(t, err)
+	}
+	if worker := config.Services["worker"]; len(worker.Ports) > 0 || !slices.Contains(worker.Command, "coordinator") {
+		t.Errorf("workers must join the coordinator, and publish no port, so that they scale: %+v", worker)
+	}
+}
+
+func TestSystemdUnits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs other programs")
+	}
+	for _, name := range []string{"brethren-coordinator.service", "brethren-worker.service"} {
+		text, err := os.ReadFile(filepath.Join("systemd", name))
+		check(t, err)
+		_, start, _ := strings.Cut(string(text), "ExecStart=/usr/local/bin/brethren ")
+		start, _, _ = strings.Cut(start, "\n")
+		checkFlags(t, strings.Fields(start))
+
+		unit := filepath.Join(t.TempDir(), name)
+		write(t, unit, strings.ReplaceAll(string(text), "/usr/local/bin/brethren", testenv.Binary(t, "brethren")))
+		said, err := exec.Command(testenv.Program(t, "systemd-analyze"), "verify", unit).CombinedOutput()
+		if strings.Contains(string(said), name) {
+			t.Errorf("systemd-analyze: %v: %s", err, said)
+		}
+	}
+}
+
+func TestReleaseArchiveRuns(t *testing.T) {
+	if os.Getenv("BRETHREN_TEST_DIST") == "" {
+		t.Skip("it compiles everything afresh: set BRETHREN_TEST_DIST=1")
+	}
+	dir, name := t.TempDir(), "brethren-v9-linux-"+runtime.GOARCH
+	in := func(dir string, command *exec.Cmd) string { command.Dir = dir; return output(t, command) }
+	in(testenv.Root(), exec.Command("go", "run", "./deploy/dist", "-o", dir, "-version", "v9", "-targets", "linux/"+runtime.GOARCH))
+	in(dir, exec.Command("sha256sum", "-c", "SHA256SUMS"))
+	in(dir, exec.Command("tar", "xzf", name+".tar.gz"))
+	for args, want := range map[string]string{"version": "brethren v9 ", "analyse --workers 2 --depth 8 --json": `"type":"result"`} {
+		command := exec.Command("./brethren", strings.Fields(args)...)
+		command.Env = []string{"HOME=" + dir}
+		if got := in(filepath.Join(dir, name), command); !strings.Contains(got, want) {
+			t.Errorf("%s printed %s", args, got)
+		}
+	}
+}
