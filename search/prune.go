@@ -36,13 +36,18 @@ func kingIsCornered(pos *chess.Position) bool {
 	return (ring & threats).Several() && (flights == 0 || !flights.Several() && heavy != 0)
 }
 
-// isFarAboveBeta is reverse futility pruning.
+// isFarAboveBeta is reverse futility pruning. Like a null move it takes for
+// granted that moving does no harm, so with pawns alone it reaches less far.
 func (n *node) isFarAboveBeta() bool {
 	margin := reverseFutilityMargin * game.Score(n.depth)
 	if n.improves {
 		margin -= reverseFutilityImproving
 	}
-	return n.depth <= reverseFutilityDepth && !n.wasPV && n.estimate-max(margin, reverseFutilityLeast) >= n.beta
+	limit := game.Depth(reverseFutilityDepth)
+	if n.pos.NonPawns(n.pos.Side()) == 0 {
+		limit = pawnsFutilityDepth
+	}
+	return n.depth <= limit && !n.wasPV && n.estimate-max(margin, reverseFutilityLeast) >= n.beta
 }
 
 // razor lets quiescence settle a node that is far below alpha. Quiescence makes

@@ -20,6 +20,7 @@ const (
 // Pruning before the moves.
 const (
 	reverseFutilityDepth     = 7
+	pawnsFutilityDepth       = 2  // the same, for a side with only pawns
 	reverseFutilityMargin    = 58 // a ply
 	reverseFutilityImproving = 45
 	reverseFutilityLeast     = 12
