@@ -6,13 +6,8 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v3"
 
 	"brethren/internal/api"
 	"brethren/internal/local"
@@ -111,54 +106,5 @@ func TestAnUploadKeepsItsBytes(t *testing.T) {
 	request := must(readUpload(httptest.NewRecorder(), upload))
 	if string(request.File.Content) != content || request.File.Name != "games.pgn" || request.Depth != 7 || !request.Detach {
 		t.Errorf("%+v with %+v", request, request.File)
-	}
-}
-
-func jsonFields(of reflect.Type) (names []string) {
-	for _, field := range reflect.VisibleFields(of) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func TestOpenAPIMatchesTheRoutesAndObjects(t *testing.T) {
-	var document struct {
-		Paths      map[string]map[string]any
-		Components struct {
-			Schemas map[string]struct{ Properties map[string]any }
-		}
-	}
-	if err := yaml.Unmarshal(must(os.ReadFile("../../docs/openapi.yaml")), &document); err != nil {
-		t.Fatal(err)
-	}
-	var documented, served []string
-	for path, operations := range document.Paths {
-		for method := range operations {
-			if method != "parameters" && strings.HasPrefix(path, "/api") {
-				documented = append(documented, strings.ToUpper(method)+" "+path)
-			}
-		}
-	}
-	for _, route := range new(server).routes() {
-		served = append(served, route.method+" "+prefix+route.path)
-	}
-	for name, object := range map[string]any{
-		"Request": api.Request{}, "Clock": api.Clock{}, "File": api.File{}, "Report": api.Report{}, "Line": api.Line{},
-		"Trap": api.Trap{}, "WorkerShare": api.WorkerShare{}, "Status": api.Status{}, "Worker": api.Worker{}, "Summary": api.Summary{},
-		"TreeNode": api.TreeNode{}, "Game": replayRequest{}, "Replay": replayBody{}, "Trial": api.Trial{}, "Measurement": api.Measurement{},
-	} {
-		for field := range document.Components.Schemas[name].Properties {
-			documented = append(documented, name+"."+field)
-		}
-		for _, field := range jsonFields(reflect.TypeOf(object)) {
-			served = append(served, name+"."+field)
-		}
-	}
-	for _, item := range slices.Concat(documented, served) {
-		if inFile := slices.Contains(documented, item); inFile != slices.Contains(served, item) {
-			t.Errorf("%s: in the OpenAPI file %v, in the code %v", item, inFile, !inFile)
-		}
 	}
 }

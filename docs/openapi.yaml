@@ -1,0 +1,501 @@
+openapi: 3.1.0
+info:
+  title: Brethren
+  version: "1"
+  description: A coordinator's HTTP API. api.md explains the life of a search, the guards and the limits.
+  license: {name: MIT, identifier: MIT}
+servers:
+  - url: http://127.0.0.1:7940
+security:
+  - {}
+  - secret: []
+
+paths:
+  /:
+    get:
+      summary: The analysis page
+      security: []
+      responses:
+        "200": {description: The page., content: {text/html: {}}}
+  /healthz:
+    get:
+      summary: Whether the process runs
+      security: []
+      responses:
+        "200": {description: It does.}
+  /readyz:
+    get:
+      summary: Whether it is connected to the broker
+      security: []
+      responses:
+        "200": {description: It is.}
+        "503": {description: It is not. The body has the cause.}
+  /metrics:
+    get:
+      summary: Prometheus metrics
+      security: []
+      responses:
+        "200": {description: The series., content: {text/plain: {}}}
+
+  /api/v1/status:
+    get:
+      operationId: status
+      summary: The workers, and the searches that have not ended
+      responses:
+        "200":
+          description: The cluster at this moment.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches:
+    get:
+      operationId: listSearches
+      summary: The searches, running and kept, oldest first
+      responses:
+        "200":
+          description: The list.
+          content: {application/json: {schema: {$ref: "#/components/schemas/List"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: startSearch
+      summary: Start a search
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Request"}
+            example: {moves: [e4, c5], depth: 4, multipv: 2}
+      responses:
+        "200": {$ref: "#/components/responses/Started"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: latest
+      summary: A search's latest report
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: stop
+      summary: Stop a search, keep its result and answer with it
+      responses:
+        "200": {$ref: "#/components/responses/Report"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/events:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: events
+      summary: A search's reports, from its first iteration to its result
+      responses:
+        "200":
+          description: Server-sent events. The data of each is a Report.
+          content: {text/event-stream: {}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/ponderhit:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: ponderHit
+      summary: Put a pondering search on the clock
+      responses:
+        "200":
+          description: Its clock runs.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/tree:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: tree
+      summary: The split tree, and who searches what
+      responses:
+        "200":
+          description: It has no nodes unless the search is running.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Tree"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/output:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: output
+      summary: What the analysis of a file has written so far
+      responses:
+        "200": {description: "PGN, EPD or lines of JSON.", content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/files:
+    post:
+      operationId: startFile
+      summary: Start the detached analysis of a PGN or EPD file
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary}
+                request: {$ref: "#/components/schemas/Request"}
+      responses:
+        "200": {$ref: "#/components/responses/Started"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/positions:
+    post:
+      operationId: replay
+      summary: A game's positions, and the legal moves in the last
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Game"}
+            example: {pgn: "1. e4 e5 2. Nf3"}
+      responses:
+        "200":
+          description: The game, checked by the rules.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Replay"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/variants:
+    get:
+      operationId: listVariants
+      summary: The built-in games
+      responses:
+        "200":
+          description: Chess comes first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Variants"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table:
+    get:
+      operationId: dumpTable
+      summary: The shared table's entries
+      responses:
+        "200":
+          description: Batches, each after its length as a big-endian 32-bit number.
+          content: {application/octet-stream: {}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: loadTable
+      summary: Put one batch, without its length, into the shared table
+      requestBody:
+        required: true
+        content: {application/octet-stream: {}}
+      responses:
+        "200":
+          description: It was taken.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trials:
+    post:
+      operationId: runTrial
+      summary: Run one trial of the scaling benchmark, which clears the tables
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}
+      responses:
+        "200":
+          description: It answers when the trial ends.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Measurement"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    secret: {type: http, scheme: bearer, description: "The cluster's secret, or its API token if it has one."}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+  responses:
+    Error:
+      description: The cause.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Report:
+      description: What the search knows.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+    Started:
+      description: The search's ID or, for a client that accepts them, its events.
+      headers:
+        Location: {description: The search's path., schema: {type: string}}
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Started"}}
+        text/event-stream: {}
+
+  schemas:
+    Error:
+      type: object
+      properties:
+        error: {type: string}
+    Started:
+      type: object
+      properties:
+        id: {type: string}
+
+    Request:
+      type: object
+      additionalProperties: false
+      description: The first limit reached ends the search. With none it takes 10 s, or 1 s a position in a file.
+      properties:
+        id:
+          type: string
+          pattern: "^[a-z0-9][a-z0-9-]{0,63}$"
+          description: Makes the request safe to repeat. A search that has this name is joined.
+        fen: {type: string, description: The start position if absent.}
+        moves: {type: array, items: {type: string}, description: "Played first, in SAN or coordinates."}
+        chess960: {type: boolean}
+        variant: {type: string, description: A built-in game's name.}
+        variant_definition: {type: string, description: The text of a variant file.}
+        time_ms: {type: integer, description: "0 is no limit beside another one, and means at once by itself."}
+        depth: {type: integer, minimum: 0}
+        nodes: {type: integer, minimum: 0, description: Over the whole cluster.}
+        mate: {type: integer, minimum: 0, description: In moves.}
+        clock: {$ref: "#/components/schemas/Clock"}
+        infinite: {type: boolean}
+        ponder: {type: boolean, description: The limits wait for the ponder hit.}
+        multipv: {type: integer, minimum: 0}
+        searchmoves: {type: array, items: {type: string}}
+        exclude: {type: array, items: {type: string}}
+        contempt: {type: integer, minimum: -1000, maximum: 1000, description: "Centipawns, for White."}
+        playing: {type: boolean, description: The contempt is the side to move's.}
+        swindle: {type: string, enum: ["off", safe, bold, model]}
+        mistakes: {type: string, enum: [plausible, any]}
+        syzygy_ignore_50_move_rule: {type: boolean}
+        syzygy_probe_depth: {type: integer, minimum: 0}
+        priority: {$ref: "#/components/schemas/Priority"}
+        whole: {type: boolean, description: "Give the position to one worker, so that many run side by side."}
+        detach: {type: boolean, description: Outlive the client and the coordinator's restart.}
+        resume: {$ref: "#/components/schemas/Report", description: "An earlier report of this position, to go on from."}
+        continue: {type: boolean, description: Count the time and nodes of resume as spent.}
+        lease_ms: {type: integer, description: "Stop unless the search is asked about this often, even with a stream open."}
+        trace: {type: boolean, description: Put a timeline of the jobs in the result.}
+        file: {$ref: "#/components/schemas/File"}
+    Priority:
+      type: string
+      enum: [background, interactive, game]
+      description: By default game with a clock, background when detached or whole, and otherwise interactive.
+    Clock:
+      type: object
+      properties:
+        wtime_ms: {type: integer}
+        btime_ms: {type: integer}
+        winc_ms: {type: integer}
+        binc_ms: {type: integer}
+        movestogo: {type: integer}
+        overhead_ms: {type: integer}
+    File:
+      type: object
+      description: Only for /api/v1/files.
+      properties:
+        name: {type: string, description: A label. By default the uploaded file's name.}
+        json: {type: boolean}
+        last: {type: boolean}
+        total_time_ms: {type: integer}
+
+    Report:
+      type: object
+      description: Scores are for the side to move. Nodes and time count from the search's start.
+      properties:
+        type: {type: string, enum: [waiting, earlier, update, iteration, warning, result]}
+        id: {type: string}
+        fen: {type: string, description: "The position searched, after any moves."}
+        bestmove: {type: [string, "null"]}
+        depth: {type: integer}
+        seldepth: {type: integer}
+        time_ms: {type: integer}
+        nodes: {type: integer}
+        nps: {type: integer}
+        ebf: {type: number, description: nodes(N) / nodes(N-1)}
+        ebf2: {type: number, description: The square root of nodes(N) / nodes(N-2).}
+        mean_branching: {type: number}
+        lines: {type: array, items: {$ref: "#/components/schemas/Line"}, description: Best first.}
+        workers: {type: array, items: {$ref: "#/components/schemas/WorkerShare"}}
+        hash: {$ref: "#/components/schemas/HashTraffic"}
+        tbhits: {type: integer}
+        hashfull: {type: integer, description: In thousandths.}
+        outcome: {type: string, enum: [checkmate, stalemate]}
+        engine: {type: string, description: "Another engine, if one did the search."}
+        evaluator: {type: string, description: The network that the scores come from.}
+        horizon: {type: integer, description: "In swindle mode, the plies within which the mistake may come."}
+        currmove: {type: string}
+        currmovenumber: {type: integer}
+        place: {type: integer, description: "In the queue, from 1."}
+        message: {type: string}
+        file: {$ref: "#/components/schemas/Progress"}
+        trace: {type: object, description: In the Trace Event format.}
+        error: {type: string, description: "On a result, why the search failed."}
+    Score:
+      type: object
+      description: Exactly one of the two.
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        cp: {type: integer}
+        mate: {type: integer, description: In moves; negative when being mated.}
+    Line:
+      type: object
+      properties:
+        move: {type: string}
+        score: {$ref: "#/components/schemas/Score"}
+        bound: {type: string, enum: [lower, upper], description: Absent for an exact score.}
+        pv: {type: array, items: {type: string}}
+        san: {type: array, items: {type: string}}
+        e0: {$ref: "#/components/schemas/Score", description: "In swindle mode, with best play."}
+        e1: {$ref: "#/components/schemas/Score", description: "In swindle mode, after one mistake."}
+        trap: {$ref: "#/components/schemas/Trap"}
+    Trap:
+      type: object
+      properties:
+        pv: {type: array, items: {type: string}}
+        san: {type: array, items: {type: string}}
+        mistake: {type: integer, description: The index of the tempting reply. Its refutation follows.}
+    WorkerShare:
+      type: object
+      properties:
+        name: {type: string}
+        threads: {type: integer}
+        nodes: {type: integer}
+        jobs: {type: integer}
+        busy: {type: number, minimum: 0, maximum: 1}
+    HashTraffic:
+      type: object
+      properties:
+        stores: {type: integer}
+        probes: {type: integer}
+        hits: {type: integer}
+    Progress:
+      type: object
+      description: A file's positions.
+      properties:
+        done: {type: integer}
+        total: {type: integer}
+
+    Status:
+      type: object
+      properties:
+        version: {type: string}
+        evaluator: {type: string}
+        nps: {type: integer}
+        workers: {type: array, items: {$ref: "#/components/schemas/Worker"}}
+        searches: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+    Worker:
+      type: object
+      properties:
+        name: {type: string}
+        threads: {type: integer}
+        state: {type: string}
+        reason: {type: string, description: Why it waits aside.}
+        nps: {type: integer}
+        busy: {type: number}
+        jobs: {type: integer}
+        shards: {type: integer}
+        entries: {type: integer, description: In its shards.}
+        hashfull: {type: integer}
+    List:
+      type: object
+      properties:
+        searches: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+    Summary:
+      type: object
+      properties:
+        id: {type: string}
+        state: {type: string, enum: [waiting, running, done, failed]}
+        priority: {$ref: "#/components/schemas/Priority"}
+        detached: {type: boolean}
+        started: {type: string, format: date-time}
+        fen: {type: string}
+        variant: {type: string}
+        white_to_move: {type: boolean}
+        move_number: {type: integer}
+        depth: {type: integer}
+        time_ms: {type: integer}
+        nodes: {type: integer}
+        best: {$ref: "#/components/schemas/Line"}
+        file_name: {type: string}
+        file: {$ref: "#/components/schemas/Progress"}
+    Tree:
+      type: object
+      properties:
+        depth: {type: integer, description: Of the iteration.}
+        nodes: {type: array, items: {$ref: "#/components/schemas/TreeNode"}}
+    TreeNode:
+      type: object
+      description: A node whose moves are being shared out, or a job that is running.
+      properties:
+        san: {type: array, items: {type: string}, description: The path from the root.}
+        depth: {type: integer}
+        moves: {type: integer}
+        solved: {type: integer}
+        kind: {type: string, description: Of a job.}
+        workers: {type: array, items: {type: string}, description: "A job's owner, then its helpers."}
+
+    Game:
+      type: object
+      additionalProperties: false
+      properties:
+        fen: {type: string}
+        pgn: {type: string, description: Instead of the FEN. The moves follow its main line.}
+        moves: {type: array, items: {type: string}, maxItems: 2000}
+        chess960: {type: boolean}
+        variant: {type: string}
+        variant_definition: {type: string}
+    Replay:
+      type: object
+      properties:
+        positions: {type: array, items: {$ref: "#/components/schemas/Step"}}
+        legal: {type: array, items: {$ref: "#/components/schemas/Move"}}
+        outcome: {type: string, enum: [checkmate, stalemate]}
+        chess960: {type: boolean}
+    Step:
+      type: object
+      description: A position, and the move that led to it.
+      properties:
+        fen: {type: string}
+        white_to_move: {type: boolean}
+        move_number: {type: integer}
+        move: {type: string}
+        san: {type: string}
+    Move:
+      type: object
+      properties:
+        move: {type: string}
+        san: {type: string}
+    Variants:
+      type: object
+      properties:
+        variants: {type: array, items: {$ref: "#/components/schemas/Variant"}}
+    Variant:
+      type: object
+      properties:
+        name: {type: string}
+        title: {type: string}
+        pieces: {type: object, additionalProperties: {type: string}, description: "Names, by their codes in the FEN."}
+
+    Trial:
+      type: object
+      additionalProperties: false
+      properties:
+        fen: {type: string}
+        chess960: {type: boolean}
+        variant: {type: string}
+        variant_definition: {type: string}
+        workers: {type: integer}
+        depth: {type: integer}
+        multipv: {type: integer}
+        keep_shards: {type: boolean, description: Clear only the local tables.}
+        scheme: {type: string, enum: [root, pv, ybwc, lazy]}
+        no_push: {type: boolean}
+        no_probe: {type: boolean}
+        no_help: {type: boolean}
+        no_marks: {type: boolean}
+    Measurement:
+      type: object
+      properties:
+        threads: {type: integer}
+        depth: {type: integer}
+        move: {type: string}
+        seconds: {type: number}
+        nodes: {type: integer}
+        busy: {type: number}
+        behind: {type: number, description: The share by which paced workers missed their pace.}
+        ebf: {type: number}
+        mean_branching: {type: number}
+        jobs: {type: integer}
+        messages: {type: integer}
+        bytes: {type: integer}
+        most_bytes_in: {type: integer, description: Into any one worker.}
+        stores: {type: integer}
+        probes: {type: integer}
+        hits: {type: integer}
+        drops: {type: integer}
+        round_trip_ms: {type: number}
+        members_changed: {type: boolean}
