@@ -41,7 +41,7 @@ var dialects = []struct{ name, read, written string }{
 	{"annotations", `{a} 1.e4! $14 {b}{c} ({d} 1.d4 d5 (1...f5?!)) {e} e5 1-0`,
 		"{ a } 1. e4! $14 { b } { c } ( { d } 1. d4 d5 ( 1... f5?! ) ) { e } 1... e5 1-0"},
 	{"typed by hand", "1 e4 1 ... e5 2.0-0 +/- Z0 3. exd6 e.p. ! ½-½", "1. e4 e5 2. O-O $16 -- 3. exd6 $1 1/2-1/2"},
-	{"line comments", "%x\n1. e4 ; a } b\ne5 ; c\n* {d}", "%x\n1. e4 ; a } b\n1... e5 { c } { d } *"},
+	{"line comments", "%x\n1. e4 ; a } b\ne5 ; c\n* {d}", "%x\n1. e4 { a ｝ b } 1... e5 { c } { d } *"},
 	{"unescaped tags", "[A \"x \"y\"\"]\r\r[B \"z \\\"] [C \"\\\"\"]\r*", "[A \"x \\\"y\\\"\"]\n[B \"z \\\\\"]\n[C \"\\\"\"]\n\n*"},
 	{"missing results", "[Result \"0-1\"]\n1. e4\n[Event \"b\"]\n[Event \"c\"]\n",
 		"[Result \"0-1\"]\n\n1. e4 0-1\n\n[Event \"b\"]\n\n*\n\n[Event \"c\"]\n\n*"},

@@ -74,13 +74,11 @@ func (w *writer) word(text string) {
 	}
 }
 
+// comments all go in braces, as not every program reads those after a semicolon.
+// One of that kind may hold a }, for which its wide form stands in.
 func (w *writer) comments(comments []string) {
 	for _, comment := range comments {
-		if strings.Contains(comment, "}") { // braces cannot hold it
-			w.word("; " + strings.ReplaceAll(comment, "\n", " ") + "\n")
-		} else {
-			w.word("{ " + comment + " }")
-		}
+		w.word("{ " + strings.ReplaceAll(comment, "}", "｝") + " }")
 	}
 }
 
