@@ -74,7 +74,8 @@ export class Analysis {
     if (!earlier) this.latest = report;
     if (lines.length > 0 && (report.type === "iteration" || report.type === "result")) this.bestByDepth.set(report.depth, lines[0]);
     const shallower = this.earlier && report.depth < this.depth && !lines[0]?.e0;
-    if (lines.length > 0 && report.type !== "update" && !shallower) Object.assign(this, { lines, depth: report.depth, earlier });
+    const settled = report.type !== "update" || report.horizon; // a swindle's findings come as updates
+    if (lines.length > 0 && settled && !shallower) Object.assign(this, { lines, depth: report.depth, earlier });
     this.#changed();
   }
 }

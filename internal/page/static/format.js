@@ -5,6 +5,9 @@
 /** Centipawns beyond which gauges and charts show no difference. */
 export const decisive = 1000;
 
+/** The least score of a win that a recognizer or a tablebase knows. */
+const knownWin = 20000;
+
 /**
  * Turns a score for the side to move into one for White.
  * @param {Score} score
@@ -16,7 +19,8 @@ export function forWhite({ cp = 0, mate }, whiteToMove) {
   if (mate !== undefined) {
     return { text: `#${sign * mate}`.replace("-", "−"), centipawns: sign * (mate > 0 ? decisive : -decisive) };
   }
-  return { text: pawns(sign * cp, 2), centipawns: Math.max(-decisive, Math.min(decisive, sign * cp)) };
+  const text = Math.abs(cp) < knownWin ? pawns(sign * cp, 2) : sign * cp > 0 ? "1–0" : "0–1";
+  return { text, centipawns: Math.max(-decisive, Math.min(decisive, sign * cp)) };
 }
 
 /** @type {(centipawns: number, digits: number) => string} */

@@ -21,7 +21,7 @@
  * @property {number} nps
  * @property {Line[] | null} lines
  * @property {string} [outcome]
- * @property {number} [place]
+ * @property {number} [horizon]
  * @property {string} [message]
  * @property {string} [error]
  */

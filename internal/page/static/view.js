@@ -57,8 +57,9 @@ export function showAnalysis(analysis, game, board) {
 function describe({ latest, depth, earlier, running }) {
   if (!latest) return running ? "Starting…" : "Ready";
   if (latest.outcome) return "The game is over";
-  if (latest.type === "waiting") return latest.message ? `Waiting: ${latest.message}` : `Waiting, at place ${latest.place} in the queue`;
-  const reached = earlier ? `Depth ${depth} from an earlier search; now at ${latest.depth}` : `Depth ${depth}`;
+  if (latest.type === "waiting") return latest.message?.replace(/^w/, "W") ?? "Waiting…";
+  let reached = earlier ? `Depth ${depth} from an earlier search; now at ${latest.depth}` : `Depth ${depth}`;
+  if (latest.horizon) reached = `Mistakes within ${latest.horizon} plies`;
   return `${reached} · ${count(latest.nodes)} nodes · ${duration(latest.time_ms)}`;
 }
 
