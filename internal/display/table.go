@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"brethren/internal/api"
@@ -14,6 +15,10 @@ const (
 	rowFormat = "%5s %7s %7s %6s %6s %5s  %s%s"
 	// mostSparks is the most workers that a row draws one by one.
 	mostSparks = 16
+	// In a solved position the depths race by. Past racingDepth, one that changes
+	// nothing gets a row only racingPauseMS after the last.
+	racingDepth   = 12
+	racingPauseMS = 100
 )
 
 // table has a row for each depth and line, above a live panel of the workers.
@@ -21,7 +26,8 @@ type table struct {
 	screen
 	root    Root
 	started bool
-	crew    int // the width of the workers' column
+	crew    int        // the width of the workers' column
+	last    api.Report // the last iteration that got rows
 }
 
 // NewTable returns a view for people.
@@ -51,7 +57,10 @@ func (t *table) Show(report *api.Report) {
 		heading := fmt.Sprintf("An earlier search reached depth %d in %s:", report.Depth, clock(report.TimeMS))
 		t.print(t.out, append(append([]string{heading}, t.lines(report)...), "")...)
 	case api.Iteration:
-		t.print(t.out, t.rows(report)...)
+		if !t.racing(report) {
+			t.print(t.out, t.rows(report)...)
+			t.last = *report
+		}
 		t.setPanel(t.live(report))
 	case api.Update:
 		t.setPanel(t.live(report))
@@ -59,6 +68,11 @@ func (t *table) Show(report *api.Report) {
 		t.setPanel(nil)
 		t.print(t.out, t.summary(report)...)
 	}
+}
+
+func (t *table) racing(report *api.Report) bool {
+	return report.Depth > racingDepth && report.TimeMS-t.last.TimeMS < racingPauseMS &&
+		slices.EqualFunc(report.Lines, t.last.Lines, func(a, b api.Line) bool { return a.Move == b.Move && a.Score == b.Score })
 }
 
 // style wraps text in an ANSI attribute, on a terminal.
@@ -176,6 +190,9 @@ func (t *table) summary(report *api.Report) []string {
 	rows := append([]string{"", t.style(bold, best)}, t.lines(report)...)
 	rows = append(rows, "", fmt.Sprintf("Depth %d/%d · %s", report.Depth, report.SelDepth, effort(report)),
 		fmt.Sprintf("Branching factor: %s effective, %s over two plies, %s mean", factor(report.EBF), factor(report.EBF2), factor(report.MeanBranching)))
+	if report.Horizon > 0 {
+		return rows // the workers' shares leave out the study of mistakes
+	}
 	if hash := report.Hash; len(report.Workers) > 1 {
 		rows = append(rows, fmt.Sprintf("Shared table: %s stores, %s probes, %s hits", Count(hash.Stores), Count(hash.Probes), Count(hash.Hits)))
 	}
