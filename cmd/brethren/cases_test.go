@@ -230,7 +230,7 @@ func outcomeOf(result api.Report) outcome {
 
 func TestTablebaseRoots(t *testing.T) {
 	analyse := func(fen string, args ...string) api.Report {
-		return typeIn(t, "", append([]string{"analyse", fen, "--json", "--syzygy", testenv.Data(t, "syzygy")}, args...)...).result(t)
+		return typeIn(t, "", append([]string{"analyse", fen, "--json", "--syzygy", testenv.Data(t, "syzygy/tables")}, args...)...).result(t)
 	}
 	const rookEnding = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"
 	if result := analyse(rookEnding, "--depth=3", "--multipv=50"); len(result.Lines) != 15 || result.TablebaseHits == 0 {

@@ -65,6 +65,7 @@ type settings struct {
 	Contempt    int    `json:"contempt,omitempty"`
 	Chess960    bool   `json:"chess960,omitempty"`
 	Variant     string `json:"variant,omitempty"`
+	Swindle     string `json:"swindle,omitempty"`
 }
 
 // checkpoint describes the output after a write.

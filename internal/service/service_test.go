@@ -15,7 +15,7 @@ import (
 	"brethren/internal/game"
 	"brethren/internal/testenv"
 	"brethren/internal/variants"
-	"brethren/search"
+	chess "brethren/search"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -29,7 +29,7 @@ func must[T any](value T, err error) T {
 
 // starter returns a function that starts a service anew, on one cluster and state folder.
 func starter(t *testing.T, config Config) func() *Service {
-	engine := must(variants.NewEngine(search.Config{}))
+	engine := must(variants.NewEngine(chess.Config{}))
 	private := must(cluster.StartPrivate(cluster.PrivateConfig{Hash: 2 << 20, Shard: 1 << 20, Engine: engine}))
 	config.Coordinator, config.StateDir = private.Coordinator(), t.TempDir()
 	t.Cleanup(func() { private.Close(); engine.Close() })

@@ -39,7 +39,7 @@ func TestTheManualsPythonExample(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs other processes")
 	}
-	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "uci.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "gui.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
