@@ -110,6 +110,7 @@ func (p *Process) PID() int { return p.command.Process.Pid }
 type Usage struct {
 	CPU      time.Duration
 	Resident int64 // bytes
+	Files    int   // open ones, sockets included
 }
 
 // UsageOf reads a running process's usage.
@@ -124,5 +125,6 @@ func UsageOf(pid int) (Usage, error) {
 		return n
 	}
 	const tick = 10 * time.Millisecond
-	return Usage{CPU: time.Duration(field(14)+field(15)) * tick, Resident: field(24) * int64(os.Getpagesize())}, nil
+	files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
+	return Usage{CPU: time.Duration(field(14)+field(15)) * tick, Resident: field(24) * int64(os.Getpagesize()), Files: len(files)}, err
 }

@@ -18,6 +18,9 @@ import (
 const (
 	openingPlies = 4 // random ones
 	longestGame  = 200
+	// The engine's own search cannot be paced, so in a paced soak the clocks stop
+	// after each of its moves, for this many times as long as the move took.
+	localRest = 4
 )
 
 // player is one UCI engine that plays both sides, on the clock, for the whole soak.
@@ -68,6 +71,9 @@ func (p *player) playGame(ctx context.Context) error {
 			var ok bool
 			if move, ok = p.judge(&board.Position, result, &clocks[len(moves)%2]); !ok {
 				break
+			}
+			if p.soak.MaxNPS > 0 && !p.onCluster.Load() {
+				sleep(ctx, localRest*result.Elapsed)
 			}
 		}
 		moves = append(moves, board.Position.Coordinates(move))

@@ -15,7 +15,7 @@ const leastSamples = 20
 var measures = [...]struct {
 	name         string
 	slack, share float64
-}{{"goroutines", 4, 0}, {"live heap, MB", 2, 0.25}, {"resident, MB", 8, 0.25}}
+}{{"goroutines", 4, 0}, {"live heap, MB", 2, 0.25}, {"resident, MB", 8, 0.25}, {"open files", 4, 0}}
 
 type sample struct {
 	pid    int
