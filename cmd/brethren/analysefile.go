@@ -154,6 +154,9 @@ func openInput(command *cobra.Command, path string) (io.ReadCloser, error) {
 	if path == "-" {
 		return io.NopCloser(command.InOrStdin()), nil
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, api.Invalidf("%s is a folder: give one file", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, api.Invalidf("%w", err)

@@ -39,7 +39,10 @@ func watchFile(command *cobra.Command, job *batch.Job) *fileProgress {
 	}
 	job.OnProgress = p.update
 	job.OnWrite = p.clear
-	job.OnIdle = func() { fmt.Fprintln(p.to, "Waiting for a worker to join.") }
+	job.OnWait = func(why string) {
+		p.clear()
+		fmt.Fprintln(p.to, "waiting:", api.Printable(why))
+	}
 	job.OnFault = func(err error) {
 		p.clear()
 		fmt.Fprintf(p.to, "%s: %v; copied through unchanged\n", job.Name, err)

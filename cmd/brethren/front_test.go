@@ -103,7 +103,7 @@ func serveCluster(t *testing.T) string {
 }
 
 func TestAnalysePrintsEveryFieldForEachDepth(t *testing.T) {
-	run := typeIn(t, "", "analyse", "--json", "--depth", "6", "--workers", "2", "--moves", "1. e4 e5 2.Nf3", "--exclude", "Nc6")
+	run := typeIn(t, "", "analyse", "--json", "--depth", "6", "--workers", "2", "--moves", "1. e4 e5 2.Nf3 *", "--exclude", "d6,Nc6")
 	reports := run.reports(t)
 	for i, report := range reports[:len(reports)-1] {
 		if report.Type != api.Iteration || i > 0 && report.Depth <= reports[i-1].Depth {
@@ -144,6 +144,8 @@ func TestExitStatuses(t *testing.T) {
 		"analyse --depth -1":              {2, "negative"},
 		"analyse --moves e5":              {2, "e5"},
 		"analyse games/none.pgn":          {2, "no such file"},
+		"analyse .":                       {2, "is a folder"},
+		"analyse --infinite --depth 1":    {0, ""},
 		"analyse --variant go":            {2, "unknown variant"},
 		"analyse --eval-file none.nnue":   {2, "none.nnue"},
 		"analyse --detach":                {2, "--connect"},

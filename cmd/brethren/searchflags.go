@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -28,19 +29,24 @@ func (f *positionFlags) add(command *cobra.Command) {
 
 // position returns the position that the flags make of a FEN.
 func (f *positionFlags) position(fen string) (position api.Position, err error) {
-	position = api.Position{FEN: fen, Moves: splitMoves(f.moves), Chess960: f.chess960}
+	position = api.Position{FEN: fen, Chess960: f.chess960}
 	position.Variant, position.Definition, err = variants.Resolve(f.variant)
+	position.Moves = splitMoves(f.moves, position)
 	return position, err
 }
 
-// splitMoves splits a list of moves, and drops its move numbers.
-func splitMoves(text string) []string {
+// splitMoves splits a list of moves, and drops its move numbers and result.
+func splitMoves(text string, position api.Position) []string {
+	separator := ", " // in large shogi, a bare comma joins the legs of a move
+	if variants.IsChess(position) {
+		separator = ","
+	}
 	var moves []string
-	for _, word := range strings.Fields(strings.ReplaceAll(text, ", ", " ")) {
+	for _, word := range strings.Fields(strings.ReplaceAll(text, separator, " ")) {
 		if rest := strings.TrimLeft(word, "0123456789"); strings.HasPrefix(rest, ".") {
 			word = strings.TrimLeft(rest, ".")
 		}
-		if word != "" {
+		if !slices.Contains([]string{"", "1-0", "0-1", "1/2-1/2", "*"}, word) {
 			moves = append(moves, word)
 		}
 	}
@@ -104,10 +110,11 @@ func (f *searchFlags) request(command *cobra.Command, fen string) (api.Request, 
 	position, err := f.position(fen)
 	request := api.Request{
 		Position: position, Limits: f.limits(command), MultiPV: f.multiPV,
-		SearchMoves: splitMoves(f.searchMoves), Exclude: splitMoves(f.exclude),
+		SearchMoves: splitMoves(f.searchMoves, position), Exclude: splitMoves(f.exclude, position),
 		Contempt: f.contempt, Swindle: f.swindle, Mistakes: f.mistakes,
 	}
-	if f.infinite {
+	typed := func(name string) bool { return settings.OnCommandLine(command.Flags(), name) }
+	if f.infinite && !slices.ContainsFunc([]string{"time", "depth", "nodes", "mate", "total-time"}, typed) {
 		request.Limits = api.Limits{Infinite: true}
 	}
 	if f.priority != "auto" {

@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -150,9 +151,30 @@ func TestUnusableJobsAreRefused(t *testing.T) {
 	on := startCluster(t)
 	endless := jobFor(scholarsMate)
 	endless.Search.Infinite = true
-	for want, job := range map[string]*batch.Job{"holds no games": jobFor("\n"), "no game or position": jobFor("1. e5 *"), "needs a limit": endless} {
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	must(packer.Write([]byte(scholarsMate)))
+	packer.Close()
+	for want, job := range map[string]*batch.Job{
+		"holds no games": jobFor("\n"), "no game or position": jobFor("1. e5 *"), "needs a limit": endless, "unpack": jobFor(packed.String()),
+	} {
 		if _, err := job.Stream(t.Context(), on, &strings.Builder{}); api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestAFileSaysWhatItWaitsFor(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the next look at the cluster")
+	}
+	on := startWorkers(t, 1)
+	hog := must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
+	for must(hog.Next()).Type != api.Iteration { //nolint:revive // until it has the worker
+	}
+	job, told := jobFor(mateIn1), ""
+	job.OnWait = func(why string) { told = why; hog.Close() }
+	if analyse(t, on, job); !strings.Contains(told, hog.ID()) {
+		t.Errorf("it said %q", told)
 	}
 }

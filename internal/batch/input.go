@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -11,6 +10,7 @@ import (
 	"iter"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"brethren/internal/api"
 	"brethren/internal/epd"
@@ -64,12 +64,17 @@ func (j *Job) openItems() (next func() (item, error), err error) {
 	if err := j.rewind(); err != nil {
 		return nil, err
 	}
-	list := isPositionList(j.Name, j.Input)
+	start, err := io.ReadAll(io.LimitReader(textfile.NewReader(j.Input), sampleBytes))
+	if err != nil {
+		return nil, err
+	}
 	if err := j.rewind(); err != nil {
 		return nil, err
 	}
 	switch {
-	case list:
+	case isBinary(string(start)):
+		return nil, errors.New("it is not text: unpack an archive first, and export a database as PGN")
+	case isPositionList(j.Name, string(start)):
 		return j.records(), nil
 	case !variants.IsChess(j.Search.Position):
 		return nil, errors.New("PGN is for chess: give other games as a list of positions")
@@ -82,12 +87,24 @@ func (j *Job) rewind() error {
 	return err
 }
 
+// sampleBytes is how much of a file is read to tell what it is.
+const sampleBytes = 16 << 10
+
+// isBinary allows text a few stray control characters. Compressed data has a tenth.
+func isBinary(start string) bool {
+	controls := 0
+	for _, char := range start {
+		if char < ' ' && !unicode.IsSpace(char) {
+			controls++
+		}
+	}
+	return controls > 2+len(start)/100
+}
+
 // isPositionList tells EPD from PGN by the first lines, or else by the name.
-func isPositionList(name string, r io.Reader) bool {
-	const linesToTry = 100
-	lines := bufio.NewScanner(textfile.NewReader(r))
-	for i := 0; i < linesToTry && lines.Scan(); i++ {
-		line := strings.TrimSpace(lines.Text())
+func isPositionList(name, start string) bool {
+	for line := range strings.Lines(start) {
+		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") || strings.HasPrefix(line, "{") {
 			return false
 		}

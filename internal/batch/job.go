@@ -26,9 +26,9 @@ type Job struct {
 
 	// These may be nil. They are called on the goroutine that runs the job.
 	OnProgress func(api.Progress)
-	OnFault    func(error) // a game or line that was copied through
-	OnWrite    func()      // before Stream writes, as it may share a terminal
-	OnIdle     func()      // the cluster has no worker at the start
+	OnFault    func(error)      // a game or line that was copied through
+	OnWrite    func()           // before Stream writes, as it may share a terminal
+	OnWait     func(why string) // no worker is free for the file
 }
 
 // Summary counts what the output holds.

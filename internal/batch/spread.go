@@ -50,6 +50,8 @@ type spreader struct {
 
 	slots    int // positions that the cluster searches side by side
 	slotsAge time.Time
+	doneThen int       // the positions done when the slots were counted
+	waiting  string    // why the file had no worker then
 	began    time.Time // as if the earlier runs had led straight into this one
 
 	written  checkpoint
@@ -66,9 +68,6 @@ func spread(ctx context.Context, job *Job, cluster api.Cluster, out output, tota
 	defer cancel()
 	if err := s.countSlots(ctx); err != nil {
 		return Summary{}, err
-	}
-	if s.slots == 0 && job.OnIdle != nil {
-		job.OnIdle()
 	}
 	err := s.feed(ctx)
 	for err == nil && s.inFlight > 0 {
@@ -196,7 +195,26 @@ func (s *spreader) countSlots(ctx context.Context) error {
 		return err
 	}
 	s.slots, _ = status.Ready()
+	why := s.obstacle(&status)
+	if why != "" && why != s.waiting && s.job.OnWait != nil {
+		s.job.OnWait(why)
+	}
+	s.waiting, s.doneThen = why, s.progress.Done
 	return nil
+}
+
+// obstacle says why the file gets no worker, or "". Beside another search, that
+// takes a whole pause between two counts with no answer.
+func (s *spreader) obstacle(status *api.Status) string {
+	if s.slots == 0 {
+		return api.NoWorkers
+	}
+	for _, search := range status.Searches {
+		if search.State == api.Running && search.FileName == "" && s.inFlight > 0 && s.progress.Done == s.doneThen {
+			return fmt.Sprintf("the cluster is busy with the search %s (%s priority)", search.ID, search.Priority)
+		}
+	}
+	return ""
 }
 
 // flush writes the finished items at the window's front.

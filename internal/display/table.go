@@ -17,7 +17,7 @@ const (
 	mostSparks = 16
 	// In a solved position the depths race by. Past racingDepth, one that changes
 	// nothing gets a row only racingPauseMS after the last.
-	racingDepth   = 12
+	racingDepth   = 30
 	racingPauseMS = 100
 )
 

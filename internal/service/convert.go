@@ -44,7 +44,7 @@ func (r *runner) convert(from *coordinator.Report) api.Report {
 		}
 	}
 	r.finishLines(&report)
-	if at := slices.Index(from.Order, from.CurrentMove); at >= 0 && slices.Contains(r.root.moves, from.CurrentMove) {
+	if at := slices.Index(from.Order, from.CurrentMove); from.Kind == coordinator.Update && at >= 0 && slices.Contains(r.root.moves, from.CurrentMove) {
 		report.CurrentMove, report.CurrentMoveNumber = r.root.board.Coordinates(from.CurrentMove), at+1
 	}
 	if from.Kind == coordinator.Waiting {

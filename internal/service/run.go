@@ -1,8 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"brethren/coordinator"
@@ -102,6 +104,7 @@ func (r *runner) ordinary(limits game.Limits, resume *game.Progress) (coordinato
 	r.mu.Lock()
 	r.running = running
 	r.mu.Unlock()
+	var settled []game.Line
 	for stop, hit := r.stopping.Done(), r.hit; ; {
 		select {
 		case <-stop:
@@ -111,12 +114,25 @@ func (r *runner) ordinary(limits game.Limits, resume *game.Progress) (coordinato
 			hit = nil
 			running.PonderHit()
 		case report := <-running.Reports():
-			if report.Kind == coordinator.Result {
+			switch report.Kind {
+			case coordinator.Result:
+				report.Lines = inOrder(report.Lines, settled)
 				return report, report.Err
+			case coordinator.Iteration:
+				settled = report.Lines
 			}
 			r.publish(r.convert(&report))
 		}
 	}
+}
+
+// inOrder returns a stopped search's lines, some of which may be a ply deeper
+// than the rest. Where that leaves them out of order, the last iteration's stand.
+func inOrder(lines, settled []game.Line) []game.Line {
+	if settled == nil || slices.IsSortedFunc(lines, func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) }) {
+		return lines
+	}
+	return settled
 }
 
 // swindle gives the ordinary search its share, then studies the opponent's mistakes.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -185,5 +186,15 @@ func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
 	pv := r.parsePV([]string{"e4", "e5", "Ke3", "Nc6"})
 	if line, _ := r.line(game.Line{PV: append(pv, pv[0], 1<<30)}); strings.Join(line.SAN, " ") != "e4 e5" {
 		t.Errorf("%+v", line)
+	}
+}
+
+func TestLinesComeBestFirstWhereverASearchStops(t *testing.T) {
+	s := starter(t, Config{})()
+	for nodes := uint64(2000); nodes < 8000; nodes += 300 {
+		result := must(api.Run(t.Context(), s, api.Request{Limits: api.Limits{Nodes: nodes}, MultiPV: 3}, nil))
+		if len(result.Lines) != 3 || !slices.IsSortedFunc(result.Lines, func(a, b api.Line) int { return b.Score.Value - a.Score.Value }) {
+			t.Errorf("after %d nodes: %+v", nodes, result.Lines)
+		}
 	}
 }

@@ -5,7 +5,7 @@ import { find, svg } from "./dom.js";
 import { forWhite, pawns } from "./format.js";
 
 const chart = find("chart", SVGSVGElement);
-const plot = { left: 38, right: 392, top: 8, bottom: 128 };
+const plot = { left: 38, right: 388, top: 8, bottom: 128 };
 const gridSteps = [10, 20, 50, 100, 200, 500];
 
 /**
@@ -15,7 +15,7 @@ const gridSteps = [10, 20, 50, 100, 200, 500];
 export function drawChart(bestByDepth, whiteToMove) {
   const points = [...bestByDepth].sort(([a], [b]) => a - b)
     .map(([depth, line]) => ({ depth, move: line.san[0], ...forWhite(line.score, whiteToMove) }));
-  const values = points.length > 0 ? points.map((point) => point.centipawns) : [-50, 50];
+  const values = points.some((point) => point.centipawns !== 0) ? points.map((point) => point.centipawns) : [-50, 50];
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
   const step = gridSteps.find((size) => most - least <= 4 * size) ?? 500;
   const low = Math.floor(least / step) * step;

@@ -38,6 +38,6 @@ export const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 /** @param {number} milliseconds */
 export function duration(milliseconds) {
   const minutes = Math.floor(milliseconds / 60000);
-  if (minutes === 0) return `${(milliseconds / 1000).toFixed(1)} s`;
-  return `${minutes} min ${Math.floor(milliseconds / 1000) % 60} s`;
+  if (minutes === 0) return `${(milliseconds / 1000).toFixed(1)}\u00a0s`;
+  return `${minutes}\u00a0min\u00a0${Math.floor(milliseconds / 1000) % 60}\u00a0s`;
 }

@@ -59,7 +59,7 @@ function describe({ latest, depth, earlier, running }) {
   if (latest.outcome) return "The game is over";
   if (latest.type === "waiting") return latest.message?.replace(/^w/, "W") ?? "Waiting…";
   let reached = earlier ? `Depth ${depth} from an earlier search; now at ${latest.depth}` : `Depth ${depth}`;
-  if (latest.horizon) reached = `Mistakes within ${latest.horizon} plies`;
+  if (latest.horizon) reached = `Traps ${latest.horizon} plies deep`;
   return `${reached} · ${count(latest.nodes)} nodes · ${duration(latest.time_ms)}`;
 }
 
