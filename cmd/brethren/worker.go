@@ -30,7 +30,12 @@ func newWorkerCommand() *cobra.Command {
 		Short: "Give this machine to a cluster until stopped",
 		Long: `Give this machine to a cluster until stopped. A worker may start before its
 coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first.`,
-		Args: cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return api.Invalidf("worker takes no argument: give the cluster's address as --join %s", args[0])
+			}
+			return nil
+		},
 		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
 	}
 	flags := command.Flags()

@@ -2,12 +2,14 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"brethren/internal/api"
 )
@@ -132,6 +134,20 @@ func lanAddresses() []netip.Addr {
 		}
 	}
 	return rank(found)
+}
+
+// vacated reports that an address is no longer this machine's. It asks for a
+// socket there, which sends nothing and costs far less than a list of interfaces.
+func vacated(ip netip.Addr) bool {
+	if ip.IsLoopback() {
+		return false
+	}
+	const discardPort, wsaAddrNotAvail = 9, syscall.Errno(10049)
+	conn, err := net.DialUDP("udp", net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, 0)), net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, discardPort)))
+	if err == nil {
+		conn.Close()
+	}
+	return errors.Is(err, syscall.EADDRNOTAVAIL) || errors.Is(err, wsaAddrNotAvail)
 }
 
 type candidate struct {

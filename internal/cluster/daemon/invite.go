@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,7 +20,7 @@ func (d *coordinatorDaemon) joinAddress() string {
 // the coordinator made, and not where systemd would keep them in its journal:
 // whoever supplies a secret knows it, and a container's output is its log.
 func (d *coordinatorDaemon) invite() {
-	reveal := d.plan.keepsSecret && os.Getenv("JOURNAL_STREAM") == ""
+	reveal := d.plan.keepsSecret && !isJournal(d.Out)
 	command := func(s secret.Secret, arguments, what string) string {
 		if d.plan.secure != nil {
 			arguments += " --tls-ca CA_FILE"
@@ -56,9 +57,22 @@ func (d *coordinatorDaemon) invite() {
 	d.printNotes(reveal)
 }
 
+// isJournal needs more than systemd's variable, which a desktop's terminals inherit.
+func isJournal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	if !ok || os.Getenv("JOURNAL_STREAM") == "" {
+		return false
+	}
+	info, err := file.Stat()
+	return err != nil || info.Mode()&os.ModeSocket != 0
+}
+
 func (d *coordinatorDaemon) printNotes(revealed bool) {
 	if d.plan.keepsSecret {
 		fmt.Fprintf(d.Out, "The secret is kept in %s.\n", filepath.Join(d.State, secretFile))
+	}
+	if !revealed && d.Secret.IsSet() {
+		fmt.Fprintln(d.Out, "SECRET_FILE is a file that holds the secret. BRETHREN_SECRET can give it instead.")
 	}
 	if revealed && runtime.GOOS == "windows" {
 		fmt.Fprintln(d.Out, "On Linux and macOS, start each line with BRETHREN_SECRET=... and no semicolon.")

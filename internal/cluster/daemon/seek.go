@@ -40,8 +40,8 @@ type contact struct {
 // enter returns once this process has joined some member. It listens only after
 // one has answered, so that it never takes the port of a coordinator that is
 // about to start on the same machine.
-func (s *seeker) enter(ctx context.Context) (*gossip.Node, error) {
-	node, err := s.enterBy(ctx, s.seeds)
+func (s *seeker) enter(ctx context.Context, seeds []endpoint) (*gossip.Node, error) {
+	node, err := s.enterBy(ctx, seeds)
 	if err != nil || !node.Self().Addr.Addr().IsLoopback() {
 		return node, err
 	}
@@ -80,6 +80,11 @@ func (s *seeker) enterBy(ctx context.Context, seeds []endpoint) (*gossip.Node, e
 			s.failed(ctx, err)
 		}
 	}
+}
+
+// choosesAddress reports that no flag fixes the address by which others know this member.
+func (s *seeker) choosesAddress() bool {
+	return !s.advertise.IsValid() && (!s.bind.Addr().IsValid() || s.bind.Addr().IsUnspecified())
 }
 
 func (s *seeker) listen(c contact) (*gossip.Node, error) {

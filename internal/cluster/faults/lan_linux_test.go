@@ -49,7 +49,8 @@ func (b *bed) untilWorkers(count int) {
 func TestALANInTwoCommands(t *testing.T) {
 	const delay = 5 * time.Millisecond
 	b := newBed(t, needs{namespaces: true, delay: delay})
-	b.Coordinator = b.shell(b.Home, "server", "brethren coordinator --lan")
+	// A desktop's terminal may have this variable of systemd's, and is no journal.
+	b.Coordinator = b.shell(b.Home, "server", "JOURNAL_STREAM=8:1 brethren coordinator --lan")
 	join, login := b.printed("worker"), b.printed("login")
 	kept, err := os.ReadFile(filepath.Join(b.Dir, "server/.local/state/brethren/coordinator/secret"))
 	b.check(err)

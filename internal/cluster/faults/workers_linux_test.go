@@ -44,10 +44,10 @@ func loseWorkers(t *testing.T, needs needs, harm, heal func(rig.Worker) error) {
 		return len(holders) > 0 && !slices.Contains(holders, "a") && b.state("a").State != "searching"
 	})
 	b.within(time.Second, harmed, "its work was taken over")
+	b.untilSharing("b", "c")
+	b.within(10*time.Second, harmed, "its shards had new owners")
 	b.untilDeeper(client)
 	b.finish(client)
-	b.untilSharing("b", "c")
-	b.within(15*time.Second, harmed, "its shards had new owners, at the latest,")
 
 	const limit = 2 * time.Second
 	client = b.analyse("--time", limit.String())
@@ -135,6 +135,27 @@ func TestWorkerJoinsAndReturns(t *testing.T) {
 		w.Kill()
 	}
 	b.finish(client)
+}
+
+func TestMachinesChangeTheirAddresses(t *testing.T) {
+	b, workers := startBed(t, needs{namespaces: true}, "a", "b")
+	client := b.analyse()
+	b.untilSearching("a", "b")
+	mover := workers[0]
+	b.check(b.Network.Renumber(mover.Host))
+	moved := time.Now()
+	b.untilSays(mover.Process, "reconnected to the broker")
+	b.untilSearching("a")
+	b.within(2*time.Second, moved, "on its machine's new address, it had work")
+	b.untilSays(b.Coordinator, "member joined", "name=a", mover.Host.IP.String()+":")
+	b.until("its former self to be forgotten", func() bool { return b.Metrics()["brethren_members"] == 3 })
+	b.untilSharing("a", "b")
+	b.untilDeeper(client)
+	b.finish(client)
+
+	b.check(b.Network.Renumber(b.Home))
+	b.untilSays(b.Coordinator, "no longer has the address", "start the coordinator again")
+	b.alive(mover.Process, b.Coordinator)
 }
 
 func TestAWorkerWithAnotherEngine(t *testing.T) {

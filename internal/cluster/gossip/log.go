@@ -13,7 +13,7 @@ const (
 	// signWindow is the time within which a sign must recur to count.
 	signWindow = 10 * time.Second
 	// warnEvery spaces the warnings of one kind.
-	warnEvery = time.Minute
+	warnEvery = 30 * time.Second
 )
 
 // signs are those of memberlist's lines that a user can act on. One lost packet

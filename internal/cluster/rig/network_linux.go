@@ -23,6 +23,7 @@ type Network struct {
 	hub   *Host      // holds the bridge
 	wires *slowWires // instead, for links with delay
 	hosts []*Host
+	used  int // addresses
 }
 
 // Host is a machine on the network, whose link is called eth0.
@@ -60,7 +61,7 @@ func (n *Network) AddHost() (*Host, error) {
 		return &Host{IP: netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
 	}
 	number := len(n.hosts) + 1
-	h, err := newHost(netip.AddrFrom4([4]byte{10, 77, byte(number >> 8), byte(number)}))
+	h, err := newHost(n.freshAddress())
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +77,17 @@ func (n *Network) AddHost() (*Host, error) {
 		return nil, err
 	}
 	return h, h.ip("link set lo up", fmt.Sprintf("addr add %s/16 dev eth0", h.IP), "link set eth0 up")
+}
+
+func (n *Network) freshAddress() netip.Addr {
+	n.used++
+	return netip.AddrFrom4([4]byte{10, 77, byte(n.used >> 8), byte(n.used)})
+}
+
+// Renumber gives a running host another address, as DHCP may. It is for links with no delay.
+func (n *Network) Renumber(h *Host) error {
+	h.IP = n.freshAddress()
+	return h.ip("addr flush dev eth0", fmt.Sprintf("addr add %s/16 dev eth0", h.IP))
 }
 
 // Close removes the network, once its processes have ended.
