@@ -6,9 +6,11 @@ import (
 	"brethren/internal/game"
 )
 
-// wait tells the client its place, when that changes.
+// wait tells the client its place, when that changes. Far back in the queue it
+// must change by a share, or each search that ends would cost a report to all.
 func (q *search) wait(place int) {
-	if place != q.place {
+	const exactPlaces = 16
+	if max(place-q.place, q.place-place) > place/exactPlaces {
 		q.place = place
 		q.emit(Waiting)
 	}
