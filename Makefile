@@ -29,5 +29,5 @@ profile: ## refresh the profile that guides the compiler
 generate: ## the AVX2 assembly
 	go generate ./...
 
-dist: ## release archives, into dist/
-	go run ./deploy/dist
+dist: ## release archives, into dist/; TARGETS=linux/amd64 builds one
+	go run ./deploy/dist $(TARGETS:%=-targets %) $(VERSION:%=-version %)

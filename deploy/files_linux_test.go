@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"debug/elf"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -77,6 +78,20 @@ func TestComposeFile(t *testing.T) {
 	}
 }
 
+func TestChartRefusesBadValues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs other programs")
+	}
+	for values, want := range map[string]string{
+		"workers.replicas=8": "workers", "worker.replica=8": "replica", "secret=12345678": "secret", "logLevel=loud": "logLevel",
+	} {
+		text, err := exec.Command(testenv.Program(t, "helm"), "template", "helm/brethren", "--set", values).CombinedOutput()
+		if err == nil || !strings.Contains(string(text), want) {
+			t.Errorf("%s gave %v: %.300s", values, err, text)
+		}
+	}
+}
+
 func TestSystemdUnits(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs other programs")
@@ -106,6 +121,12 @@ func TestReleaseArchiveRuns(t *testing.T) {
 	in(testenv.Root(), exec.Command("go", "run", "./deploy/dist", "-o", dir, "-version", "v9", "-targets", "linux/"+runtime.GOARCH))
 	in(dir, exec.Command("sha256sum", "-c", "SHA256SUMS"))
 	in(dir, exec.Command("tar", "xzf", name+".tar.gz"))
+	program, err := elf.Open(filepath.Join(dir, name, "brethren"))
+	check(t, err)
+	defer program.Close()
+	if program.Section(".interp") != nil {
+		t.Error("the program is not static")
+	}
 	for args, want := range map[string]string{"version": "brethren v9 ", "analyse --workers 2 --depth 8 --json": `"type":"result"`} {
 		command := exec.Command("./brethren", strings.Fields(args)...)
 		command.Env = []string{"HOME=" + dir}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,7 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", describe(), "the release's name")
 	out := flag.String("o", "dist", "the folder for the archives")
-	targets := flag.String("targets", allTargets, "the systems to build for")
+	targets := flag.String("targets", allTargets, "the systems to build for, with commas")
 	flag.Parse()
 	if err := os.MkdirAll(*out, 0o755); err != nil {
 		log.Fatal(err)
@@ -56,7 +57,7 @@ func describe() string {
 func release(target, version string) (name string, archive []byte, err error) {
 	system, arch, ok := strings.Cut(target, "/")
 	if !ok {
-		return "", nil, fmt.Errorf("want a target such as linux/amd64")
+		return "", nil, errors.New("want a target such as linux/amd64")
 	}
 	stage, err := os.MkdirTemp("", "brethren-dist-")
 	if err != nil {
@@ -65,16 +66,16 @@ func release(target, version string) (name string, archive []byte, err error) {
 	defer os.RemoveAll(stage)
 	name = fmt.Sprintf("brethren-%s-%s-%s", version, system, arch)
 	folder := filepath.Join(stage, name)
+	for _, extra := range extras {
+		if err := copyTree(extra, folder); err != nil {
+			return "", nil, err
+		}
+	}
 	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version,
 		"-o", folder+string(filepath.Separator), "./cmd/brethren", "./cmd/brethren-lab")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := build.Run(); err != nil {
 		return "", nil, fmt.Errorf("building: %w", err)
-	}
-	for _, extra := range extras {
-		if err := copyTree(extra, folder); err != nil {
-			return "", nil, err
-		}
 	}
 	if system == "windows" {
 		archive, err = zipUp(os.DirFS(stage))
