@@ -35,6 +35,12 @@ func (b *Board) CheapestAttacker(side variant.Side, s Square) int32 {
 	return least
 }
 
+// Attackers appends a move to an occupied square for each of a side's men, but
+// for its Emperors, who attack it.
+func (b *Board) Attackers(list []game.Move, side variant.Side, s Square) []game.Move {
+	return b.attacksOn(list, side, s, allRoutes)
+}
+
 // Surroundings counts, for the piece on s, the friends and guards next to it,
 // the friends among those who are under attack, and the empty squares in its view.
 func (b *Board) Surroundings(s Square) (guards, besieged, open int) {

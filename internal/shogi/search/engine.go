@@ -38,6 +38,8 @@ type searcher struct {
 
 	frames  []frame                // by ply
 	history [][board.Squares]int16 // of quiet moves, by piece and destination
+
+	attackers [2][]game.Move // of each side, during an exchange
 }
 
 // frame is the state of the node at one ply.

@@ -152,24 +152,3 @@ func shelter(b *board.Board, king board.Square) int32 {
 	guards, besieged, open := b.Surroundings(king)
 	return int32(guards*guardBonus - besieged*besiegedGuard - open*openSquare)
 }
-
-// exchange returns the material that a capture gains at once, and what is left
-// of that if the capturer is taken in turn. A lion that moves on, or stays, is
-// trusted to find a safe square.
-func (e *evaluator) exchange(b *board.Board, m game.Move) (gain, net int32) {
-	from, to := board.From(m), board.To(m)
-	mover := &e.pieces[b.Piece(from)]
-	arriver := &e.pieces[mover.promoted]
-	gain = arriver.value - mover.value + e.pieces[b.Piece(board.Via(m))].value
-	if to == from || b.Piece(to) == 0 {
-		return gain, gain
-	}
-	gain += e.pieces[b.Piece(to)].value
-	switch us := b.ToMove(); {
-	case !b.Attacks(us.Other(), to):
-		return gain, gain
-	case mover.royal && b.Royals(us) == 1:
-		return gain, -soleRoyal
-	}
-	return gain, gain - arriver.value
-}

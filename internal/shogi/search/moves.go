@@ -45,7 +45,7 @@ func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 	}
 	depth := int(n.depth)
 	if s.board.IsCapture(m) {
-		_, net := s.exchange(s.board, m)
+		_, net := s.exchange(m)
 		if net >= 0 {
 			return child
 		}

@@ -77,10 +77,27 @@ func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 	if n.pv || n.inCheck || n.beta.IsDecisive() {
 		return 0, false
 	}
-	if n.depth <= standDepth && n.eval-standMargin*game.Score(n.depth) >= n.beta {
+	surplus := n.eval - standMargin*game.Score(n.depth) - n.beta
+	if n.depth <= standDepth && surplus >= 0 && !s.mayLose(max(int32(surplus), standThreat)) {
 		return n.eval, true
 	}
 	return s.tryNullMove(n)
+}
+
+// mayLose reports that the side to move has an endangered piece of at least some
+// value. It may be trapped, and a search that stood on its lead there would see
+// the trap only while level: it would give men away to hide the greater loss.
+func (s *searcher) mayLose(least int32) bool {
+	for square := range s.board.Men(s.board.ToMove()) {
+		value := s.pieces[s.board.Piece(square)].value
+		if value < least {
+			break
+		}
+		if s.endangered(square, value) {
+			return true
+		}
+	}
+	return false
 }
 
 // ended scores a node where the game is over, or will be after one move, or

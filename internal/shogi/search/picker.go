@@ -99,7 +99,7 @@ func (s *searcher) queueCaptures(p *picker) {
 	p.generated, p.captures = s.board.Captures(p.generated[:0]), p.captures[:0]
 	for _, m := range p.generated {
 		if m != p.given[0] {
-			p.captures = append(p.captures, ranked(m, captureRank(s.exchange(s.board, m))))
+			p.captures = append(p.captures, ranked(m, captureRank(s.exchange(m))))
 		}
 	}
 	p.captures.order()

@@ -53,7 +53,7 @@ func (s *searcher) queueGains(p *picker, need int32, past int) {
 		if board.Via(m) != board.NoSquare && b.Piece(board.To(m)) == 0 {
 			continue // capturing without moving stands for a lion's ways to run on
 		}
-		if gain, net := s.exchange(b, m); gain > need && net >= 0 {
+		if gain, net := s.trade(b, m); gain > need && net >= 0 {
 			p.captures = append(p.captures, ranked(m, captureRank(gain, net)))
 		}
 	}

@@ -76,6 +76,27 @@ func TestTakesWhatHangsAndNotWhatIsProtected(t *testing.T) {
 	}
 }
 
+// The hook mover on o2 can be trapped, which no sacrifice elsewhere prevents.
+func TestGivesNothingAwayToHideATrap(t *testing.T) {
+	setup := &game.Setup{Variant: "daidai", FEN: "3,vR,vSMo,vDK,vFTp,vRG,vK,vLG,vFK,vFDe,vDH,vFCh,2,vL/4,vFD,1,vKy,vG,vNK,vG,1,vCSw,vPSt,3,vRC/4,vBM,vFH,1,vS,3,vWBf,2,vOK,vVM,1/" +
+		"1,vPS,vSB,2,vSt,vI,2,FCh,vS,vSD,1,vWB,vNB,2/1,vSM,1,vAB,6,vOR,vI,vSt,2,vSM,vLCh/1,vP,1,vP,3,vC,vP,2,vP,vP,vAB,1,vP,vP/" +
+		"4,vEBa,2,vP,5,vP,3/2,vP,1,vP,12/9,FD,7/" +
+		"1,P,1,vEB,4,I,1,FH,6/6,VO,4,SB,5/2,P,5,P,4,P,1,P,P/" +
+		"6,St,I,SM,1,BM,1,AB,2,SM,RCh/vL,6,C,GBd,C,3,EBa,B,PS,WT/vRC,VM,3,WBf,CSw,S,GD,8/" +
+		"vWT,4,DH,PSt,G,NK,G,S,3,vHM,1,RC/5,FDe,1,LG,K,RG,FTp,2,R,2,L b"}
+	us, them := newPlayer(t), newPlayer(t)
+	first := us.think(t, setup, game.Limits{Depth: 7}).Lines[0].Score
+	var last game.Score
+	for range 6 {
+		setup.Moves = append(setup.Moves, us.think(t, setup, game.Limits{Nodes: 20000}).Lines[0].PV[0])
+		reply := them.think(t, setup, game.Limits{Depth: 1}).Lines[0]
+		setup.Moves, last = append(setup.Moves, reply.PV[0]), -reply.Score
+	}
+	if last < first-1000 {
+		t.Errorf("the score fell from %d to %d", first, last)
+	}
+}
+
 func TestBlockedSideDraws(t *testing.T) {
 	setup := tiny(t, "K,P,5/P,P,5/7/7/7/7/6,vK b")
 	s := newPlayer(t).rooted(t, setup)

@@ -26,6 +26,7 @@ var nearRoyal = [32]int32{1: 70, 2: 64, 3: 46, 4: 30, 5: 18, 6: 10, 7: 4}
 const (
 	standDepth  game.Depth = 5 // up to here, a node far above beta returns its evaluation
 	standMargin game.Score = 160
+	standThreat int32      = 1000 // unless a piece of at least this value is in danger
 
 	nullDepth     game.Depth = 2
 	nullReduction game.Depth = 3
