@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -212,11 +213,22 @@ func TestCapturesComeBestVictimFirst(t *testing.T) {
 	}
 }
 
+func TestRangesOfVictimsMakeUpAllCaptures(t *testing.T) {
+	for _, v := range variants(t) {
+		for seed := range uint64(20) {
+			b, border := New(v, scattered(v, rand.New(rand.NewPCG(seed, 7)))), int32(seed)*60
+			if both := b.CapturesBetween(b.CapturesBetween(nil, border, math.MaxInt32), 0, border); !slices.Equal(both, b.Captures(nil)) {
+				t.Fatalf("%s, seed %d: the captures differ when split at %d", v.Name, seed, border)
+			}
+		}
+	}
+}
+
 func TestLikelyCapturesLeaveOutOnlyWhatTheySay(t *testing.T) {
 	for _, v := range variants(t) {
 		for seed := range uint64(20) {
 			b, least := New(v, scattered(v, rand.New(rand.NewPCG(seed, 6)))), int32(seed)*60
-			likely := b.LikelyCaptures(nil, least)
+			likely := b.LikelyCaptures(nil, least, math.MaxInt32)
 			for _, m := range b.Captures(nil) {
 				mover, first := b.manAt(From(m)), cmp.Or(Via(m), To(m))
 				victim := b.manAt(first)

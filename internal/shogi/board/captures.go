@@ -10,17 +10,24 @@ import (
 
 // Captures appends the captures of the side to move, read from the map, best
 // victim first. A lion's double capture comes with its first victim.
-func (b *Board) Captures(list []game.Move) []game.Move { return b.captures(list, 0, 0) }
+func (b *Board) Captures(list []game.Move) []game.Move {
+	return b.CapturesBetween(list, 0, math.MaxInt32)
+}
 
-// LikelyCaptures is Captures down to victims of the least value given. It leaves
-// out most of those in which a hook mover takes a protected piece of less value:
-// they are legion, and they lose.
-func (b *Board) LikelyCaptures(list []game.Move, least int32) []game.Move {
-	return b.captures(list, least, b.leastHook[b.toMove&1])
+// CapturesBetween is Captures of the victims from one value up to, but not
+// including, another.
+func (b *Board) CapturesBetween(list []game.Move, least, below int32) []game.Move {
+	return b.captures(list, least, below, 0)
+}
+
+// LikelyCaptures is CapturesBetween without most of those in which a hook mover
+// takes a protected piece of less value: they are legion, and they lose.
+func (b *Board) LikelyCaptures(list []game.Move, least, below int32) []game.Move {
+	return b.captures(list, least, below, b.leastHook[b.toMove&1])
 }
 
 // captures leaves out hook attacks on protected victims worth less than cheap.
-func (b *Board) captures(list []game.Move, least, cheap int32) []game.Move {
+func (b *Board) captures(list []game.Move, least, below, cheap int32) []game.Move {
 	us := b.toMove & 1
 	if b.royalty[us] == 0 {
 		return list
@@ -29,7 +36,7 @@ func (b *Board) captures(list []game.Move, least, cheap int32) []game.Move {
 	ours := uint64(1<<32-1) << (us * 32)
 	for word := b.words[us^1][0]; word < b.words[us^1][1]; word++ {
 		men := (*[64]man)(b.men[word*64:])
-		victims := b.alive[word] & worthAtLeast(men, least)
+		victims := b.alive[word] & worthAtLeast(men, least) &^ worthAtLeast(men, below)
 		if !emperor {
 			victims = m.attacked(men, victims, ours, cheap)
 		}
@@ -47,7 +54,10 @@ func (b *Board) captures(list []game.Move, least, cheap int32) []game.Move {
 
 // worthAtLeast returns the set of men worth at least so much, by a binary search.
 func worthAtLeast(men *[64]man, least int32) uint64 {
-	if men[63].value >= least {
+	switch {
+	case men[0].value < least:
+		return 0
+	case men[63].value >= least:
 		return math.MaxUint64
 	}
 	count := 0

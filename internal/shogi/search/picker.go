@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"brethren/internal/game"
 	"brethren/internal/shogi/board"
 )
@@ -12,6 +14,7 @@ type picker struct {
 	skipQuiets bool
 	given      [3]game.Move // the table's move and the killers, where they were legal
 	generated  []game.Move
+	doubtful   []game.Move // captures that lose if the capturer is lost for nothing
 	captures   queue
 	quiets     queue
 }
@@ -20,8 +23,12 @@ type stage uint8
 
 const (
 	tableStage stage = iota
-	makeCaptures
-	goodCaptures
+	makeGreatCaptures
+	greatCaptures
+	makeSmallCaptures
+	smallCaptures
+	reviewCaptures
+	reviewedCaptures
 	firstKiller
 	secondKiller
 	makeQuiets
@@ -53,10 +60,17 @@ func (s *searcher) pick(p *picker, n *node) game.Move {
 				p.given[0] = n.tableMove
 				return n.tableMove
 			}
-		case makeCaptures:
-			s.queueCaptures(p)
+		case makeGreatCaptures:
+			p.captures, p.doubtful = p.captures[:0], p.doubtful[:0]
+			s.queueCaptures(p, greatVictim, math.MaxInt32)
 			p.stage++
-		case goodCaptures:
+		case makeSmallCaptures:
+			s.queueCaptures(p, 0, greatVictim)
+			p.stage++
+		case reviewCaptures:
+			s.queueDoubtful(p)
+			p.stage++
+		case greatCaptures, smallCaptures, reviewedCaptures:
 			if len(p.captures) > 0 && p.captures[0].rank() >= 0 {
 				return p.captures.pop()
 			}
@@ -95,12 +109,24 @@ func captureRank(gain, net int32) int32 {
 	return 8*gain + net
 }
 
-func (s *searcher) queueCaptures(p *picker) {
-	p.generated, p.captures = s.board.Captures(p.generated[:0]), p.captures[:0]
+// queueCaptures queues the sure captures of victims in a range of values.
+func (s *searcher) queueCaptures(p *picker, least, below int32) {
+	p.generated = s.board.CapturesBetween(p.generated[:0], least, below)
 	for _, m := range p.generated {
-		if m != p.given[0] {
-			p.captures = append(p.captures, ranked(m, captureRank(s.exchange(m))))
+		switch gain, net := s.trade(s.board, m); {
+		case m == p.given[0]:
+		case net < 0:
+			p.doubtful = append(p.doubtful, m)
+		default:
+			p.captures = append(p.captures, ranked(m, captureRank(gain, net)))
 		}
+	}
+	p.captures.order()
+}
+
+func (s *searcher) queueDoubtful(p *picker) {
+	for _, m := range p.doubtful {
+		p.captures = append(p.captures, ranked(m, captureRank(s.exchange(m))))
 	}
 	p.captures.order()
 }

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"brethren/internal/game"
 	"brethren/internal/shogi/board"
 )
@@ -16,12 +18,16 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 	}
 	pv := beta-alpha > 1
 	alpha = max(alpha, best)
-	s.queueGains(&f.picker, int32(alpha-best-deltaMargin), past)
-	if len(f.captures) > 0 {
-		s.host.Interior++
-	}
-	for range min(quietWidth, len(f.captures)) {
-		m := f.captures.pop()
+	need := int32(alpha - best - deltaMargin)
+	f.stage, f.captures = makeGreatCaptures, f.captures[:0]
+	for tried := range quietWidth {
+		m := s.pickGain(&f.picker, need, past)
+		if m == game.NoMove {
+			break
+		}
+		if tried == 0 {
+			s.host.Interior++
+		}
 		s.make(m, ply, false)
 		s.host.Visit()
 		score, over := s.ended(ply+1, pv)
@@ -40,15 +46,28 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 	return best
 }
 
-// queueGains queues the captures that gain more than need and lose nothing.
-func (s *searcher) queueGains(p *picker, need int32, past int) {
-	b := s.board
-	if past < freePlies {
-		p.generated = b.LikelyCaptures(p.generated[:0], need-promotionMargin)
-	} else {
-		p.generated = b.CapturesOf(p.generated[:0], board.To(b.LastMove()))
+// pickGain returns the next capture that gains more than need and loses nothing,
+// or NoMove. Small victims are looked for only once the great ones are spent.
+func (s *searcher) pickGain(p *picker, need int32, past int) game.Move {
+	b, least := s.board, need-promotionMargin
+	for len(p.captures) == 0 {
+		switch {
+		case p.stage == makeGreatCaptures && past >= freePlies:
+			p.stage, p.generated = smallCaptures, b.CapturesOf(p.generated[:0], board.To(b.LastMove()))
+		case p.stage == makeGreatCaptures:
+			p.stage, p.generated = makeSmallCaptures, b.LikelyCaptures(p.generated[:0], max(least, greatVictim), math.MaxInt32)
+		case p.stage == makeSmallCaptures && least < greatVictim:
+			p.stage, p.generated = smallCaptures, b.LikelyCaptures(p.generated[:0], least, greatVictim)
+		default:
+			return game.NoMove
+		}
+		s.queueGains(p, need)
 	}
-	p.captures = p.captures[:0]
+	return p.captures.pop()
+}
+
+func (s *searcher) queueGains(p *picker, need int32) {
+	b := s.board
 	for _, m := range p.generated {
 		if board.Via(m) != board.NoSquare && b.Piece(board.To(m)) == 0 {
 			continue // capturing without moving stands for a lion's ways to run on

@@ -65,6 +65,7 @@ const (
 
 // Move ordering.
 const (
+	greatVictim  = 400 // captures of such pieces are tried before the rest are generated
 	historyLimit = 8192
 	historyStep  = 48      // times depth squared
 	gainWeight   = 16      // history points for a point of evaluation gained
