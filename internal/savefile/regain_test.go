@@ -13,11 +13,12 @@ import (
 )
 
 // cost is what a search took, with any loading before it.
-type cost struct{ nodes, seconds float64 }
+type cost struct{ nodes, lastPlyNodes, seconds float64 }
 
 // BenchmarkRegain saves a search of each position in turn, and loads it into
 // fresh clusters. One goes on from the saved lines, as --load does. Another gets
-// only the table, and searches to the saved depth again.
+// only the table, and searches to the saved depth again. A third goes a ply
+// deeper, beside a search that was never interrupted.
 func BenchmarkRegain(b *testing.B) {
 	const depth = 20
 	check := func(err error) {
@@ -29,49 +30,52 @@ func BenchmarkRegain(b *testing.B) {
 	engine, err := config.NewEngine()
 	check(err)
 	defer engine.Close()
-	path := ""
-	// A search that does not load the file saves it.
-	search := func(request api.Request, load, resume bool) cost {
+	search := func(request api.Request, load, save string) (took cost) {
 		cluster, err := local.Start(config, engine)
 		check(err)
 		defer cluster.Close()
 		began := time.Now()
-		if load {
-			saved, err := savefile.Open(path)
+		if load != "" {
+			saved, err := savefile.Open(load)
 			check(err)
-			_, err = saved.Restore(b.Context(), path, cluster)
+			_, err = saved.Restore(b.Context(), load, cluster)
 			check(err)
-			if resume {
-				request.Resume = saved.ResumeFor(&request)
-			}
 		}
-		result, err := api.Run(b.Context(), cluster, request, nil)
+		result, err := api.Run(b.Context(), cluster, request, func(report api.Report) {
+			if report.Type == api.Iteration {
+				took.lastPlyNodes, took.nodes = float64(report.Nodes)-took.nodes, float64(report.Nodes)
+			}
+		})
 		check(err)
-		took := cost{float64(result.Nodes), time.Since(began).Seconds()}
-		if !load {
-			_, err = savefile.Save(b.Context(), path, cluster, savefile.Analysis{Request: request, Report: result})
+		took.seconds = time.Since(began).Seconds()
+		if save != "" {
+			_, err = savefile.Save(b.Context(), save, cluster, savefile.Analysis{Request: request, Report: result})
 			check(err)
 		}
 		return took
 	}
-	percents := map[string][]float64{}
+	ratios := map[string][]float64{}
 	for i, fens := 0, bench.Middlegames(); b.Loop(); i++ {
-		path = filepath.Join(b.TempDir(), "save")
-		request := api.Request{Position: api.Position{FEN: fens[i%len(fens)]}, Limits: api.Limits{Depth: depth}}
-		first := search(request, false, false)
-		lines, table := search(request, true, true), search(request, true, false)
-		request.Depth++
-		next := search(request, true, true)
+		path := filepath.Join(b.TempDir(), "save")
+		fresh := api.Request{Position: api.Position{FEN: fens[i%len(fens)]}, Limits: api.Limits{Depth: depth}}
+		first := search(fresh, "", path)
+		saved, err := savefile.Open(path)
+		check(err)
+		resumed := fresh
+		resumed.Resume = saved.ResumeFor(&fresh)
+		lines, table := search(resumed, path, ""), search(fresh, path, "")
+		fresh.Depth, resumed.Depth = depth+1, depth+1
+		next, straight := search(resumed, path, ""), search(fresh, "", "")
 		for name, ratio := range map[string]float64{
-			"the saved depth, time":                    lines.seconds / first.seconds,
-			"the saved depth from the table, time":     table.seconds / first.seconds,
-			"the saved depth from the table, nodes":    table.nodes / first.nodes,
-			"one ply more than the saved depth, nodes": next.nodes / first.nodes,
+			"the saved depth, % of the time":                  100 * lines.seconds / first.seconds,
+			"the saved depth from the table, % of the time":   100 * table.seconds / first.seconds,
+			"the saved depth from the table, % of the nodes":  100 * table.nodes / first.nodes,
+			"the next depth, times the nodes without a break": next.nodes / straight.lastPlyNodes,
 		} {
-			percents[name] = append(percents[name], 100*ratio)
+			ratios[name] = append(ratios[name], ratio)
 		}
 	}
-	for name, samples := range percents {
-		b.Logf("%s: %v%% of the first search", name, estimate.Of(samples))
+	for name, samples := range ratios {
+		b.Logf("%s: %v", name, estimate.Of(samples))
 	}
 }

@@ -173,6 +173,9 @@ func set(flag *pflag.Flag, source string, values ...any) error {
 		return fmt.Errorf("%s takes one value, not a list", source)
 	}
 	for _, value := range values {
+		if _, isText := value.(string); !isText && has(flag, confidential) {
+			return fmt.Errorf("%s must be in quotes, or it is read as a number", source)
+		}
 		text := fmt.Sprint(value)
 		if number, ok := value.(float64); ok {
 			text = strconv.FormatFloat(number, 'f', -1, 64)

@@ -24,6 +24,7 @@ func resolve(t *testing.T, file string, args ...string) (string, error) {
 	flags.Var(&hash, "hash", "")
 	flags.String("output", "", "")
 	FlagOnly(flags, "output")
+	Confidential(flags, new(string), "secret")
 	if err := worker.ParseFlags(args); err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +56,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"max-nsp: 1":         `unknown setting "max-nsp"`,
 		"worker:\n  hahs: 1": `unknown setting "worker.hahs"`,
 		"output: a.pgn":      "unknown setting",
+		"secret: 01234567":   "in quotes",
 		"hash: [":            "line 1",
 	} {
 		if _, err := resolve(t, file); err == nil || !strings.Contains(err.Error(), want) {
