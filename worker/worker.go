@@ -94,7 +94,6 @@ func Start(config Config) (*Worker, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	w.stop = stop
 	w.running.Go(func() { w.work(ctx) })
-	w.running.Go(func() { w.beat(ctx) })
 	w.running.Go(func() { w.exchange.rebalance(ctx) })
 	w.running.Go(func() {
 		w.exchange.table.Warm(ctx)
@@ -105,6 +104,7 @@ func Start(config Config) (*Worker, error) {
 		return nil, fmt.Errorf("subscribing worker %s: %w", config.Name, err)
 	}
 	w.agenda.heartbeat()
+	w.running.Go(func() { w.beat(ctx) })
 	return w, nil
 }
 
@@ -112,7 +112,6 @@ func (w *Worker) subscribe() error {
 	name := w.config.Name
 	return errors.Join(
 		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
-		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.agenda.hear(beacon) }),
 		listen(w.link, wire.PushSubject, func(share *wire.Share, _ string) { w.exchange.receive(share) }),
 		listen(w.link, wire.ShardSubject(name), func(share *wire.Share, _ string) { w.exchange.receive(share) }),
 		listen(w.link, wire.ControlSubject(name), func(request *wire.Control, reply string) {
@@ -121,6 +120,8 @@ func (w *Worker) subscribe() error {
 			}
 			w.link.send(reply, w.exchange.control(request))
 		}),
+		// Last, since the answer to a beacon tells the coordinator that the worker listens.
+		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.agenda.hear(beacon) }),
 	)
 }
 
