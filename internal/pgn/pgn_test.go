@@ -45,6 +45,7 @@ var dialects = []struct{ name, read, written string }{
 	{"unescaped tags", "[A \"x \"y\"\"]\r\r[B \"z \\\"] [C \"\\\"\"]\r*", "[A \"x \\\"y\\\"\"]\n[B \"z \\\\\"]\n[C \"\\\"\"]\n\n*"},
 	{"missing results", "[Result \"0-1\"]\n1. e4\n[Event \"b\"]\n[Event \"c\"]\n",
 		"[Result \"0-1\"]\n\n1. e4 0-1\n\n[Event \"b\"]\n\n*\n\n[Event \"c\"]\n\n*"},
+	{"long marks", "1. e4??? 0-0!!! *", "1. e4?? O-O!! *"},
 	{"no tags", "e4 * d4 1-0", "1. e4 *\n\n1. d4 1-0"},
 	{"set up", `[FEN "k7/8/8/8/8/8/8/K7 b - - 0 40"] Kb8 Kb1`, "[FEN \"k7/8/8/8/8/8/8/K7 b - - 0 40\"]\n\n40... Kb8 41. Kb1 *"},
 }

@@ -44,14 +44,15 @@ func (r *Reader) readWord(line *Variation, t token) {
 		return
 	}
 	text := strings.TrimRight(word, "!?")
-	move := Move{Text: text, Suffix: word[len(text):], Line: t.line}
+	// PGN has no mark longer than two signs, so !!! becomes !!.
+	move := Move{Text: text, Suffix: word[len(text):min(len(word), len(text)+2)], Line: t.line}
 	first, _ := utf8.DecodeRuneInString(text)
 	switch {
 	case slices.Contains(nullMoves, text):
 		move.Text = Null
 	case strings.HasPrefix(text, "0-0"):
 		move.Text = strings.ReplaceAll(text, "0", "O")
-	case len(move.Suffix) > 2 || len(text) < 2 || slices.Contains(noise, text) ||
+	case len(text) < 2 || slices.Contains(noise, text) ||
 		!unicode.IsLetter(first) && !strings.ContainsRune(figurines, first):
 		r.fail(t.line, fmt.Sprintf("%.40q is not a move", t.text))
 	}

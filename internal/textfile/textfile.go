@@ -17,7 +17,8 @@ import (
 // are often files of both kinds joined together. Byte order marks, NULs and the
 // end-of-file mark of DOS are dropped wherever they stand.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), &cleaner{}))
+	// Two readers, since transform.Chain can fail where text grows at a buffer's end.
+	return transform.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), &cleaner{})
 }
 
 // ReadFile returns a whole file as NewReader would stream it.
