@@ -116,6 +116,21 @@ func TestAgreesWithPythonChess(t *testing.T) {
 	}
 }
 
+func TestUnpackedFilesGiveTheSameValues(t *testing.T) {
+	packed, _ := open(t, testenv.Data(t, "syzygy/tables"))
+	unpacked, _ := open(t, testenv.Data(t, "syzygy/tables"))
+	rng := rand.New(rand.NewPCG(7, 7))
+	for _, name := range []string{"KNvK", "KPvK", "KBBvK"} {
+		defer unpacked.Unpack(name)()
+		for range 1000 {
+			pos := randomPosition(name, rng)
+			wdl, _ := packed.WDL(&pos)
+			dtz, _ := packed.DTZ(&pos)
+			expect(t, unpacked, &pos, strconv.Itoa(int(wdl)), strconv.Itoa(dtz))
+		}
+	}
+}
+
 func TestNoProbeWithCastlingRights(t *testing.T) {
 	tables, _ := open(t, testenv.Data(t, "syzygy/tables"))
 	if _, ok := tables.WDL(position(t, "4k3/8/8/8/8/8/8/4K2R w K - 0 1")); ok {

@@ -27,6 +27,8 @@ type stream struct {
 	directory []byte // for the middle of each stride: its block (4 bytes) and place there (2)
 	lengths   []byte // for each block: its number of values less one (2 bytes)
 	data      []byte
+
+	unpacked []uint16 // every value, if unpack was called
 }
 
 // The bits of stream.flags. All but the last are for DTZ.
@@ -146,6 +148,9 @@ func (s *stream) value(index uint64) int {
 	if s.flags&flagConstant != 0 {
 		return s.constant
 	}
+	if s.unpacked != nil {
+		return int(s.unpacked[index])
+	}
 	block, place := s.locate(index)
 	sym, place := s.decode(s.data[uint64(block)<<s.blockShift:], place)
 	for sym.right != leaf {
@@ -181,18 +186,47 @@ func (s *stream) blockLength(block int) int {
 }
 
 // decode finds the symbol that covers a place in a block, and the place in it.
-// It may look a few bytes past the block: the checksum ends every file.
 func (s *stream) decode(block []byte, place int) (symbol, int) {
 	for at := uint(0); ; {
-		window := binary.BigEndian.Uint64(block[at/8:]) << (at % 8)
-		i := s.lengthOf(window, int(s.guesses[window>>(64-guessBits)]))
-		width := s.shortest + uint(i)
-		offset := (window - s.codes[i].least) >> (64 - width)
-		sym := s.symbols[s.codes[i].symbol+int(min(offset, math.MaxUint16))]
+		sym, width := s.symbolAt(block, at)
 		if place < int(sym.span) {
 			return sym, place
 		}
 		place -= int(sym.span)
 		at += width
 	}
+}
+
+// symbolAt reads the code that starts at a bit. It may look a few bytes past the
+// block: the checksum ends every file.
+func (s *stream) symbolAt(block []byte, at uint) (_ symbol, width uint) {
+	window := binary.BigEndian.Uint64(block[at/8:]) << (at % 8)
+	i := s.lengthOf(window, int(s.guesses[window>>(64-guessBits)]))
+	width = s.shortest + uint(i)
+	offset := (window - s.codes[i].least) >> (64 - width)
+	return s.symbols[s.codes[i].symbol+int(min(offset, math.MaxUint16))], width
+}
+
+// unpack decodes all of a stream's values, of which there are size.
+func (s *stream) unpack(size uint64) {
+	if s.flags&flagConstant != 0 {
+		return
+	}
+	values := make([]uint16, 0, size)
+	for block := 0; uint64(len(values)) < size; block++ {
+		data, end := s.data[uint64(block)<<s.blockShift:], len(values)+s.blockLength(block)
+		for at := uint(0); len(values) < end; {
+			sym, width := s.symbolAt(data, at)
+			values, at = s.expand(values, sym), at+width
+		}
+		values = values[:end] // the last symbol may run over
+	}
+	s.unpacked = values
+}
+
+func (s *stream) expand(values []uint16, sym symbol) []uint16 {
+	for ; sym.right != leaf; sym = s.symbols[sym.right] {
+		values = s.expand(values, s.symbols[sym.left])
+	}
+	return append(values, sym.left)
 }

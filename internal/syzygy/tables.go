@@ -127,6 +127,32 @@ func (t *Tables) Names() []string {
 	return slices.Compact(names)
 }
 
+// Unpack decodes the files of one material, such as KRvKN, into two bytes of
+// memory a position, which makes a pass over all of them several times faster.
+// The function that it returns frees them. No probe may run during either.
+func (t *Tables) Unpack(name string) (free func()) {
+	var parts []*part
+	if m, ok := parseMaterial(name); ok && t != nil {
+		for _, files := range t.files {
+			if f := files[m]; t.ready(f) {
+				t.read(f, func() error {
+					for i := range f.layout.parts {
+						p := &f.layout.parts[i]
+						parts = append(parts, p)
+						p.unpack(p.size)
+					}
+					return nil
+				})
+			}
+		}
+	}
+	return func() {
+		for _, p := range parts {
+			p.unpacked = nil
+		}
+	}
+}
+
 // Close unmaps the files. No probe may be running; later ones find nothing.
 func (t *Tables) Close() (err error) {
 	if t == nil {

@@ -57,6 +57,8 @@ func Check(ctx context.Context, tables *syzygy.Tables, name string, scope Scope)
 	families := endings.Families(name, scope.Images)
 	if scope.Sample > 0 {
 		families = sampled(name, scope.Sample)
+	} else {
+		defer tables.Unpack(name)()
 	}
 	for family := range families {
 		if err := cmp.Or(tally.check(tables, family), ctx.Err()); err != nil {
