@@ -63,9 +63,11 @@ func (c *chooser) candidates() (all []candidate) {
 func (c *chooser) candidate(line game.Line, searched, tabled bool) candidate {
 	a, studied := c.answers[line.PV[0]]
 	e0 := a.E0
+	// A decisive line says how long the way is, which a study does not ask.
+	decisive := searched && (line.Score.IsMate() || line.Score.IsDecisive() && outcomeOf(line.Score) == outcomeOf(e0))
 	switch {
-	case a.Known && (!searched || !line.Score.IsMate()):
-	case !studied || searched && (c.contempt() == 0 || line.Score.IsMate()):
+	case a.Known && !decisive:
+	case !studied || decisive || searched && c.contempt() == 0:
 		e0 = withoutJitter(line.Score)
 	case len(c.Searched.Lines) > 0:
 		if best := withoutJitter(c.Searched.Lines[0].Score); outcomeOf(e0) > outcomeOf(best+c.contempt()) {
