@@ -129,7 +129,7 @@ func newSwindlesCommand() *cobra.Command {
 	flags.BoolVar(&plan.Blind, "blind", false, "play without the tablebases")
 	flags.IntVar(&plan.Endings, "endings", 500, "each is played twice")
 	flags.Uint8Var(&ours, "depth", 3, "plies, for our move")
-	flags.Uint8Var(&theirs, "opponent-depth", 4, "plies, for the opponent's move")
+	flags.Uint8Var(&theirs, "opponent-depth", 2, "plies, for the opponent's move")
 	flags.StringVar(&mode, "swindle", "safe", "safe, bold or model")
 	flags.StringVar(&mistakes, "mistakes", "plausible", "plausible or any")
 	_ = command.MarkFlagRequired("syzygy")

@@ -7,13 +7,14 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
+	"brethren/internal/recognize"
 	"brethren/internal/swindle"
 	"brethren/internal/syzygy"
 	"brethren/search"
 )
 
-// swindleMaterials leave the opponent something to get wrong.
-var swindleMaterials = []string{"KPvKP", "KRvKP", "KPvKR", "KRvKN", "KNvKR", "KRvKB", "KBvKR", "KPvKN", "KPvKB", "KPvKQ", "KRvKQ", "KRvKR", "KPvK", "KvKP"}
+// swindleMaterials leave the opponent something to get wrong. Engines know KPK by heart.
+var swindleMaterials = []string{"KPvKP", "KRvKP", "KPvKR", "KRvKN", "KNvKR", "KRvKB", "KBvKR", "KPvKN", "KPvKB", "KPvKQ", "KRvKQ", "KRvKR", "KQvKQ"}
 
 // SwindlePlan is a trial of one mode against the ordinary search.
 type SwindlePlan struct {
@@ -33,18 +34,25 @@ type SwindleResult struct {
 	Gain        Sample    // the mode's points less the ordinary search's
 }
 
-// Swindles plays drawn or lost endings out. Where our side has the tables, a
-// game ends as soon as they say that it is won.
+// Swindles plays drawn or lost endings out. A game is lost once our king is bare
+// against a basic mate, which a shallow opponent might never deliver. Where our
+// side has the tables, it is won as soon as they say so.
 func Swindles(ctx context.Context, plan SwindlePlan) (result SwindleResult, err error) {
 	tables := syzygy.Open(plan.Tables, nil)
 	defer tables.Close()
 	config := search.Config{SyzygyPath: plan.Tables}
 	settled := func(pos *chess.Position) (float64, bool) {
+		if pos.Side() != chess.White {
+			return 0, false
+		}
+		if pos.ByKind(chess.Pawn) == 0 && recognize.Probe(pos).Score.IsLoss() {
+			return 0, true
+		}
 		outcome, _ := tables.Outcome(pos)
-		return 1, pos.Side() == chess.White && outcome == syzygy.Win
+		return 1, !plan.Blind && outcome == syzygy.Win
 	}
 	if plan.Blind {
-		config, settled = search.Config{}, nil
+		config = search.Config{}
 	}
 	us, err := newOwn(config, plan.Limits)
 	if err != nil {
