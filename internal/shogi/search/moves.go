@@ -25,6 +25,9 @@ func (s *searcher) searchMoves(n *node) {
 		case s.searchChild(n, child):
 			return
 		}
+		if !n.best.IsLoss() && n.quietIsOptional(count) {
+			p.skipQuiets = true // which spares generating them
+		}
 	}
 	for _, child := range f.putOff {
 		if s.searchChild(n, child) {
@@ -51,8 +54,7 @@ func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 		}
 		child.Optional = n.depth <= losingDepth && int(net) < -losingMargin*depth
 	} else {
-		child.Optional = n.depth <= lateDepth && before >= lateBase+lateSquare*depth*depth ||
-			n.depth <= futileDepth && n.eval+futileMargin*game.Score(depth) <= n.alpha && !n.alpha.IsWin()
+		child.Optional = n.quietIsOptional(before)
 	}
 	if n.depth >= reduceDepth && before >= reduceAfter {
 		reduction := game.Depth(bits.Len(uint(depth)) * bits.Len(uint(before)) / reduceDivisor)
@@ -62,6 +64,14 @@ func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 		child.Reduced = max(1, child.Depth-max(0, reduction))
 	}
 	return child
+}
+
+// quietIsOptional reports that a quiet move, with so many before it, is late or futile.
+func (n *node) quietIsOptional(before int) bool {
+	depth := int(n.depth)
+	late := n.depth <= lateDepth && before >= lateBase+lateSquare*depth*depth
+	futile := n.depth <= futileDepth && n.eval+futileMargin*game.Score(depth) <= n.alpha && !n.alpha.IsWin()
+	return !n.inCheck && (late || futile)
 }
 
 // searchChild searches one move, and reports whether the loop is over.
