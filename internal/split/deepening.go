@@ -106,6 +106,9 @@ func (d *Deepening) follow(root *node) Event {
 		return Quiet
 	}
 	line := root.line()
+	if line.Score.IsLoss() && !d.tree.over() {
+		line.Bound = game.Lower // a move that is still to come may hold out longer
+	}
 	same := d.line < len(d.progress.Lines) && d.progress.Lines[d.line].PV[0] == line.PV[0]
 	if line.Bound == game.Exact || !same {
 		d.promote(d.line, line)
