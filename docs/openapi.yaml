@@ -477,6 +477,7 @@ components:
         no_probe: {type: boolean}
         no_help: {type: boolean}
         no_marks: {type: boolean}
+        no_history: {type: boolean}
     Measurement:
       type: object
       properties:

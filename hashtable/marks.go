@@ -1,52 +1,78 @@
 package hashtable
 
-import "sync/atomic"
+import (
+	"sync/atomic"
 
-// marks records which moves some thread, here or on another worker, is
-// searching now (ABDADA). A word holds a mark's high bits and the tick at
-// which it was set, so that a mark whose release was lost expires. A wrong
-// answer only changes the order of moves.
+	"brethren/internal/game"
+)
+
+// Mark is news of one move at one node, for other threads that reach the node:
+// that it is being searched (ABDADA), or has been, in vain.
+type Mark struct {
+	Key   uint64 // see MoveKey
+	State MarkState
+	Depth game.Depth // the node's
+	Score game.Score // of a refuted move; never decisive
+}
+
+// MarkState is what a Mark says.
+type MarkState uint8
+
+const (
+	// Free says nothing. Sent to others, it withdraws a claim.
+	Free MarkState = iota
+	// Claimed says that a thread is on the move.
+	Claimed
+	// Refuted says that the move scores at most Score.
+	Refuted
+)
+
+// MoveKey names a move at the node with the given key.
+func MoveKey(key uint64, move game.Move) uint64 { return key ^ scramble(uint64(move)+1) }
+
+// marks holds the latest news from this worker's threads and from others. A
+// word is
+//
+//	the key's high bits (30) | state (2) | depth (8) | score (16) | tick (8)
+//
+// and the key's low bits choose the word. The tick lets a claim expire if its
+// end is never heard.
 type marks struct {
-	words [1 << 13]uint64
+	words [1 << 15]uint64
 	tick  atomic.Uint32
 }
 
 const (
-	tickMask = 0xffff
-	// markTicks is a mark's life, in calls of Table.Tick.
-	markTicks = 50
+	markKeyShift = 34
+	// claimTicks is a claim's life, in calls of Table.Tick, unless it is repeated.
+	claimTicks = 40
 )
 
-func (m *marks) word(mark uint64) *uint64 { return &m.words[mark%uint64(len(m.words))] }
+func (m *marks) word(key uint64) *uint64 { return &m.words[key%uint64(len(m.words))] }
 
 //go:norace
-func (m *marks) has(mark uint64) bool {
-	word := *m.word(mark)
-	return (word^mark)&^tickMask == 0 && (uint64(m.tick.Load())-word)&tickMask < markTicks
+func (m *marks) get(key uint64) Mark {
+	word := *m.word(key)
+	mark := Mark{key, MarkState(word >> 32 & 3), game.Depth(uint8(word >> 24)), game.Score(int16(word >> 8))}
+	if (word^key)>>markKeyShift != 0 || mark.State == Claimed && uint8(m.tick.Load())-uint8(word) >= claimTicks {
+		return Mark{Key: key}
+	}
+	return mark
 }
 
 //go:norace
-func (m *marks) set(mark uint64) { *m.word(mark) = mark&^tickMask | uint64(m.tick.Load())&tickMask }
-
-//go:norace
-func (m *marks) unset(mark uint64) {
-	if word := m.word(mark); (*word^mark)&^tickMask == 0 {
-		*word = 0
+func (m *marks) put(mark Mark) {
+	if mark.State != Free || m.get(mark.Key).State == Claimed {
+		*m.word(mark.Key) = mark.Key>>markKeyShift<<markKeyShift | uint64(mark.State&3)<<32 |
+			uint64(uint8(mark.Depth))<<24 | uint64(uint16(mark.Score))<<8 | uint64(uint8(m.tick.Load()))
 	}
 }
 
 //go:norace
 func (m *marks) clear() { clear(m.words[:]) }
 
-// Tick advances the clock by which busy marks expire.
+// Tick advances the clock by which claims expire.
 func (t *Table) Tick() { t.marks.tick.Add(1) }
 
-// Mark applies another worker's claims and releases, as its Port gave them.
-func (t *Table) Mark(claimed, released []uint64) {
-	for _, mark := range released {
-		t.marks.unset(mark)
-	}
-	for _, mark := range claimed {
-		t.marks.set(mark)
-	}
-}
+// Mark takes in another worker's news.
+func (t *Table) Mark(mark Mark) { t.marks.put(mark) }

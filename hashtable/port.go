@@ -1,6 +1,8 @@
 package hashtable
 
-import "brethren/internal/game"
+import (
+	"brethren/internal/game"
+)
 
 // Never is a threshold that no depth reaches.
 const Never game.Depth = 1 << 20
@@ -11,13 +13,18 @@ type Thresholds struct {
 	Probe    game.Depth // a local miss asks the key's owner
 	Claim    game.Depth // moves are marked busy
 	Announce game.Depth // other workers hear of the marks
+	Teach    game.Depth // what a node teaches is a Lesson
+	Tell     game.Depth // other workers hear of it
+
+	Refute uint64 // nodes, not plies, in a refutation that other workers hear of
 }
 
 // Outbox is what a thread has for other workers.
 type Outbox struct {
-	Entries           []Entry
-	Probes            []Probe
-	Claimed, Released []uint64
+	Entries []Entry
+	Probes  []Probe
+	Marks   []Mark
+	Lessons []Lesson
 }
 
 // Probe asks a key's owner for an entry of at least this depth.
@@ -33,23 +40,18 @@ const outboxSize = 1024
 // collects the deep results, misses and busy marks for other workers.
 type Port struct {
 	Thresholds
-	table  *Table
-	outbox Outbox
-	claims []claim
-}
-
-type claim struct {
-	mark      uint64
-	depth     game.Depth
-	announced bool
+	table   *Table
+	outbox  Outbox
+	number  uint32
+	studied uint64 // lessons
 }
 
 // NewPort returns a port that shares nothing until its thresholds are lowered.
 func NewPort(table *Table) *Port {
 	return &Port{
-		Thresholds: Thresholds{Never, Never, Never, Never},
+		Thresholds: Thresholds{Never, Never, Never, Never, Never, Never, 0},
+		number:     table.ports.Add(1),
 		table:      table,
-		claims:     make([]claim, 0, 2*game.MaxPly),
 	}
 }
 
@@ -75,56 +77,23 @@ func (p *Port) Store(entry *Entry, private bool) {
 	}
 }
 
-// Shares reports whether other threads may be at work on nodes of this depth,
-// so that Busy, Claim and Release are worth calling.
+// Shares reports whether other threads may be at work on nodes of this depth.
 func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Thresholds.Claim }
 
-func markOf(key uint64, move game.Move, depth game.Depth) uint64 {
-	return key ^ scramble(uint64(move)<<8|uint64(uint8(depth)))
-}
+// Look returns the latest news of a move.
+func (p *Port) Look(moveKey uint64) Mark { return p.table.marks.get(moveKey) }
 
-// Busy reports whether another thread is searching a move of the node with
-// this key and depth. The caller then puts it off to the end of its list,
-// unless it is the node's first move or was put off already.
-func (p *Port) Busy(key uint64, move game.Move, depth game.Depth) bool {
-	return p.table.marks.has(markOf(key, move, depth))
-}
-
-// Claim marks a move busy until the matching Release.
-func (p *Port) Claim(key uint64, move game.Move, depth game.Depth) {
-	mark := markOf(key, move, depth)
-	p.table.marks.set(mark)
-	p.claims = append(p.claims, claim{mark: mark, depth: depth})
-}
-
-// Release ends the latest Claim.
-func (p *Port) Release() {
-	last := p.claims[len(p.claims)-1]
-	p.claims = p.claims[:len(p.claims)-1]
-	p.table.marks.unset(last.mark)
-	if last.announced && len(p.outbox.Released) < outboxSize {
-		p.outbox.Released = append(p.outbox.Released, last.mark)
+// Mark gives news of a move to this worker's threads, and with tell to other workers too.
+func (p *Port) Mark(mark Mark, tell bool) {
+	p.table.marks.put(mark)
+	if tell && len(p.outbox.Marks) < outboxSize {
+		p.outbox.Marks = append(p.outbox.Marks, mark)
 	}
 }
 
-// ReleaseAll ends every Claim.
-func (p *Port) ReleaseAll() {
-	for len(p.claims) > 0 {
-		p.Release()
-	}
-}
-
-// Drain hands the outbox to send, which must not keep it, and empties it. A
-// claim that began and ended between two calls is never announced.
+// Drain hands the outbox to send, which must not keep it, and empties it.
 func (p *Port) Drain(send func(*Outbox)) {
 	box := &p.outbox
-	for i := range p.claims {
-		if c := &p.claims[i]; !c.announced && c.depth >= p.Announce {
-			c.announced = true
-			box.Claimed = append(box.Claimed, c.mark)
-		}
-	}
 	send(box)
-	box.Entries, box.Probes = box.Entries[:0], box.Probes[:0]
-	box.Claimed, box.Released = box.Claimed[:0], box.Released[:0]
+	box.Entries, box.Probes, box.Marks, box.Lessons = box.Entries[:0], box.Probes[:0], box.Marks[:0], box.Lessons[:0]
 }

@@ -66,6 +66,8 @@ type Table struct {
 	memory  []byte
 	age     atomic.Uint32
 	marks   marks
+	lessons lessons
+	ports   atomic.Uint32
 }
 
 // New returns a table of at most the given size in bytes, outside the Go heap
@@ -95,11 +97,16 @@ func (t *Table) Warm(ctx context.Context) { warm(ctx, t.memory) }
 func (t *Table) Clear() {
 	clear(t.buckets)
 	t.marks.clear()
+	clear(t.lessons.ring[:])
 	t.age.Store(0)
 }
 
-// Age starts a new search: older entries are the first to be overwritten.
-func (t *Table) Age() { t.age.Add(1) }
+// Age starts a new search: older entries are the first to be overwritten, and
+// the last search's marks are void.
+func (t *Table) Age() {
+	t.age.Add(1)
+	t.marks.clear()
+}
 
 func (t *Table) bucket(key uint64) *bucket {
 	index, _ := bits.Mul64(key, uint64(len(t.buckets)))

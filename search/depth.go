@@ -5,6 +5,7 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
+	"brethren/internal/job"
 )
 
 // logarithms holds 32 times the natural logarithm, rounded, so that reductions
@@ -84,15 +85,12 @@ func hindsight(reduction, depth game.Depth, swing game.Score) game.Depth {
 	return 0
 }
 
-// researchDepth is the depth at which to confirm a reduced move's fail-high.
-func (n *node) researchDepth(full game.Depth, score game.Score) game.Depth {
-	switch {
-	case score > n.best+deeperBase+deeperMargin*game.Score(full):
-		return full + 1
-	case score < n.best+shallowerMargin:
-		return full - 1
+// margins say at what depth to confirm a reduced move's fail-high.
+func (s *searcher) margins(n *node) job.Margins {
+	if n.ply >= s.extensionPlies {
+		return job.Margins{}
 	}
-	return full
+	return job.Margins{Near: shallowerMargin, Far: deeperBase + deeperMargin*game.Score(n.depth-1)}
 }
 
 // extendTableMove sets the extension of the table's move. Finding it may show

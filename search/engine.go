@@ -60,5 +60,6 @@ func (e *Engine) Evaluator() string { return e.network.ID() }
 func (e *Engine) NewSearcher(host *job.Host) job.Searcher {
 	s := &searcher{engine: e, host: host, port: host.Port, evaluator: nnue.NewEvaluator(e.network)}
 	s.link()
+	host.Learn = s.history.learn
 	return s
 }

@@ -34,7 +34,26 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 		return expansion, nil
 	}
 	s.host.Interior++
-	return n.expansion(s.children(&n)), nil
+	expansion := n.expansion(s.children(&n))
+	expansion.Margins = s.margins(&n)
+	s.learnAhead(&n, expansion.Children)
+	return expansion, nil
+}
+
+// learnAhead teaches the histories what a PV node most often does, as no thread
+// will see this one end: that the table's move is best again. Without these few
+// lessons, a split tree is a fifth larger.
+func (s *searcher) learnAhead(n *node, children []job.Child) {
+	if n.tableMove == chess.NoMove || n.entry.Bound&game.Lower == 0 {
+		return
+	}
+	for _, child := range children[1:] {
+		if !child.Optional {
+			n.noteFailure(chess.Move(child.Move))
+		}
+	}
+	n.bestMove = n.tableMove
+	s.learnFromMoves(n)
 }
 
 func (n *node) expansion(children []job.Child) job.Expansion {
@@ -58,6 +77,7 @@ func (s *searcher) children(n *node) []job.Child {
 				judged = n.judge(&c)
 			}
 		}
+		f.next.cutoffs = number - 2 // about as many as the loop would have seen
 		quietsDropped = quietsDropped || judged == dropQuiet
 		children = append(children, n.child(&c, judged != keep))
 	}

@@ -9,8 +9,9 @@ import (
 type pieceTo uint16
 
 const (
-	pieceTos          = 16 * 64
-	noPieceTo pieceTo = 0 // a null move, or one before the root
+	pieceToBits         = 10
+	pieceTos            = 1 << pieceToBits
+	noPieceTo   pieceTo = 0 // a null move, or one before the root
 )
 
 func pieceToOf(pos *chess.Position, m chess.Move) pieceTo {
@@ -55,13 +56,28 @@ func (h *history) quietScore(f *frame, m chess.Move) int {
 	return int(*h.quietEntry(f, m)) + int(h.after(f.recent[0])[place]) + int(h.after(f.recent[1])[place])
 }
 
-func (h *history) addQuiet(f *frame, m chess.Move, bonus int) {
+func (h *history) addContinuation(earlier, place pieceTo, bonus int) {
+	if earlier != noPieceTo {
+		h.after(earlier)[place%pieceTos].add(bonus)
+	}
+}
+
+// addQuiet credits a quiet move, by what a search of some depth has shown.
+func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth) {
+	h, place := &s.history, pieceToOf(&f.pos, m)
 	h.quietEntry(f, m).add(bonus)
-	place := pieceToOf(&f.pos, m) % pieceTos
-	for _, earlier := range [...]pieceTo{f.recent[0], f.recent[1], f.recent[3]} {
-		if earlier != noPieceTo {
-			h.after(earlier)[place].add(bonus)
-		}
+	h.addContinuation(f.recent[0], place, bonus)
+	h.addContinuation(f.recent[1], place, bonus)
+	h.addContinuation(f.recent[3], place, bonus)
+	if s.port.Teaches(depth) {
+		s.teachQuiet(f, m, bonus, depth)
+	}
+}
+
+func (s *searcher) addNoisy(f *frame, m chess.Move, bonus int, depth game.Depth) {
+	s.history.noisyEntry(&f.pos, m).add(bonus)
+	if s.port.Teaches(depth) {
+		s.teachNoisy(&f.pos, m, bonus, depth)
 	}
 }
 
@@ -74,7 +90,7 @@ func (s *searcher) learnFromMoves(n *node) {
 	f, h, best := n.frame, &s.history, n.bestMove
 	if best == chess.NoMove {
 		if prev := f.prev; prev.number > 0 && !prev.move.IsNoisy() && n.kind != allNode {
-			h.addQuiet(prev, prev.move, reward(n.depth)/2)
+			s.addQuiet(prev, prev.move, reward(n.depth)/2, n.depth)
 		}
 		return
 	}
@@ -83,18 +99,18 @@ func (s *searcher) learnFromMoves(n *node) {
 		depth++
 	}
 	for _, m := range f.failedNoisy[:n.noisy] {
-		h.noisyEntry(&f.pos, m).add(penalty(depth))
+		s.addNoisy(f, m, penalty(depth), n.depth)
 	}
 	if best.IsNoisy() {
-		h.noisyEntry(&f.pos, best).add(reward(depth))
+		s.addNoisy(f, best, reward(depth), n.depth)
 		return
 	}
 	f.killer, h.counters[f.recent[0]%pieceTos] = best, best
 	if n.quiets > 0 || n.depth > easyCutoffDepth {
-		h.addQuiet(f, best, reward(depth))
+		s.addQuiet(f, best, reward(depth), n.depth)
 	}
 	for _, m := range f.failedQuiets[:n.quiets] {
-		h.addQuiet(f, m, penalty(depth))
+		s.addQuiet(f, m, penalty(depth), n.depth)
 	}
 }
 

@@ -207,9 +207,9 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 	r := newRig(t, Config{})
 	const depth = 7
 	node := r.at(backRank, "Rc8", depth, game.MinMate, game.Infinite)
-	other, expansion := hashtable.NewPort(r.table), r.expand(node, nil)
+	expansion := r.expand(node, nil)
 	for _, child := range expansion.Children[:maxPutOff] {
-		other.Claim(expansion.Key, child.Move, depth)
+		r.table.Mark(hashtable.Mark{Key: hashtable.MoveKey(expansion.Key, child.Move), State: hashtable.Claimed, Depth: depth})
 	}
 	r.host.Port.Thresholds.Claim = depth
 	if got := r.value(node); got.Score != game.MateIn(4) {

@@ -3,6 +3,7 @@ package search
 import (
 	"brethren/internal/chess"
 	"brethren/internal/game"
+	"brethren/internal/job"
 )
 
 // candidate is a move in a node's loop, with what pruning and reductions weigh.
@@ -37,7 +38,7 @@ func (s *searcher) searchMoves(n *node) {
 	}
 	var c candidate
 	for s.nextCandidate(n, &c) {
-		if s.searchMove(n, &c) {
+		if s.weigh(n, c.move, s.searchMove(n, &c)) {
 			return
 		}
 	}
@@ -50,23 +51,38 @@ func (s *searcher) searchSharedMoves(n *node) {
 	var c candidate
 	waiting := 0
 	for s.nextCandidate(n, &c) {
-		if n.searched > 0 && waiting < maxPutOff && s.port.Busy(n.entry.Key, game.Move(c.move), n.asked) {
+		score, scored := s.shareMove(n, &c, c.number > 1 && waiting < maxPutOff)
+		if !scored {
 			putOff[waiting] = c
 			waiting++
-			continue
-		}
-		s.port.Claim(n.entry.Key, game.Move(c.move), n.asked)
-		over := s.searchMove(n, &c)
-		s.port.Release()
-		if over {
+		} else if s.weigh(n, c.move, score) {
 			return
 		}
 	}
 	for i := range waiting {
-		if s.searchMove(n, &putOff[i]) {
+		if score, _ := s.shareMove(n, &putOff[i], false); s.weigh(n, putOff[i].move, score) {
 			return
 		}
 	}
+}
+
+// shareMove is searchMove, unless another thread has refuted the move or is on it.
+func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Score, scored bool) {
+	turn := job.Turn{
+		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.asked, Alpha: n.alpha, MayWait: mayWait,
+		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
+	}
+	own := false
+	score, scored = s.host.Share(turn, func() (game.Score, bool) {
+		own = true
+		draws := s.draws.fromHistory
+		score := s.searchMove(n, c)
+		return score, s.draws.fromHistory != draws
+	})
+	if !own {
+		n.next.cutoffs++ // as searching it would have
+	}
+	return score, scored
 }
 
 // nextCandidate moves c on to the next move that is not pruned, if there is one.
@@ -90,24 +106,19 @@ func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 	return false
 }
 
-// searchMove searches a move and weighs its score. It reports that the loop is
-// over, by a cutoff or because the search was stopped.
-func (s *searcher) searchMove(n *node, c *candidate) (over bool) {
+// searchMove gives a move's score.
+func (s *searcher) searchMove(n *node, c *candidate) (score game.Score) {
 	f := n.frame
-	if n.searched++; n.searched == 1 && n.excluded == chess.NoMove {
-		s.host.Interior++
-	}
 	full, reduced := n.depths(c)
 	f.number = c.number
 	s.play(f, c.move)
-	var score game.Score
-	if n.searched == 1 {
+	if c.number == 1 {
 		score = -s.search(f.next, full, -n.beta, -n.alpha, n.kind.eldest())
 	} else {
 		score = s.scout(n, full, reduced)
 	}
 	s.undo()
-	return s.host.Stopped() || n.weigh(c.move, score)
+	return score
 }
 
 // scout searches a younger brother, once it is played: with a null window and
@@ -122,10 +133,7 @@ func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 	score := -s.search(f.next, reduced, -n.alpha-1, -n.alpha, kind)
 	f.reduction = 0
 	if score > n.alpha && reduced < full && !s.host.Stopped() {
-		if f.ply < s.extensionPlies {
-			full = n.researchDepth(full, score)
-		}
-		if reduced < full {
+		if full = s.margins(n).Adjust(full, score-n.best); reduced < full {
 			score = -s.search(f.next, full, -n.alpha-1, -n.alpha, n.kind.younger())
 		}
 	}
@@ -135,9 +143,16 @@ func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 	return score
 }
 
-// weigh takes in a move's score, and reports a cutoff.
-func (n *node) weigh(m chess.Move, score game.Score) bool {
+// weigh takes in a move's score. It reports that the loop is over, by a cutoff
+// or because the search was stopped.
+func (s *searcher) weigh(n *node, m chess.Move, score game.Score) (over bool) {
+	if s.host.Stopped() {
+		return true
+	}
 	f := n.frame
+	if n.searched++; n.searched == 1 && n.excluded == chess.NoMove {
+		s.host.Interior++
+	}
 	n.best = max(n.best, score)
 	if score <= n.alpha {
 		n.noteFailure(m)

@@ -80,6 +80,9 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 	if at.Beta == at.Alpha+1 {
 		kind = cutNode
 	}
+	if f.prev.reduction = at.Reduction; f.ply > 1 {
+		f.prev.number = 2 // as in a move loop, so that the move gets its credit
+	}
 	score := s.search(f, at.Depth, at.Alpha, at.Beta, kind)
 	return s.value(f, score, kind), nil
 }

@@ -26,7 +26,7 @@ func samples() []any {
 			{Job: 1, Outcome: &split.Outcome{Spine: []job.Expansion{{Children: children, Key: 8}}, Scouts: []split.Scout{{Move: 1, Score: -3}}}},
 			{Job: 2, Progress: &progress, Interim: true},
 		}},
-		&Share{From: "a", Search: 3, Entries: []byte{1}, Store: 6, Probes: []byte{2}, Claimed: []byte{3}, Released: []byte{4}},
+		&Share{From: "a", Search: 3, Entries: []byte{1}, Store: 6, Probes: []byte{2}, Marks: []byte{3}},
 		&Control{Operation: Dump, Cursor: 9},
 	}
 }

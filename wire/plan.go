@@ -72,8 +72,9 @@ type Sharing struct {
 	Store    game.Depth // entries go to their shard's owner
 	Probe    game.Depth // misses ask the owner
 	Push     game.Depth // entries may go to everyone, within the budget
-	Announce game.Depth // busy marks go to everyone
+	Teach    game.Depth // so may lessons in move ordering
+	Announce game.Depth // and marks
 
-	PushBudget float64 // entries for each node searched
+	PushBudget float64 // bytes for each node searched
 	FlushNodes uint64  // between a thread's batches
 }

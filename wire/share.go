@@ -22,29 +22,46 @@ type Share struct {
 	// the receiver's shard.
 	Answers, Keep bool
 
-	Probes            []byte // for their owners to answer
-	Claimed, Released []byte // busy marks
+	Probes  []byte // for their owners to answer
+	Marks   []byte
+	Lessons []byte
 }
 
 const (
-	markSize  = 8
-	probeSize = 9
+	markSize   = 12
+	probeSize  = 9
+	lessonSize = 8
 )
 
-// PackMarks appends busy marks to a list.
-func PackMarks(packed []byte, marks []uint64) []byte {
-	for _, mark := range marks {
-		packed = binary.LittleEndian.AppendUint64(packed, mark)
-	}
-	return packed
+// PackMark appends a mark to a list.
+func PackMark(packed []byte, mark hashtable.Mark) []byte {
+	packed = append(binary.LittleEndian.AppendUint64(packed, mark.Key), byte(mark.State), byte(mark.Depth))
+	return binary.LittleEndian.AppendUint16(packed, uint16(mark.Score))
 }
 
-// UnpackMarks appends a list's whole marks to marks.
-func UnpackMarks(marks []uint64, packed []byte) []uint64 {
+// UnpackMarks visits a list's whole marks, but for those that no search could have made.
+func UnpackMarks(packed []byte, visit func(hashtable.Mark)) {
 	for ; len(packed) >= markSize; packed = packed[markSize:] {
-		marks = append(marks, binary.LittleEndian.Uint64(packed))
+		mark := hashtable.Mark{
+			Key: binary.LittleEndian.Uint64(packed), State: hashtable.MarkState(packed[8]),
+			Depth: game.Depth(packed[9]), Score: game.Score(int16(binary.LittleEndian.Uint16(packed[10:]))),
+		}
+		if mark.State < hashtable.Refuted || mark.State == hashtable.Refuted && !mark.Score.IsDecisive() {
+			visit(mark)
+		}
 	}
-	return marks
+}
+
+// PackLesson appends a lesson to a list.
+func PackLesson(packed []byte, lesson hashtable.Lesson) []byte {
+	return binary.LittleEndian.AppendUint64(packed, uint64(lesson))
+}
+
+// UnpackLessons visits a list's whole lessons.
+func UnpackLessons(packed []byte, visit func(hashtable.Lesson)) {
+	for ; len(packed) >= lessonSize; packed = packed[lessonSize:] {
+		visit(hashtable.Lesson(binary.LittleEndian.Uint64(packed)))
+	}
 }
 
 // PackProbe appends a probe to a list.

@@ -85,8 +85,8 @@ func (x *exchange) receive(share *wire.Share) {
 	}
 	ours, store := share.Search == x.search.Load(), orNever(share.Store)
 	if ours {
-		var claimed, released [32]uint64
-		x.table.Mark(wire.UnpackMarks(claimed[:0], share.Claimed), wire.UnpackMarks(released[:0], share.Released))
+		wire.UnpackMarks(share.Marks, x.table.Mark)
+		wire.UnpackLessons(share.Lessons, x.table.Teach)
 	}
 	x.unpack(share.Entries, func(entry *hashtable.Entry) {
 		if ours {

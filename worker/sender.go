@@ -12,8 +12,8 @@ type sender struct {
 	search   uint64
 	sharing  wire.Sharing
 
-	// raise is how far the push threshold stands above the job's, to keep to
-	// the budget, and credit the entries that the thread has in hand.
+	// raise is how far the thresholds of a broadcast stand above the job's, to
+	// keep to the budget, and credit the bytes that the thread has in hand.
 	raise  game.Depth
 	credit float64
 
@@ -41,21 +41,28 @@ func orNever(depth game.Depth) game.Depth {
 func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.raise }
 
 func (s *sender) thresholds() hashtable.Thresholds {
+	least := s.raise + rareDepth
 	return hashtable.Thresholds{
-		Export: min(orNever(s.sharing.Store), s.pushDepth()),
-		Probe:  orNever(s.sharing.Probe), Announce: orNever(s.sharing.Announce),
+		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
+		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
+		Teach: orNever(s.sharing.Teach) + s.raise, Tell: orNever(s.sharing.Teach) + s.raise,
+		Refute: s.sharing.FlushNodes / refutationsPerFlush,
 	}
 }
 
-// send deals with what the thread gathered in so many nodes. Pushes, probes and
-// marks go out as one broadcast, which the shards' owners read too.
+// send deals with what the thread gathered in so many nodes. Pushes, probes,
+// marks and lessons go out as one broadcast, which the shards' owners read too.
 func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
 	x, owners := s.exchange, s.exchange.owners.Load()
 	s.push = wire.Share{
 		From: x.name, Search: s.search, Store: s.sharing.Store,
-		Entries: s.push.Entries[:0], Probes: s.push.Probes[:0],
-		Claimed:  wire.PackMarks(s.push.Claimed[:0], outbox.Claimed),
-		Released: wire.PackMarks(s.push.Released[:0], outbox.Released),
+		Entries: s.push.Entries[:0], Probes: s.push.Probes[:0], Marks: s.push.Marks[:0], Lessons: s.push.Lessons[:0],
+	}
+	for _, lesson := range outbox.Lessons {
+		s.push.Lessons = wire.PackLesson(s.push.Lessons, lesson)
+	}
+	for _, mark := range outbox.Marks {
+		s.push.Marks = wire.PackMark(s.push.Marks, mark)
 	}
 	var stores, hits uint64
 	for i := range outbox.Entries {
@@ -73,7 +80,8 @@ func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
 		}
 	}
 	pushes := len(s.push.Entries) / hashtable.PackedSize
-	if pushes+len(s.push.Probes)+len(s.push.Claimed)+len(s.push.Released) > 0 {
+	size := len(s.push.Entries) + len(s.push.Probes) + len(s.push.Marks) + len(s.push.Lessons)
+	if size > 0 {
 		x.link.send(wire.PushSubject, &s.push)
 	}
 	x.link.count(func(t *wire.Traffic) {
@@ -82,7 +90,7 @@ func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
 		t.Hits += hits
 		t.Pushes += uint64(pushes)
 	})
-	s.budget(pushes, nodes)
+	s.budget(size, nodes)
 	if s.flushes++; s.flushes%storeFlushes == 0 {
 		s.sendStores()
 	}
@@ -105,13 +113,16 @@ func (s *sender) route(entry *hashtable.Entry, owners *hashtable.Owners) (stored
 	return true
 }
 
-// budget moves the push threshold so that, over time, the thread pushes what
+// budget moves the thresholds so that, over time, the thread broadcasts what
 // the job allows for each node.
-func (s *sender) budget(pushes int, nodes uint64) {
-	s.credit += float64(nodes)*s.sharing.PushBudget - float64(pushes)
+func (s *sender) budget(size int, nodes uint64) {
+	if s.sharing.PushBudget == 0 {
+		return
+	}
+	s.credit += float64(nodes)*s.sharing.PushBudget - float64(size)
 	switch {
 	case s.credit < -pushSlack:
-		s.raise, s.credit = s.raise+1, 0
+		s.raise, s.credit = min(s.raise+1, maxRaise), 0
 	case s.credit > pushSlack:
 		s.raise, s.credit = max(s.raise-1, 0), 0
 	}

@@ -28,7 +28,7 @@ type thread struct {
 	agenda *agenda
 	sender *sender
 	pacer  *pacer
-	claim  game.Depth  // from which the worker's own threads mark moves
+	crewed bool        // the worker has other threads
 	stale  atomic.Bool // the searcher must forget
 	root   *search
 
@@ -41,11 +41,8 @@ type thread struct {
 
 func newThread(config Config, index int, exchange *exchange, agenda *agenda) *thread {
 	t := &thread{
-		index: index, agenda: agenda, sender: newSender(exchange), claim: hashtable.Never,
+		index: index, agenda: agenda, sender: newSender(exchange), crewed: config.Threads > 1,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
-	}
-	if config.Threads > 1 {
-		t.claim = claimDepth
 	}
 	t.Host = job.NewHost(exchange.table)
 	t.Host.Poll = t.poll
@@ -98,7 +95,9 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 
 func (t *thread) setThresholds() {
 	thresholds := t.sender.thresholds()
-	thresholds.Claim = min(thresholds.Announce, t.claim)
+	if t.crewed {
+		thresholds.Claim, thresholds.Teach = min(thresholds.Claim, claimDepth), min(thresholds.Teach, teachDepth)
+	}
 	t.Host.Port.Thresholds = thresholds
 }
 
@@ -126,6 +125,7 @@ func (t *thread) catchUp() (spent bool) {
 }
 
 func (t *thread) flush() {
+	t.Host.Announce()
 	t.Host.Port.Drain(func(outbox *hashtable.Outbox) { t.sender.send(outbox, t.unflushed) })
 	t.unflushed = 0
 	t.setThresholds()

@@ -16,10 +16,18 @@ const (
 
 	crewDepth  game.Depth = 5 // plies; shallower work is not worth waking more threads
 	claimDepth game.Depth = 4 // plies; a worker's threads mark deeper moves for each other
+	teachDepth game.Depth = 3 // plies; and pass on what deeper nodes teach
 
-	// pushSlack is the entries by which a thread may be over or under its budget
-	// before its push threshold moves a ply.
-	pushSlack = 200
+	// pushSlack is the bytes by which a thread may be over or under its budget
+	// before its thresholds move a ply, and maxRaise how far they may.
+	pushSlack            = 3000
+	maxRaise  game.Depth = 24
+	// Marks and probes are few, so their thresholds rise only once rareDepth and
+	// the raise together pass them.
+	rareDepth game.Depth = 2
+	// refutationsPerFlush bounds the refuted moves that a batch tells of, by
+	// leaving out cheap ones.
+	refutationsPerFlush = 4
 	// storeFlushes is how many pushes go out for each batch to the shards' owners,
 	// which is in no hurry.
 	storeFlushes = 32

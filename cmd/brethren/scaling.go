@@ -72,6 +72,7 @@ machines (--emulate).`,
 	flags.BoolVar(&b.Trial.NoProbe, "no-probe", false, "do not probe the shards")
 	flags.BoolVar(&b.Trial.NoHelp, "no-help", false, "idle workers do not join running jobs")
 	flags.BoolVar(&b.Trial.NoMarks, "no-marks", false, "workers do not tell each other what they search")
+	flags.BoolVar(&b.Trial.NoHistory, "no-history", false, "workers do not share what they learn of move order")
 	flags.BoolVar(&f.emulate, "emulate", false, "slow workers and links alike, to fit many on this machine")
 	flags.DurationVar(&f.emulation.Network, "network", 100*time.Microsecond, "the real link delay that an emulation stands for")
 	flags.IntVar(&f.emulation.MaxNPS, "max-nps", 0, "the pace of a worker of the largest emulated cluster (default: what the cores allow)")

@@ -19,11 +19,12 @@ type Trial struct {
 
 // Method takes parts out of the distributed search.
 type Method struct {
-	Scheme  string `json:"scheme,omitempty"` // root, pv, ybwc or lazy
-	NoPush  bool   `json:"no_push,omitempty"`
-	NoProbe bool   `json:"no_probe,omitempty"`
-	NoHelp  bool   `json:"no_help,omitempty"`
-	NoMarks bool   `json:"no_marks,omitempty"`
+	Scheme    string `json:"scheme,omitempty"` // root, pv, ybwc or lazy
+	NoPush    bool   `json:"no_push,omitempty"`
+	NoProbe   bool   `json:"no_probe,omitempty"`
+	NoHelp    bool   `json:"no_help,omitempty"`
+	NoMarks   bool   `json:"no_marks,omitempty"`
+	NoHistory bool   `json:"no_history,omitempty"`
 }
 
 // Measurement is what a Trial took.

@@ -27,6 +27,9 @@ type Host struct {
 	// Poll, if set, is called every so many nodes. It may call Stop.
 	Poll func()
 
+	// Learn, if set, is given the lessons of other threads, as often.
+	Learn func(hashtable.Lesson)
+
 	nextPoll uint64
 	halt     atomic.Uint32
 	watches  []watch
@@ -34,17 +37,9 @@ type Host struct {
 	verdict  game.Score
 }
 
-// watch is a null-window node on the thread's path.
-type watch struct {
-	key   uint64
-	depth game.Depth
-	beta  game.Score
-	ply   int
-}
-
 // NewHost returns a host on table that shares nothing.
 func NewHost(table *hashtable.Table) *Host {
-	return &Host{Port: hashtable.NewPort(table), watches: make([]watch, 0, 2*game.MaxPly)}
+	return &Host{Port: hashtable.NewPort(table), watches: make([]watch, 0, 4*game.MaxPly)}
 }
 
 // Begin starts the counts afresh, so that the same search stops at the same node.
@@ -56,7 +51,6 @@ func (h *Host) Begin(poll func()) {
 // Reset drops the watches and claims of a search that did not unwind.
 func (h *Host) Reset() {
 	h.watches = h.watches[:0]
-	h.Port.ReleaseAll()
 }
 
 // Visit counts a position made on the board.
@@ -76,43 +70,15 @@ func (h *Host) Stop() { h.halt.Or(stopped) }
 // Resume readies a host for the next search.
 func (h *Host) Resume() { h.halt.Store(0) }
 
-// Watch says that the thread starts on the moves of a null-window node, where
-// the table gave no cutoff though one was allowed. If another thread then
-// settles the node, the search unwinds to the matching Unwatch. Call it only
-// where Port.Shares(depth).
-func (h *Host) Watch(key uint64, depth game.Depth, beta game.Score, ply int) {
-	h.watches = append(h.watches, watch{key, depth, beta, ply})
-}
-
-// Unwatch ends the latest Watch. If it reports true, the unwinding ends here
-// and the node returns the score, without storing it.
-func (h *Host) Unwatch() (game.Score, bool) {
-	last := len(h.watches) - 1
-	h.watches = h.watches[:last]
-	if h.halt.Load()&overtaken == 0 || h.settled != last {
-		return 0, false
-	}
-	h.halt.And(^uint32(overtaken))
-	return h.verdict, true
-}
-
 func (h *Host) poll() {
 	h.nextPoll = h.Nodes + pollNodes
 	if h.Poll != nil {
 		h.Poll()
 	}
-	if h.Stopped() {
-		return
+	if h.Learn != nil {
+		h.Port.Study(h.Learn)
 	}
-	var entry hashtable.Entry
-	for i, w := range h.watches {
-		if !h.Port.Probe(w.key, 0, &entry) || entry.Depth < w.depth {
-			continue
-		}
-		if score := entry.Score.FromTable(w.ply); entry.Bound.Cuts(score, w.beta-1, w.beta) {
-			h.settled, h.verdict = i, score
-			h.halt.Or(overtaken)
-			return
-		}
+	if !h.Stopped() {
+		h.lookOut()
 	}
 }

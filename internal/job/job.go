@@ -43,6 +43,7 @@ type Node struct {
 	Depth       game.Depth
 	Alpha, Beta game.Score
 	Iteration   game.Depth // the root's depth, which bounds extensions
+	Reduction   game.Depth // the plies that the last move was reduced by
 }
 
 // Value is the result of searching a node.
@@ -65,6 +66,23 @@ type Expansion struct {
 	// Floor and Ceiling bound the node's value, whatever its children say: what
 	// tablebases and recognizers know, else -Infinite and Infinite.
 	Floor, Ceiling game.Score
+	Margins        Margins
+}
+
+// Margins say how deep to confirm a reduced move that beat alpha, by its lead over
+// the node's best: a ply shallower below Near, and a ply deeper above Far. The
+// zero Margins change nothing.
+type Margins struct{ Near, Far game.Score }
+
+// Adjust gives the depth at which to confirm a move.
+func (m Margins) Adjust(depth game.Depth, lead game.Score) game.Depth {
+	switch {
+	case m.Far > 0 && lead > m.Far:
+		return depth + 1
+	case lead < m.Near:
+		return depth - 1
+	}
+	return depth
 }
 
 // Child is a move with the depths that the serial search would give the

@@ -106,9 +106,9 @@ func (b *Benchmark) deeperMove(ctx context.Context, bed *Testbed, trial api.Tria
 
 func describe(method api.Method) string {
 	text := method.Scheme
-	for i, off := range []bool{method.NoPush, method.NoProbe, method.NoHelp, method.NoMarks} {
+	for i, off := range []bool{method.NoPush, method.NoProbe, method.NoHelp, method.NoMarks, method.NoHistory} {
 		if off {
-			text += []string{" no-push", " no-probe", " no-help", " no-marks"}[i]
+			text += []string{" no-push", " no-probe", " no-help", " no-marks", " no-history"}[i]
 		}
 	}
 	return text

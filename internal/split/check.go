@@ -33,8 +33,8 @@ func (w *Work) Check(outcome *Outcome) error {
 func (w *Work) checkScouts(scouts []Scout) error {
 	asked := movesOf(w.Children)
 	for _, scout := range scouts {
-		if !isValue(scout.Score) || !slices.Contains(asked, scout.Move) {
-			return errors.New("a move was not asked for, or its score is out of range")
+		if !isValue(scout.Score) || scout.Depth > 2*game.MaxDepth || !slices.Contains(asked, scout.Move) {
+			return errors.New("a move was not asked for, or its score or depth is out of range")
 		}
 	}
 	if len(scouts) == 0 {

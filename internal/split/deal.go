@@ -21,6 +21,10 @@ func (t *tree) deal(n *node) {
 	if !ok {
 		return
 	}
+	best := alpha
+	if n.ripe {
+		best = n.best.Score
+	}
 	for _, h := range t.hands(n) {
 		slices.Sort(h.indices)
 		children := make([]job.Child, len(h.indices))
@@ -31,7 +35,7 @@ func (t *tree) deal(n *node) {
 		at := n.Node
 		at.Alpha, at.Beta = alpha, alpha+1
 		t.jobs = append(t.jobs, &Job{
-			Work: Work{Node: at, Key: n.Key, Children: children},
+			Work: Work{Node: at, Key: n.Key, Children: children, Best: best, Margins: n.Margins},
 			Cost: h.cost, Home: h.home, Ply: len(n.Path), owner: n,
 		})
 	}

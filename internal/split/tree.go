@@ -229,7 +229,7 @@ func (t *tree) advance(n *node) bool {
 		n.open, n.brothers[challenger].state = challenger, running
 		window := n.Node
 		window.Alpha = n.alpha
-		t.descend(below(window, n.Children[challenger].Move, n.Children[challenger].Depth), nil)
+		t.descend(below(window, n.Children[challenger].Move, n.brothers[challenger].scout.Depth), nil)
 		return false
 	}
 	return !waiting && !n.wakeSkipped()

@@ -19,6 +19,8 @@ type Work struct {
 	Order      []game.Move `msgpack:",omitempty"` // the moves to search, if Node is the root
 	Key        uint64      `msgpack:",omitempty"` // of the node whose children are scouted
 	Children   []job.Child `msgpack:",omitempty"`
+	Best       game.Score  `msgpack:",omitempty"` // that node's, which its Margins count from
+	Margins    job.Margins
 }
 
 // Outcome is the answer to Work.
@@ -34,7 +36,8 @@ type Outcome struct {
 type Scout struct {
 	Move    game.Move
 	Score   game.Score
-	Private bool `msgpack:",omitempty"`
+	Depth   game.Depth // that a score above alpha holds at
+	Private bool       `msgpack:",omitempty"`
 	Nodes   uint64
 }
 
@@ -99,40 +102,55 @@ func (p *Performer) search(node job.Node) (job.Value, error) {
 	return p.Searcher.Search(node)
 }
 
-// scoutAll starts at the lane's own child, and puts off those that are busy.
+// scoutAll starts at the lane's own child, and puts off those that others are on.
 func (p *Performer) scoutAll(work *Work, lane int) ([]Scout, error) {
-	port, count := p.Host.Port, len(work.Children)
+	count := len(work.Children)
 	queue := slices.Concat(work.Children[lane%count:], work.Children[:lane%count])
 	scouts := make([]Scout, 0, count)
 	for i := 0; i < len(queue) && !p.Host.Stopped(); i++ {
-		child := queue[i]
-		if i < count && port.Shares(work.Node.Depth) && port.Busy(work.Key, child.Move, work.Node.Depth) {
-			queue = append(queue, child)
-			continue
-		}
-		scout, err := p.scout(work, child)
-		if err != nil {
+		scout, scored, err := p.share(work, queue[i], i < count && count > 1)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if scouts = append(scouts, scout); scout.Score > work.Node.Alpha {
-			break
+		case !scored:
+			queue = append(queue, queue[i])
+		default:
+			if scouts = append(scouts, scout); scout.Score > work.Node.Alpha {
+				return scouts, nil
+			}
 		}
 	}
 	return scouts, nil
 }
 
+// share scouts a move, unless another thread has refuted it or is on it.
+func (p *Performer) share(work *Work, child job.Child, mayWait bool) (scout Scout, scored bool, err error) {
+	if !p.Host.Port.Shares(work.Node.Depth) {
+		scout, err = p.scout(work, child)
+		return scout, true, err
+	}
+	turn := job.Turn{Key: work.Key, Move: child.Move, Depth: work.Node.Depth, Alpha: work.Node.Alpha, MayWait: mayWait}
+	score, scored := p.Host.Share(turn, func() (game.Score, bool) {
+		scout, err = p.scout(work, child)
+		return scout.Score, scout.Private || err != nil
+	})
+	scout.Move, scout.Score = child.Move, score
+	return scout, scored, err
+}
+
 // scout tries a move at its reduced depth, and in full if that beats alpha.
 func (p *Performer) scout(work *Work, child job.Child) (Scout, error) {
-	if port := p.Host.Port; port.Shares(work.Node.Depth) {
-		port.Claim(work.Key, child.Move, work.Node.Depth)
-		defer port.Release()
-	}
 	before := p.Host.Nodes
 	node := below(work.Node, child.Move, child.Reduced)
+	if len(work.Node.Path) > 0 {
+		node.Reduction = child.Depth - child.Reduced
+	}
 	value, err := p.search(node)
 	if err == nil && !p.Host.Stopped() && -value.Score > work.Node.Alpha && child.Reduced < child.Depth {
-		node.Depth = child.Depth
-		value, err = p.search(node)
+		node.Depth, node.Reduction = work.Margins.Adjust(child.Depth, -value.Score-work.Best), 0
+		if node.Depth > child.Reduced {
+			value, err = p.search(node)
+		}
 	}
-	return Scout{child.Move, -value.Score, value.Private, p.Host.Nodes - before}, err
+	return Scout{child.Move, -value.Score, node.Depth, value.Private, p.Host.Nodes - before}, err
 }

@@ -2,13 +2,10 @@ package schedule
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
-	"brethren/internal/game"
 	"brethren/internal/split"
-	"brethren/wire"
 )
 
 // need ranks what one more worker would do for a job: less is better.
@@ -209,30 +206,4 @@ func (q *search) slowestTrip() (slowest time.Duration) {
 		slowest = max(slowest, p.member.roundTrip)
 	}
 	return slowest
-}
-
-// quietFlushNodes is between the batches of a worker that nobody searches with.
-const quietFlushNodes = 4096
-
-// sharing sets what the search's workers tell each other.
-func (q *search) sharing() wire.Sharing {
-	sharing := wire.Sharing{Store: storeDepth, Probe: probeDepth, FlushNodes: quietFlushNodes}
-	if q.Method.NoProbe {
-		sharing.Probe = 0
-	}
-	if q.alone() {
-		return wire.Sharing{FlushNodes: quietFlushNodes}
-	}
-	if len(q.crew) < 2 {
-		return sharing
-	}
-	flush := flushNodes + flushNodesEach*float64(len(q.crew))
-	sharing.FlushNodes = uint64(flush)
-	if !q.Method.NoPush {
-		sharing.Push, sharing.PushBudget = pushDepth, pushBudget/float64(len(q.crew)-1)
-	}
-	if !q.Method.NoMarks {
-		sharing.Announce = game.Depth(math.Round(markDepth + math.Log((q.trip()+flush/2)/markNodes)/math.Log(markGrowth)))
-	}
-	return sharing
 }

@@ -58,8 +58,8 @@ const (
 // Method takes parts out of the distributed search, to measure what they are
 // worth. The zero Method is the best known.
 type Method struct {
-	Scheme                           Scheme
-	NoPush, NoProbe, NoHelp, NoMarks bool
+	Scheme                                      Scheme
+	NoPush, NoProbe, NoHelp, NoMarks, NoHistory bool
 }
 
 // Kind says why a Report was made.

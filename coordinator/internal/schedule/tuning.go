@@ -1,8 +1,6 @@
 package schedule
 
 import (
-	"os"
-	"strconv"
 	"time"
 
 	"brethren/internal/game"
@@ -36,37 +34,36 @@ const (
 	nodeReports = 100    // that a limit on nodes is watched with
 )
 
-func knob(name string, value float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv("K_"+name), 64); err == nil {
-		return v
-	}
-	return value
-}
-
 // Splitting. A trip is the nodes that a worker searches in one round trip.
-var (
-	minTrip    = knob("MINTRIP", 200.0)
-	grainTrips = knob("GRAIN", 4.0)  // in a job that is worth sending
-	spineTrips = knob("SPINE", 40.0) // in a PV subtree that is worth splitting
-	helpTrips  = knob("HELP", 16.0)  // in a job, for each helper that it wants
-	splitTrips = knob("SPLIT", 50.0) // in a search, before it is split
+const (
+	minTrip    = 200
+	grainTrips = 4   // in a job that is worth sending
+	spineTrips = 150 // in a PV subtree that is worth splitting
+	helpTrips  = 16  // in a job, for each helper that it wants
+	splitTrips = 50  // in a search, before it is split
 )
 
 // Sharing.
-var (
-	storeDepth = game.Depth(knob("STORE", 6))
-	probeDepth = game.Depth(knob("PROBE", 8))
-	pushDepth  = game.Depth(knob("PUSH", 3))
+const (
+	storeDepth game.Depth = 6
+	probeDepth game.Depth = 8
+	pushDepth  game.Depth = 3 // of entries and lessons, where the budget allows
 
-	// pushBudget is the entries that a worker receives for each node that it searches.
-	pushBudget = knob("BUDGET", 0.15)
-	// A thread sends a batch every flushNodes, and flushNodesEach for each worker,
-	// so that a worker receives no more messages as the cluster grows.
-	flushNodes     = knob("FLUSH", 256)
-	flushNodesEach = knob("FLUSHEACH", 16)
+	// pushBudget is the bytes that a worker receives for each node that it searches.
+	pushBudget = 3.2
+
+	// A message costs as much as fifty nodes, so a thread sends a batch flushes
+	// times in what it has searched so far, within limits. It waits
+	// flushNodesEach longer for each worker, which slows the rise in messages
+	// received as the cluster grows.
+	flushes        = 256
+	minFlushNodes  = 256
+	maxFlushNodes  = 4096
+	flushNodesEach = 24
+
 	// Moves are announced from markDepth when a mark takes markNodes to arrive,
 	// and a ply deeper for each markGrowth times that.
-	markDepth  = knob("MARK", 6)
-	markNodes  = 500.0
-	markGrowth = 2.0
+	markDepth  = 6
+	markNodes  = 500
+	markGrowth = 2.5
 )

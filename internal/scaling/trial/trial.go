@@ -75,7 +75,9 @@ func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
 	return coordinator.Request{
 		Setup: setup, Moves: root.Moves(), MultiPV: trial.MultiPV, Priority: coordinator.Trial,
 		Limits: game.Limits{Depth: game.Depth(trial.Depth)},
-		Method: coordinator.Method{Scheme: scheme, NoPush: trial.NoPush, NoProbe: trial.NoProbe, NoHelp: trial.NoHelp, NoMarks: trial.NoMarks},
+		Method: coordinator.Method{
+			Scheme: scheme, NoPush: trial.NoPush, NoProbe: trial.NoProbe, NoHelp: trial.NoHelp, NoMarks: trial.NoMarks, NoHistory: trial.NoHistory,
+		},
 	}, root, nil
 }
 

@@ -10,19 +10,16 @@ import (
 
 // searchMoves is the move loop. It leaves its result in the node.
 func (s *searcher) searchMoves(n *node) {
-	f, port := &s.frames[n.ply], s.host.Port
+	f := &s.frames[n.ply]
 	f.tried, f.putOff = f.tried[:0], f.putOff[:0]
 	n.best = -game.Infinite
 	p, count := s.startPicking(n), 0
 	for m := s.pick(p, n); m != game.NoMove; m = s.pick(p, n) {
 		child := s.plan(n, m, count)
 		count++
-		switch {
-		case child.Optional && !n.best.IsLoss():
+		if child.Optional && !n.best.IsLoss() {
 			p.skipAlike()
-		case count > 1 && port.Shares(n.depth) && port.Busy(s.key(), m, n.depth):
-			f.putOff = append(f.putOff, child)
-		case s.searchChild(n, child):
+		} else if s.tryChild(n, child, count > 1) {
 			return
 		}
 		if !n.best.IsLoss() && n.quietIsOptional(count) {
@@ -30,7 +27,7 @@ func (s *searcher) searchMoves(n *node) {
 		}
 	}
 	for _, child := range f.putOff {
-		if s.searchChild(n, child) {
+		if s.tryChild(n, child, false) {
 			return
 		}
 	}
@@ -74,23 +71,39 @@ func (n *node) quietIsOptional(before int) bool {
 	return !n.inCheck && (late || futile)
 }
 
-// searchChild searches one move, and reports whether the loop is over.
-func (s *searcher) searchChild(n *node, child job.Child) (over bool) {
-	m, port := child.Move, s.host.Port
-	first, shared := n.best == -game.Infinite, port.Shares(n.depth)
+// tryChild searches one move, unless another thread has refuted it, or is on it
+// and it may wait. It reports whether the loop is over.
+func (s *searcher) tryChild(n *node, child job.Child, mayWait bool) (over bool) {
+	if !s.host.Port.Shares(n.depth) {
+		return s.weigh(n, child.Move, s.searchChild(n, child))
+	}
+	turn := job.Turn{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
+	score, scored := s.host.Share(turn, func() (game.Score, bool) {
+		pastDraws := s.pastDraws
+		score := s.searchChild(n, child)
+		return score, s.pastDraws != pastDraws
+	})
+	if !scored {
+		f := &s.frames[n.ply]
+		f.putOff = append(f.putOff, child)
+	}
+	return scored && s.weigh(n, child.Move, score)
+}
+
+func (s *searcher) searchChild(n *node, child job.Child) game.Score {
+	first := n.best == -game.Infinite
 	if first {
 		s.host.Interior++
 	}
-	if shared {
-		port.Claim(s.key(), m, n.depth)
-	}
-	s.make(m, n.ply, child.Depth > 0)
+	s.make(child.Move, n.ply, child.Depth > 0)
 	s.host.Visit()
 	score := s.childScore(n, child, first)
 	s.board.Unmake()
-	if shared {
-		port.Release()
-	}
+	return score
+}
+
+// weigh takes in a move's score, and reports whether the loop is over.
+func (s *searcher) weigh(n *node, m game.Move, score game.Score) (over bool) {
 	if s.host.Stopped() {
 		return true
 	}

@@ -207,7 +207,7 @@ func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 	// The table's move comes first, and another thread has the one that wins a rook.
 	best := move("d1d4")
 	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a2a3"), Eval: game.NoScore})
-	hashtable.NewPort(p.table).Claim(x.Key, best, x.Depth)
+	p.table.Mark(hashtable.Mark{Key: hashtable.MoveKey(x.Key, best), State: hashtable.Claimed, Depth: x.Depth})
 	p.host.Port.Thresholds.Claim = x.Depth
 	value, err := s.Search(node)
 	if putOff := s.frames[1].putOff; err != nil || value.PV[0] != best || len(putOff) != 1 || putOff[0].Move != best {

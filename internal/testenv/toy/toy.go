@@ -165,17 +165,22 @@ func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Scor
 	port, best := s.host.Port, job.Value{Score: -game.Infinite}
 	queue := slices.Clip(t.Moves())
 	for i := 0; i < len(queue) && best.Score < beta && !s.host.Stopped(); i++ {
-		move, shared := queue[i], port.Shares(depth)
-		if shared && i > 0 && i < len(t.Moves()) && port.Busy(uint64(t), move, depth) {
-			queue = append(queue, move)
-			continue
+		move, floor := queue[i], max(alpha, best.Score)
+		var value job.Value
+		search := func() (game.Score, bool) {
+			value = s.search(t.Play(move), depth-1, ply+1, -beta, -floor)
+			return -value.Score, false
 		}
-		if shared {
-			port.Claim(uint64(t), move, depth)
-		}
-		value := s.search(t.Play(move), depth-1, ply+1, -beta, -max(alpha, best.Score))
-		if shared {
-			port.Release()
+		if port.Shares(depth) {
+			score, scored := s.host.Share(job.Turn{
+				Key: key(t, depth), Move: move, Depth: depth, Alpha: floor, MayWait: i > 0 && i < len(t.Moves()),
+			}, search)
+			if value.Score = -score; !scored {
+				queue = append(queue, move)
+				continue
+			}
+		} else {
+			search()
 		}
 		if -value.Score > best.Score {
 			if best.Score = -value.Score; beta > alpha+1 {

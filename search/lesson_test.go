@@ -1,0 +1,43 @@
+package search
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"brethren/hashtable"
+	"brethren/internal/chess"
+)
+
+func TestALessonRepeatsItsChange(t *testing.T) {
+	r := newRig(t, Config{})
+	s, pupil := r.searcher, new(history)
+	f, err := s.enter(r.at(middlegame, "a3", 5, 0, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.survey()
+	s.port.Thresholds.Teach = 1
+	for i, m := range f.pos.LegalMoves() {
+		if bonus := (i%9 - 4) * 19 * bonusStep; m.IsNoisy() {
+			s.addNoisy(f, m, bonus, 1)
+		} else {
+			s.addQuiet(f, m, bonus, 1)
+		}
+	}
+	hashtable.NewPort(r.table).Study(pupil.learn)
+	if *pupil != s.history || pupil.quiet == new(history).quiet {
+		t.Error("the pupil's history is not the teacher's")
+	}
+}
+
+func TestAnyLessonIsBorne(t *testing.T) {
+	h, random := new(history), rand.New(rand.NewPCG(1, 1))
+	for range 100_000 {
+		h.learn(hashtable.Lesson(random.Uint64()))
+	}
+	for _, byVictim := range &h.noisy {
+		if tally := byVictim[chess.Pawn]; tally > tallyLimit || tally < -tallyLimit {
+			t.Fatalf("a tally of %d", tally)
+		}
+	}
+}
