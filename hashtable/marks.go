@@ -38,7 +38,7 @@ func MoveKey(key uint64, move game.Move) uint64 { return key ^ scramble(uint64(m
 // and the key's low bits choose the word. The tick lets a claim expire if its
 // end is never heard.
 type marks struct {
-	words [1 << 15]uint64
+	words [1 << 13]uint64
 	tick  atomic.Uint32
 }
 
@@ -72,7 +72,10 @@ func (m *marks) put(mark Mark) {
 func (m *marks) clear() { clear(m.words[:]) }
 
 // Tick advances the clock by which claims expire.
-func (t *Table) Tick() { t.marks.tick.Add(1) }
+func (t *Table) Tick() {
+	t.marks.tick.Add(1)
+	t.Notify()
+}
 
 // Mark takes in another worker's news.
 func (t *Table) Mark(mark Mark) { t.marks.put(mark) }

@@ -42,6 +42,14 @@ func Unpack(batch []byte, visit func(*Entry)) error {
 	return nil
 }
 
+// PrefetchBatch starts loading the buckets of a batch's entries, so that their
+// cache misses overlap.
+func (t *Table) PrefetchBatch(batch []byte) {
+	for ; len(batch) >= PackedSize; batch = batch[PackedSize:] {
+		t.Prefetch(binary.LittleEndian.Uint64(batch))
+	}
+}
+
 func unpack(packed []byte, entry *Entry) {
 	entry.Key = binary.LittleEndian.Uint64(packed)
 	entry.Move = game.Move(binary.LittleEndian.Uint32(packed[8:]))

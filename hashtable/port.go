@@ -44,6 +44,7 @@ type Port struct {
 	outbox  Outbox
 	number  uint32
 	studied uint64 // lessons
+	news    uint32
 }
 
 // NewPort returns a port that shares nothing until its thresholds are lowered.
@@ -96,4 +97,15 @@ func (p *Port) Drain(send func(*Outbox)) {
 	box := &p.outbox
 	send(box)
 	box.Entries, box.Probes, box.Marks, box.Lessons = box.Entries[:0], box.Probes[:0], box.Marks[:0], box.Lessons[:0]
+}
+
+// Notify tells the table's threads that another worker's entries or marks are in.
+func (t *Table) Notify() { t.news.Add(1) }
+
+// HasNews reports whether others may have written anything since the last call.
+func (p *Port) HasNews() bool {
+	news := p.table.news.Load()
+	fresh := news != p.news
+	p.news = news
+	return fresh || p.table.ports.Load() > 1
 }

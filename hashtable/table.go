@@ -68,6 +68,7 @@ type Table struct {
 	marks   marks
 	lessons lessons
 	ports   atomic.Uint32
+	news    atomic.Uint32
 }
 
 // New returns a table of at most the given size in bytes, outside the Go heap

@@ -225,6 +225,7 @@ func TestANodeSettledElsewhereIsLeft(t *testing.T) {
 		if r.host.Nodes > 2000 {
 			key := r.searcher.tableKey(r.searcher.root.next)
 			r.table.Merge(&hashtable.Entry{Key: key, Score: 77, Eval: game.NoScore, Depth: 40, Bound: game.Lower})
+			r.table.Notify()
 		}
 		if r.host.Nodes > 100_000 {
 			r.host.Stop()

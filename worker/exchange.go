@@ -85,6 +85,8 @@ func (x *exchange) receive(share *wire.Share) {
 	}
 	ours, store := share.Search == x.search.Load(), orNever(share.Store)
 	if ours {
+		defer x.table.Notify()
+		x.table.PrefetchBatch(share.Entries)
 		wire.UnpackMarks(share.Marks, x.table.Mark)
 		wire.UnpackLessons(share.Lessons, x.table.Teach)
 	}

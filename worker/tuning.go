@@ -15,8 +15,8 @@ const (
 	accountNodes = 1024 // between a thread's additions to its search's tally
 
 	crewDepth  game.Depth = 5 // plies; shallower work is not worth waking more threads
-	claimDepth game.Depth = 4 // plies; a worker's threads mark deeper moves for each other
-	teachDepth game.Depth = 3 // plies; and pass on what deeper nodes teach
+	claimDepth game.Depth = 6 // plies; a worker's threads mark deeper moves for each other
+	teachDepth game.Depth = 5 // plies; and pass on what deeper nodes teach
 
 	// pushSlack is the bytes by which a thread may be over or under its budget
 	// before its thresholds move a ply, and maxRaise how far they may.
@@ -24,7 +24,7 @@ const (
 	maxRaise  game.Depth = 24
 	// Marks and probes are few, so their thresholds rise only once rareDepth and
 	// the raise together pass them.
-	rareDepth game.Depth = 2
+	rareDepth game.Depth = 4
 	// refutationsPerFlush bounds the refuted moves that a batch tells of, by
 	// leaving out cheap ones.
 	refutationsPerFlush = 4

@@ -37,6 +37,7 @@ type scalingFlags struct {
 	shard     settings.Size
 
 	positions, variant string
+	engine             string
 	output, chart      string
 	json, force        bool
 }
@@ -73,6 +74,7 @@ machines (--emulate).`,
 	flags.BoolVar(&b.Trial.NoHelp, "no-help", false, "idle workers do not join running jobs")
 	flags.BoolVar(&b.Trial.NoMarks, "no-marks", false, "workers do not tell each other what they search")
 	flags.BoolVar(&b.Trial.NoHistory, "no-history", false, "workers do not share what they learn of move order")
+	flags.StringVar(&f.engine, "engine", "", "measure this UCI `program` instead, with a thread for each worker")
 	flags.BoolVar(&f.emulate, "emulate", false, "slow workers and links alike, to fit many on this machine")
 	flags.DurationVar(&f.emulation.Network, "network", 100*time.Microsecond, "the real link delay that an emulation stands for")
 	flags.IntVar(&f.emulation.MaxNPS, "max-nps", 0, "the pace of a worker of the largest emulated cluster (default: what the cores allow)")
@@ -81,7 +83,7 @@ machines (--emulate).`,
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each run to this `file`: CSV if it ends in .csv, else JSON")
 	flags.StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
 	flags.BoolVar(&f.force, "force", false, "replace the --output file if it exists")
-	settings.FlagOnly(flags, "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "output", "chart", "force")
+	settings.FlagOnly(flags, "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "output", "chart", "force")
 	return command
 }
 
@@ -139,6 +141,8 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 		return api.Invalidf("--depth, --deeper, --max-nps, --link-delay and --network cannot be negative")
 	case f.emulate && settings.OnCommandLine(command.Flags(), "connect") && f.connect != "":
 		return api.Invalidf("an emulation runs on this machine: to slow a cluster, give its workers --max-nps and --link-delay")
+	case f.engine != "" && (f.emulate || b.Warm || f.variant != ""):
+		return api.Invalidf("another engine cannot be emulated, warmed or given a variant")
 	case f.chart != "":
 		err = scaling.CheckChartName(f.chart)
 	}
@@ -161,6 +165,8 @@ func (f *scalingFlags) open(command *cobra.Command) (bed *scaling.Testbed, close
 	ctx, b := command.Context(), &f.benchmark
 	f.testbed.Hash, f.testbed.Shard, f.testbed.Logger = int64(f.hash), int64(cmp.Or(f.shard, f.hash/4)), quietLogger(command)
 	switch {
+	case f.engine != "":
+		bed, err = scaling.Peer(ctx, f.engine, f.testbed, b)
 	case f.emulate:
 		bed, err = scaling.Emulated(ctx, f.testbed, b, f.emulation)
 	case f.connect == "":

@@ -44,14 +44,14 @@ func TestPerft(t *testing.T) {
 	}
 }
 
-// TestPerftSuites checks the small counts, or with BRETHREN_PERFT=all every one.
+// TestPerftSuites checks the small counts, or those up to BRETHREN_PERFT: 1e10 takes in all.
 func TestPerftSuites(t *testing.T) {
 	limit, table := uint64(400_000), PerftTable(nil)
 	if testing.Short() {
 		limit = 30_000
 	}
-	if os.Getenv("BRETHREN_PERFT") == "all" {
-		limit, table = 1<<63, make(PerftTable, 1<<22)
+	if most, err := strconv.ParseFloat(os.Getenv("BRETHREN_PERFT"), 64); err == nil {
+		limit, table = uint64(most), make(PerftTable, 1<<22)
 	}
 	for _, name := range []string{"standard", "stress", "double-checks", "chess960-mit"} {
 		var checked, skipped int

@@ -75,10 +75,11 @@ func (h *Host) poll() {
 	if h.Poll != nil {
 		h.Poll()
 	}
+	if h.Stopped() || !h.Port.HasNews() {
+		return
+	}
 	if h.Learn != nil {
 		h.Port.Study(h.Learn)
 	}
-	if !h.Stopped() {
-		h.lookOut()
-	}
+	h.lookOut()
 }

@@ -37,6 +37,7 @@ func (p *pair) flush() {
 			p.farTable.Mark(mark)
 		}
 	})
+	p.farTable.Notify()
 }
 
 // work searches until it is stopped, or for some nodes.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"brethren/internal/api"
+	"brethren/internal/testenv"
 )
 
 func TestSummaryOfAWorkedExample(t *testing.T) {
@@ -87,5 +88,22 @@ func TestBadPositionsAreNamedBeforeAnyRun(t *testing.T) {
 		if _, err := Positions(given, api.Position{}); api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", given, err)
 		}
+	}
+}
+
+func TestAnotherEnginesThreads(t *testing.T) {
+	positions, err := Positions("2", api.Position{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := &Benchmark{Trial: api.Trial{Depth: 5}, Positions: positions, Workers: []int{1, 2}, Repeat: 1}
+	bed, err := Peer(t.Context(), testenv.Program(t, "stockfish"), Hardware{Threads: 1, Hash: 1 << 20}, b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer bed.Close()
+	rows, err := b.Run(t.Context(), bed, func(Row) error { return nil })
+	if err != nil || len(rows) != 4 || rows[1].Threads != 2 || rows[1].Nodes == 0 || !strings.HasPrefix(rows[1].Testbed, "Stockfish") {
+		t.Errorf("%+v, %v", rows, err)
 	}
 }

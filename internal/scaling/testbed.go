@@ -16,7 +16,7 @@ import (
 
 // Testbed is where trials run: a rig for each number of workers.
 type Testbed struct {
-	Kind     string // "cluster", "local" or "emulated"
+	Kind     string // "cluster", "local", "emulated" or another engine's name
 	rigs     map[int]rig
 	closers  []func()
 	Warnings []string

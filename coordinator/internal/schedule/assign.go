@@ -171,7 +171,7 @@ func (q *search) assignNext() {
 func (q *search) policy() split.Policy {
 	policy := split.Policy{Workers: len(q.crew), Grain: uint64(grainTrips * q.trip()), Early: q.Method.Scheme == YBWC}
 	if q.Method.Scheme != RootSplit {
-		policy.Spine = uint64(spineTrips * q.trip())
+		policy.Spine = max(uint64(spineTrips*q.trip()), q.effort().Nodes/uint64(len(q.crew))/spineShare)
 	}
 	return policy
 }

@@ -41,23 +41,27 @@ const (
 	spineTrips = 150 // in a PV subtree that is worth splitting
 	helpTrips  = 16  // in a job, for each helper that it wants
 	splitTrips = 50  // in a search, before it is split
+
+	// A long search can afford a coarser spine, and so fewer messages: a subtree
+	// is split only if it is this fraction of what a worker has searched.
+	spineShare = 8
 )
 
 // Sharing.
 const (
 	storeDepth game.Depth = 6
 	probeDepth game.Depth = 8
-	pushDepth  game.Depth = 3 // of entries and lessons, where the budget allows
+	pushDepth  game.Depth = 5 // of entries and lessons, where the budget allows
 
 	// pushBudget is the bytes that a worker receives for each node that it searches.
 	pushBudget = 3.2
 
-	// A message costs as much as fifty nodes, so a thread sends a batch flushes
+	// A message costs as much as a hundred nodes, so a thread sends a batch flushes
 	// times in what it has searched so far, within limits. It waits
 	// flushNodesEach longer for each worker, which slows the rise in messages
 	// received as the cluster grows.
-	flushes        = 256
-	minFlushNodes  = 256
+	flushes        = 128
+	minFlushNodes  = 1024
 	maxFlushNodes  = 4096
 	flushNodesEach = 24
 
