@@ -24,6 +24,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+issues:
+  max-same-issues: 0
+  max-issues-per-linter: 0
 formatters:
   enable:
     - gofmt

@@ -79,7 +79,7 @@ func (p *Port) Store(entry *Entry, private bool) {
 }
 
 // Shares reports whether other threads may be at work on nodes of this depth.
-func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Thresholds.Claim }
+func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Claim }
 
 // Look returns the latest news of a move.
 func (p *Port) Look(moveKey uint64) Mark { return p.table.marks.get(moveKey) }

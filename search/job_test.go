@@ -53,7 +53,7 @@ func TestNoAllocationPerNode(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 11, -game.Infinite, game.Infinite)
 	for _, claim := range []game.Depth{hashtable.Never, 2} {
-		r.host.Port.Thresholds.Claim = claim
+		r.host.Port.Claim = claim
 		allocations := testing.AllocsPerRun(2, func() {
 			r.table.Clear()
 			r.host.Begin(nil)
@@ -211,7 +211,7 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 	for _, child := range expansion.Children[:maxPutOff] {
 		r.table.Mark(hashtable.Mark{Key: hashtable.MoveKey(expansion.Key, child.Move), State: hashtable.Claimed, Depth: depth})
 	}
-	r.host.Port.Thresholds.Claim = depth
+	r.host.Port.Claim = depth
 	if got := r.value(node); got.Score != game.MateIn(4) {
 		t.Errorf("with busy moves the result is %+v", got)
 	}
@@ -220,7 +220,7 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 func TestANodeSettledElsewhereIsLeft(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 40, 76, 77)
-	r.host.Port.Thresholds.Claim = 2
+	r.host.Port.Claim = 2
 	r.host.Begin(func() {
 		if r.host.Nodes > 2000 {
 			key := r.searcher.tableKey(r.searcher.root.next)
@@ -242,7 +242,7 @@ func TestThreadsShareANode(t *testing.T) {
 	var threads sync.WaitGroup
 	for range 3 {
 		host := job.NewHost(r.table)
-		host.Port.Thresholds.Claim = 2
+		host.Port.Claim = 2
 		thread := r.searcher.engine.NewSearcher(host)
 		threads.Go(func() {
 			if err := thread.SetRoot(setup); err != nil {

@@ -237,9 +237,9 @@ func (a *agenda) hear(beacon *wire.Beacon) {
 }
 
 func (a *agenda) wait(reason string) {
-	switch {
-	case reason == a.reason:
-	case reason == "":
+	switch reason {
+	case a.reason:
+	case "":
 		a.log.Info("ready for work")
 	default:
 		a.log.Warn("waiting aside", "reason", reason)

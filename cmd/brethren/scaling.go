@@ -54,7 +54,7 @@ machines (--emulate).`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
 	}
-	f.connectFlags.add(command)
+	f.add(command)
 	flags, b := command.Flags(), &f.benchmark
 	flags.IntSliceVar(&b.Workers, "workers", nil, "the numbers of workers, as 1,3,6 (default 1, 2, 4, … as far as there are workers or cores; emulated, to 8)")
 	flags.IntVar(&f.testbed.Threads, "threads", 1, "search threads for each local worker")

@@ -39,7 +39,7 @@ Strategic Test Suite gives. The limits are for each position.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
-	f.limitFlags.add(command)
+	f.add(command)
 	f.cluster.add(command)
 	flags := command.Flags()
 	flags.StringVar(&f.engine, "engine", "", "score this UCI `program` instead")

@@ -170,7 +170,7 @@ func TestAFileSaysWhatItWaitsFor(t *testing.T) {
 	}
 	on := startWorkers(t, 1)
 	hog := must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
-	for must(hog.Next()).Type != api.Iteration { //nolint:revive // until it has the worker
+	for must(hog.Next()).Type != api.Iteration { // until it has the worker
 	}
 	job, told := jobFor(mateIn1), ""
 	job.OnWait = func(why string) { told = why; hog.Close() }

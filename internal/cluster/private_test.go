@@ -3,12 +3,15 @@ package cluster_test
 import (
 	"runtime"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
 	"brethren/coordinator"
+	"brethren/internal/bench"
 	"brethren/internal/chess"
 	"brethren/internal/cluster"
+	"brethren/internal/estimate"
 	"brethren/internal/game"
 	"brethren/search"
 )
@@ -22,7 +25,7 @@ func startPrivate(t testing.TB, workers int) *cluster.Private {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { engine.Close() })
-	private, err := cluster.StartPrivate(cluster.PrivateConfig{Workers: workers, Hash: 4 << 20, Shard: 4 << 20, Engine: engine})
+	private, err := cluster.StartPrivate(cluster.PrivateConfig{Workers: workers, Hash: bench.HashMB << 20, Shard: 4 << 20, Engine: engine})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,4 +56,35 @@ func BenchmarkStartPrivate(b *testing.B) {
 	for b.Loop() {
 		startPrivate(b, 1).Close()
 	}
+}
+
+// BenchmarkOneWorker compares a one-worker cluster's nodes per second, as its
+// client sees them, with the bare search's, position by position.
+func BenchmarkOneWorker(b *testing.B) {
+	const depth = 16
+	c := startPrivate(b, 1).Coordinator()
+	engine := must(search.New(search.Config{}))
+	defer engine.Close()
+	runner := must(bench.NewRunner(engine))
+	defer runner.Close()
+	var ratios []float64
+	for b.Loop() {
+		for _, fen := range bench.Middlegames() {
+			bare, setup := must(runner.Search(fen, depth)), game.Setup{FEN: fen}
+			if err := c.Clear(b.Context()); err != nil {
+				b.Fatal(err)
+			}
+			start, request := time.Now(), coordinator.Request{Setup: setup, Moves: must(chess.Open(&setup)).Moves(), Limits: game.Limits{Depth: depth}}
+			nodes := must(c.Search(request)).Wait(b.Context()).Nodes
+			ratios = append(ratios, float64(nodes)/time.Since(start).Seconds()*bare.Elapsed.Seconds()/float64(bare.Nodes))
+		}
+	}
+	b.Logf("one worker against the bare search: %v", estimate.Of(ratios))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -40,7 +40,7 @@ func (s *server) stream(w http.ResponseWriter, r *http.Request, open func() (api
 	}()
 	writeEvents(w, r, reports)
 	stream.Close()
-	for range reports { //nolint:revive // lets the reader end
+	for range reports { // lets the reader end
 	}
 	return nil
 }

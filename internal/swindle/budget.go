@@ -20,7 +20,8 @@ const (
 	depthStep  game.Depth = 2
 	// turnDepth is the depth at which each further turn comes into the horizon.
 	turnDepth game.Depth = 6
-	maxTurns             = 5
+
+	maxTurns = 5
 )
 
 // Share is the part of a user's limits that goes to the ordinary search.

@@ -113,6 +113,6 @@ func (l *link) probe(ctx context.Context, success string) {
 		l.lose(fmt.Errorf("%s: %s", l.client.Address(), api.NoWorkers))
 	default:
 		l.out.info("%s to the cluster at %s: %d workers, %d threads", success, l.client.Address(), workers, threads)
-		l.set(nil)
+		_ = l.set(nil) // the old fault has been told
 	}
 }

@@ -107,7 +107,7 @@ func (b *bed) gui() *gui {
 	var err error
 	g.Engine, err = b.StartEngine(b.t.Context(), g.desktop, nil, "--hash", "4", "--shard", "4")
 	b.check(err)
-	b.t.Cleanup(g.Engine.Close)
+	b.t.Cleanup(g.Close)
 	return g
 }
 

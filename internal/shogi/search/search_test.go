@@ -208,7 +208,7 @@ func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 	best := move("d1d4")
 	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a2a3"), Eval: game.NoScore})
 	p.table.Mark(hashtable.Mark{Key: hashtable.MoveKey(x.Key, best), State: hashtable.Claimed, Depth: x.Depth})
-	p.host.Port.Thresholds.Claim = x.Depth
+	p.host.Port.Claim = x.Depth
 	value, err := s.Search(node)
 	if putOff := s.frames[1].putOff; err != nil || value.PV[0] != best || len(putOff) != 1 || putOff[0].Move != best {
 		t.Errorf("got %+v, %v, having put off %+v", value, err, putOff)
@@ -218,7 +218,7 @@ func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 func TestStoppedSearchStoresNothingAndCanGoOn(t *testing.T) {
 	p := newPlayer(t)
 	s, node := p.rooted(t, tiny(t, "")), wide(20, move("a2a3"))
-	p.host.Port.Thresholds.Claim = 2
+	p.host.Port.Claim = 2
 	p.host.Poll = func() {
 		if p.host.Nodes > 3000 {
 			p.host.Stop()
