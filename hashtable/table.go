@@ -202,5 +202,5 @@ func (t *Table) Full() int {
 			}
 		}
 	}
-	return used * 1000 / (len(sample) * len(bucket{}))
+	return used * 1000 / max(len(sample)*len(bucket{}), 1)
 }

@@ -45,6 +45,7 @@ type search struct {
 // run is a job in progress.
 type run struct {
 	wire.Job
+	epoch  uint64 // of the coordinator that gave it
 	search *search
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -80,9 +81,18 @@ func (a *agenda) follow(plan *wire.Plan) {
 	maps.DeleteFunc(a.searches, func(id uint64, _ *search) bool {
 		return !slices.Contains(plan.Searches, id) && !slices.ContainsFunc(plan.Jobs, func(j wire.Job) bool { return j.Search == id })
 	})
-	a.header.Epoch, a.header.Ack, a.alive = plan.Epoch, plan.Seq, time.Now()
+	a.obey(plan.Epoch)
+	a.header.Ack, a.alive = plan.Seq, time.Now()
 	a.exchange.settle(plan.Settled, plan.Private)
 	a.replace(plan.Jobs)
+}
+
+// obey drops the jobs of any other coordinator: each numbers its own from one.
+func (a *agenda) obey(epoch uint64) {
+	if epoch != a.header.Epoch {
+		a.header.Epoch, a.header.Ack = epoch, 0
+		a.replace(nil)
+	}
 }
 
 func (a *agenda) replace(jobs []wire.Job) {
@@ -119,7 +129,7 @@ func (a *agenda) next(ctx context.Context) *run {
 		}
 		return nil
 	}
-	a.running = &run{Job: *next, search: a.searches[next.Search], booked: time.Now()}
+	a.running = &run{Job: *next, epoch: a.header.Epoch, search: a.searches[next.Search], booked: time.Now()}
 	a.running.ctx, a.running.cancel = context.WithCancel(ctx)
 	a.book(wire.Effort{})
 	a.latest = a.running.search
@@ -148,6 +158,9 @@ func (a *agenda) progress(r *run, result wire.Result, urgent bool) {
 }
 
 func (a *agenda) post(r *run, result wire.Result, urgent bool) {
+	if r.epoch != a.header.Epoch {
+		return
+	}
 	result.Job, result.Attempt = r.ID, r.Attempt
 	a.results[r.ID] = result
 	if urgent {
@@ -226,10 +239,7 @@ func (a *agenda) hear(beacon *wire.Beacon) {
 	defer a.mu.Unlock()
 	fresh := beacon.Epoch != a.beacon.Epoch
 	a.beacon, a.heard, a.alive = *beacon, time.Now(), time.Now()
-	if beacon.Epoch != a.header.Epoch {
-		a.header.Epoch, a.header.Ack = beacon.Epoch, 0
-		a.replace(nil)
-	}
+	a.obey(beacon.Epoch)
 	a.wait(wire.Mismatch(a.header.Version, a.header.Evaluator, beacon.Version, beacon.Evaluator))
 	if fresh {
 		a.report(true)

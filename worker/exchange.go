@@ -18,7 +18,7 @@ type exchange struct {
 
 	owners  atomic.Pointer[hashtable.Owners]
 	redealt chan struct{}
-	mu      sync.Mutex
+	mu      sync.Mutex // also keeps vitals from reading a table that is being freed
 	members []string
 	left    bool
 
@@ -42,6 +42,8 @@ func newExchange(config Config, link *link) (*exchange, error) {
 }
 
 func (x *exchange) close() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	x.table.Close()
 	x.shard.Close()
 }
@@ -166,5 +168,7 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 }
 
 func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	return wire.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
 }

@@ -1,0 +1,97 @@
+package worker
+
+import (
+	"bytes"
+	"testing"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+	"brethren/wire"
+)
+
+func TestEntriesGoByDepthAndOwner(t *testing.T) {
+	r := newRig(t)
+	s := newSender(r.exchange)
+	s.sharing = wire.Sharing{Store: 6, Push: 8}
+	shallow, own, stored, pushed := r.entry("near", 5), r.entry("near", 6), r.entry("far", 7), r.entry("far", 8)
+	s.send(&hashtable.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
+	for range storeFlushes - 1 {
+		s.send(&hashtable.Outbox{}, 1)
+	}
+	var push, store wire.Share
+	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Entries, pack(pushed)) || push.Store != 6 {
+		t.Errorf("pushed %+v", push)
+	}
+	if r.expect(wire.ShardSubject("far"), &store); !bytes.Equal(store.Entries, pack(stored)) || !store.Keep {
+		t.Errorf("gave the owner %+v", store)
+	}
+	if _, kept := r.holds(own); !kept || r.shard.Len() != 1 {
+		t.Errorf("the shard holds %d entries", r.shard.Len())
+	}
+}
+
+func TestAPushFeedsTheShardAlwaysAndTheTableInItsSearch(t *testing.T) {
+	for _, search := range []uint64{1, 2} {
+		r := newRig(t)
+		r.enter(1)
+		shallow, own, other := r.entry("near", 5), r.entry("near", 6), r.entry("far", 7)
+		r.receive(&wire.Share{From: "far", Search: search, Store: 6, Entries: pack(shallow, own, other)})
+		for _, entry := range []hashtable.Entry{shallow, own, other} {
+			if local, shard := r.holds(entry); local != (search == 1) || shard != (entry == own) {
+				t.Errorf("search %d, depth %d: in the table %v, in the shard %v", search, entry.Depth, local, shard)
+			}
+		}
+	}
+}
+
+func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
+	r := newRig(t)
+	deep, shallow, foreign := r.entry("near", 9), r.entry("near", 7), r.entry("far", 10)
+	var probes []hashtable.Probe
+	var packed []byte
+	for _, entry := range []hashtable.Entry{deep, shallow, foreign} {
+		r.shard.Put(&entry)
+		probe := hashtable.Probe{Key: entry.Key, Depth: 8}
+		probes, packed = append(probes, probe), wire.PackProbe(packed, probe)
+	}
+	var answer, push wire.Share
+	r.receive(&wire.Share{From: "far", Search: 3, Probes: packed})
+	if r.expect(wire.ShardSubject("far"), &answer); !bytes.Equal(answer.Entries, pack(deep)) || !answer.Answers || answer.Search != 3 {
+		t.Errorf("answered %+v", answer)
+	}
+
+	newSender(r.exchange).send(&hashtable.Outbox{Probes: probes}, 1)
+	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Probes, wire.PackProbe(nil, probes[2])) {
+		t.Errorf("asked %+v", push)
+	}
+	if local, _ := r.holds(deep); !local {
+		t.Error("its own shard did not answer")
+	}
+}
+
+func TestBroadcastsKeepToTheBudget(t *testing.T) {
+	const flushes, nodes = 2000, 1000
+	r := newRig(t)
+	var outbox hashtable.Outbox
+	for depth := game.Depth(5); depth <= 10; depth++ { // half as many at each greater depth
+		for range 1 << (10 - depth) {
+			outbox.Entries = append(outbox.Entries, hashtable.Entry{Depth: depth})
+		}
+	}
+	s := newSender(r.exchange)
+	rate := func(budget float64) float64 {
+		s.sharing = wire.Sharing{Push: 5, PushBudget: budget}
+		for range flushes {
+			s.send(&outbox, nodes)
+		}
+		return float64(r.link.take().Pushes*hashtable.PackedSize) / (flushes * nodes)
+	}
+	for _, budget := range []float64{0.2, 0.8, 0.1} {
+		if got := rate(budget); got < 0.8*budget || got > 1.2*budget {
+			t.Errorf("%.3f bytes a node on a budget of %v", got, budget)
+		}
+	}
+	if rate(5); s.pushDepth() != 5 {
+		t.Errorf("with bytes to spare, pushes start at depth %d", s.pushDepth())
+	}
+}
