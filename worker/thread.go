@@ -25,6 +25,7 @@ type shift struct {
 type thread struct {
 	split.Performer
 	index  int
+	engine job.Engine
 	agenda *agenda
 	sender *sender
 	pacer  *pacer
@@ -41,12 +42,12 @@ type thread struct {
 
 func newThread(config Config, index int, exchange *exchange, agenda *agenda) *thread {
 	t := &thread{
-		index: index, agenda: agenda, sender: newSender(exchange), crewed: config.Threads > 1,
+		index: index, engine: config.Engine, agenda: agenda, sender: newSender(exchange), crewed: config.Threads > 1,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
 	}
 	t.Host = job.NewHost(exchange.table)
 	t.Host.Poll = t.poll
-	t.Searcher = config.Engine.NewSearcher(t.Host)
+	t.Searcher = t.engine.NewSearcher(t.Host)
 	return t
 }
 
@@ -68,6 +69,7 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 		if cause := recover(); cause != nil {
 			t.root, err = nil, fmt.Errorf("the search failed: %v", cause)
 			t.Host.Reset()
+			t.Searcher = t.engine.NewSearcher(t.Host) // the old one is left in the middle of its path
 		}
 	}()
 	if t.stale.Swap(false) {

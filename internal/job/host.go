@@ -48,7 +48,7 @@ func (h *Host) Begin(poll func()) {
 	h.Resume()
 }
 
-// Reset drops the watches and claims of a search that did not unwind.
+// Reset drops the watches of a search that did not unwind. Its claims expire.
 func (h *Host) Reset() {
 	h.watches = h.watches[:0]
 }
