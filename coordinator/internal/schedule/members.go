@@ -212,7 +212,7 @@ func (s *Scheduler) post(m *member) {
 	for _, q := range s.searches {
 		if p := q.partOf(m); p != nil {
 			plan.Searches = append(plan.Searches, q.id)
-			if !p.informed && q == m.search {
+			if (missed || !p.informed) && q == m.search {
 				plan.Roots = append(plan.Roots, wire.Root{Search: q.id, Setup: q.Setup})
 			}
 		}

@@ -170,3 +170,28 @@ func TestResumeGoesOnFromTheNextDepth(t *testing.T) {
 		t.Errorf("started again at depth %d", w.reports[id][0].Depth)
 	}
 }
+
+func TestAWholePositionEndsThoughItsLastResultIsShallower(t *testing.T) {
+	w, workers := staffed(t, 1)
+	request := toyRequest("wide", game.Limits{Time: time.Minute}, Background)
+	request.Whole = true
+	id, m := w.submit(request), workers[0]
+	w.until("some depth", func() bool { return w.search(id).progress.Depth >= 4 })
+	shallow := w.search(id).progress
+	shallow.Depth = 2
+	m.results[m.running.ID], m.running = wire.Result{Job: m.running.ID, Progress: &shallow}, nil
+	if w.pass(time.Second); w.last(id).Kind != Result || w.last(id).Depth < 4 {
+		t.Errorf("last report %+v", w.last(id))
+	}
+}
+
+func TestAPlanThatWasNotTakenComesAgainWithItsSetup(t *testing.T) {
+	w, workers := staffed(t, 1)
+	id, m := w.submit(toyRequest("wide", infinite, Interactive)), workers[0]
+	w.pass(100 * ms)
+	clear(m.setups)
+	m.running, m.jobs, m.report.Ack = nil, nil, 0
+	if w.pass(200 * ms); m.setups[id] == nil || m.running == nil {
+		t.Errorf("set-ups %v, job %+v", m.setups, m.running)
+	}
+}

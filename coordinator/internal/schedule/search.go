@@ -172,6 +172,9 @@ func (q *search) takeProgress(m *member, result *wire.Result) {
 		event = split.Deepened
 		q.leader = m
 	case progress.Depth < q.progress.Depth || q.leader != m && len(q.crew) > 1:
+		if !result.Interim && len(q.crew) == 1 {
+			q.end() // it began again, and met its limits short of what is known
+		}
 		return
 	case len(q.progress.Lines) == 0 || progress.Lines[0].PV[0] != q.progress.Lines[0].PV[0] || !sameBound(result.Failure, q.failure):
 		event = split.Changed
