@@ -41,3 +41,11 @@ func TestAnyLessonIsBorne(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobCreditsItsMoveUnderTheRightThreats(t *testing.T) {
+	r := newRig(t, Config{})
+	r.value(r.at(middlegame, "a3 Rb8", 3, 0, 1))
+	if parent := r.searcher.root.next; parent.threats != parent.pos.Threats() {
+		t.Error("the parent's threats are another position's")
+	}
+}

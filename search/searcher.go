@@ -82,6 +82,7 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 	}
 	if f.prev.reduction = at.Reduction; f.ply > 1 {
 		f.prev.number = 2 // as in a move loop, so that the move gets its credit
+		f.prev.survey()   // which is filed by the threats that it was made under
 	}
 	score := s.search(f, at.Depth, at.Alpha, at.Beta, kind)
 	return s.value(f, score, kind), nil
