@@ -107,7 +107,7 @@ func (s *searcher) workWatched(n *node) game.Score {
 	if n.lacksMove() && n.entry.Depth < depth-1 {
 		depth-- // as the other thread will store it
 	}
-	s.host.Watch(n.entry.Key, depth, n.beta, n.ply)
+	s.host.Watch(n.entry.Key, depth, n.beta)
 	score := s.work(n)
 	if verdict, overtaken := s.host.Unwatch(); overtaken {
 		return verdict

@@ -18,8 +18,8 @@ type watch struct {
 // the table gave no cutoff though one was allowed. If another thread then
 // settles the node, the search unwinds to the matching Unwatch. Call it only
 // where Port.Shares(depth).
-func (h *Host) Watch(key uint64, depth game.Depth, beta game.Score, ply int) {
-	h.watches = append(h.watches, watch{Turn: Turn{Key: key, Depth: depth, Alpha: beta - 1, ply: ply}})
+func (h *Host) Watch(key uint64, depth game.Depth, beta game.Score) {
+	h.watches = append(h.watches, watch{Turn: Turn{Key: key, Depth: depth, Alpha: beta - 1}})
 }
 
 // Unwatch ends the latest Watch. If it reports true, the unwinding ends here
@@ -43,8 +43,6 @@ type Turn struct {
 	// MayWait allows the move to be put off, and Own forbids taking another
 	// thread's word for it.
 	MayWait, Own bool
-
-	ply int
 }
 
 // Share gets a move's score: from a thread that has refuted it, else by calling
@@ -121,11 +119,12 @@ func (h *Host) lookOut() {
 	}
 }
 
+// nodeOvertaken passes over won scores: only the game can tell whether one holds
+// on this path, where a clock may run out first.
 func (h *Host) nodeOvertaken(w *watch) (game.Score, bool) {
 	var entry hashtable.Entry
 	found := h.Port.Probe(w.Key, 0, &entry) && entry.Depth >= w.Depth
-	score := entry.Score.FromTable(w.ply)
-	return score, found && entry.Bound.Cuts(score, w.Alpha, w.Alpha+1)
+	return entry.Score, found && !entry.Score.IsDecisive() && entry.Bound.Cuts(entry.Score, w.Alpha, w.Alpha+1)
 }
 
 // moveOvertaken also claims a move whose claim has expired, or been withdrawn.

@@ -103,3 +103,16 @@ func TestAHelperLeavesAMoveThatIsRefutedMeanwhile(t *testing.T) {
 		t.Errorf("%d, %v after %d nodes", score, scored, p.far.Nodes)
 	}
 }
+
+func TestAnotherThreadSettlesANodeButNotByAMate(t *testing.T) {
+	for score, settles := range map[game.Score]bool{20: true, 5: false, game.MateIn(21): false} {
+		p := newPair(t)
+		p.far.Watch(turn.Key, turn.Depth, 10)
+		p.farTable.Merge(&hashtable.Entry{Key: turn.Key, Score: score, Depth: turn.Depth, Bound: game.Lower})
+		p.farTable.Notify()
+		work(p.far, 0, false)()
+		if verdict, over := p.far.Unwatch(); over != settles || over && verdict != score || p.far.Stopped() {
+			t.Errorf("at least %d: got %d, %v", score, verdict, over)
+		}
+	}
+}

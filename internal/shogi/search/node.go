@@ -31,7 +31,7 @@ func (s *searcher) search(alpha, beta game.Score, depth game.Depth, ply int) gam
 	}
 	watched := !n.pv && s.host.Port.Shares(n.depth)
 	if watched {
-		s.host.Watch(s.key(), n.depth, n.beta, ply)
+		s.host.Watch(s.key(), n.depth, n.beta)
 	}
 	s.searchMoves(&n)
 	if watched {

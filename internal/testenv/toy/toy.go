@@ -144,7 +144,7 @@ func (s *searcher) search(t Tree, depth game.Depth, ply int, alpha, beta game.Sc
 	}
 	watched := nullWindow && port.Shares(depth)
 	if watched {
-		s.host.Watch(key(t, depth), depth, beta, ply)
+		s.host.Watch(key(t, depth), depth, beta)
 	}
 	best := s.loop(t, depth, ply, alpha, beta)
 	if watched {
