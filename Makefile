@@ -1,5 +1,5 @@
 # Everyday tasks. Tests skip what they cannot find: see .ci/run for the full set-up.
-.PHONY: build test race lint cross bench profile generate dist
+.PHONY: build test race lint cross bench generate dist
 
 build: ## both programs, into bin/
 	CGO_ENABLED=0 go build -o bin/ ./cmd/...
@@ -17,14 +17,10 @@ lint:
 
 cross: ## check that every platform compiles
 	for os in linux darwin windows; do for arch in amd64 arm64; do \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -pgo=off ./cmd/... || exit 1; done; done
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build ./cmd/... || exit 1; done; done
 
 bench: ## the node count that a commit to the search quotes
 	go run ./cmd/brethren bench
-
-profile: ## refresh the profile that guides the compiler
-	go test ./internal/bench -run '^$$' -bench Search -o bin/bench.test -cpuprofile cmd/brethren/default.pgo
-	cp cmd/brethren/default.pgo cmd/brethren-lab/
 
 generate: ## the AVX2 assembly
 	go generate ./...

@@ -30,7 +30,7 @@ func build(name string) (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	command := exec.Command("go", "build", "-pgo=off", "-o", path, "./cmd/"+name)
+	command := exec.Command("go", "build", "-o", path, "./cmd/"+name)
 	command.Dir = Root()
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", name, err, output)

@@ -32,7 +32,7 @@ type Curve struct {
 type Model struct{ Ending, Opening Curve }
 
 // fitted is what `brethren-lab calibrate` printed: see docs/network.md.
-var fitted = Model{Ending: Curve{Even: 100, Spread: 40}, Opening: Curve{Even: 100, Spread: 60}}
+var fitted = Model{Ending: Curve{Even: 149, Spread: 47}, Opening: Curve{Even: 56, Spread: 100}}
 
 // Of gives the chances in a game between equals, with so much material left.
 func Of(score game.Score, material int) Chances {
