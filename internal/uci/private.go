@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"brethren/internal/cluster/machine"
 	"brethren/internal/local"
 	"brethren/internal/variants"
 )
@@ -48,6 +49,8 @@ func (p *private) cluster() (*local.Cluster, error) {
 		return nil, err
 	}
 	p.stop()
+	// After each command, the blocking read of the next holds a P for 10 to 20 ms.
+	machine.Reserve(max(p.config.Workers, 1)*max(p.config.Threads, 1) + 1)
 	p.running, p.started = cluster, p.config
 	return cluster, nil
 }
