@@ -3,8 +3,10 @@ package worker
 import (
 	"context"
 	"slices"
+	"time"
 
 	"brethren/hashtable"
+	"brethren/wire"
 )
 
 func (x *exchange) setMembers(names []string) {
@@ -24,14 +26,22 @@ func (x *exchange) setMembers(names []string) {
 	}
 }
 
-// rebalance hands entries over after each new deal, until ctx ends.
+// rebalance hands entries over after each new deal, until ctx ends. A newcomer is
+// a member before it listens, so what is not taken is offered again.
 func (x *exchange) rebalance(ctx context.Context) {
+	var again <-chan time.Time
+	var pause time.Duration
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-x.redealt:
-			x.handOver(ctx)
+			pause = firstOfferPause
+		case <-again:
+			pause = min(2*pause, lastOfferPause)
+		}
+		if again = nil; !x.handOver(ctx) {
+			again = time.After(pause)
 		}
 	}
 }
@@ -48,24 +58,30 @@ func (x *exchange) leave(ctx context.Context) {
 	}
 }
 
-// handOver sends away the entries that belong to others. Waiting for the broker
-// after each stretch keeps it from crowding out a search's messages, and keeps
-// the rest here if the broker is gone.
-func (x *exchange) handOver(ctx context.Context) {
-	for cursor := 0; ctx.Err() == nil && x.link.conn.IsConnected(); {
+// handOver sends away the entries that belong to others, and reports whether all
+// were taken. The rest stay here. Waiting for each receipt also keeps it from
+// crowding out a search's messages.
+func (x *exchange) handOver(ctx context.Context) bool {
+	deaf := map[string]bool{}
+	for cursor := 0; ctx.Err() == nil; {
 		owners, batches := x.owners.Load(), map[string][]byte{}
 		cursor = x.shard.Scan(cursor, func(entry *hashtable.Entry) bool {
 			owner := owners.Of(entry.Key)
-			if owner != x.name {
-				batches[owner] = hashtable.Pack(batches[owner], entry)
+			if owner == x.name || deaf[owner] {
+				return true
 			}
-			return owner == x.name
+			batches[owner] = hashtable.Pack(batches[owner], entry)
+			return false
 		})
 		for owner, entries := range batches {
-			x.give(owner, entries)
+			if x.link.deliver(ctx, wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true}) != nil {
+				deaf[owner] = true
+				x.unpack(entries, x.shard.Put)
+			}
 		}
-		if len(batches) > 0 && x.link.flush(ctx) != nil || cursor == 0 {
-			return
+		if cursor == 0 {
+			return len(deaf) == 0
 		}
 	}
+	return false
 }

@@ -33,6 +33,9 @@ func (w *Worker) work(ctx context.Context) {
 			w.log.Warn("a job failed", "search", r.Search, "error", err)
 			result = &wire.Result{Error: err.Error()}
 		}
+		if r.Work == nil {
+			w.crew.flush() // the end of a search: its client may read the shards at once
+		}
 		w.agenda.finish(r, result)
 		w.crew.flush()
 	}

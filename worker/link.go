@@ -11,8 +11,8 @@ import (
 	"brethren/wire"
 )
 
-// link is a worker's connection. It counts traffic, and never waits: what
-// cannot be sent is dropped.
+// link is a worker's connection. It counts traffic, and a search never waits for
+// it: what cannot be sent is dropped.
 type link struct {
 	conn    *nats.Conn
 	log     *slog.Logger
@@ -79,6 +79,14 @@ func (l *link) send(subject string, message any) {
 			t.Drops++
 		}
 	})
+}
+
+// deliver sends a message, and waits for its receipt.
+func (l *link) deliver(ctx context.Context, subject string, message any) error {
+	ctx, cancel := context.WithTimeout(ctx, orphanTime)
+	defer cancel()
+	_, err := l.conn.RequestWithContext(ctx, subject, wire.Encode(message))
+	return err
 }
 
 func (l *link) count(change func(*wire.Traffic)) {

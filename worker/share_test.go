@@ -6,6 +6,8 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/testenv"
+	"brethren/internal/testenv/toy"
 	"brethren/wire"
 )
 
@@ -67,6 +69,31 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 	if local, _ := r.holds(deep); !local {
 		t.Error("its own shard did not answer")
 	}
+}
+
+func TestEntriesStayUntilTheirOwnerListens(t *testing.T) {
+	server := serve(t)
+	start := func(name string) *Worker {
+		w := must(Start(Config{Conn: connect(t, server), Name: name, Engine: toy.Engine("toy"), Hash: 1 << 16, Shard: 1 << 16}))
+		t.Cleanup(w.Close)
+		return w
+	}
+	const entries = 100
+	elder, members := start("elder"), []string{"elder", "newcomer"}
+	for i := range uint64(entries) {
+		elder.exchange.shard.Put(&hashtable.Entry{Key: i<<56 | i, Depth: 6, Bound: game.Lower})
+	}
+	elder.exchange.owners.Store(hashtable.NewOwners(members))
+	testenv.Eventually(t, "an offer that nobody takes, and loses nothing", func() bool {
+		return !elder.exchange.handOver(t.Context()) && elder.Status().Entries == entries
+	})
+	elder.SetMembers(members)
+	newcomer := start("newcomer")
+	newcomer.SetMembers(members)
+	testenv.Eventually(t, "the newcomer's share", func() bool {
+		taken := newcomer.Status().Entries
+		return taken > 0 && taken+elder.Status().Entries == entries
+	})
 }
 
 func TestBroadcastsKeepToTheBudget(t *testing.T) {

@@ -11,6 +11,10 @@ const (
 	idleHeartbeat = 200 * time.Millisecond
 	// orphanTime is the coordinator's silence after which its jobs are dropped.
 	orphanTime = 3 * time.Second
+	// Entries that their new owner did not take are offered again after a pause,
+	// which doubles.
+	firstOfferPause = 50 * time.Millisecond
+	lastOfferPause  = 10 * time.Second
 
 	accountNodes = 1024 // between a thread's additions to its search's tally
 

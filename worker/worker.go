@@ -113,7 +113,11 @@ func (w *Worker) subscribe() error {
 	return errors.Join(
 		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
 		listen(w.link, wire.PushSubject, func(share *wire.Share, _ string) { w.exchange.receive(share) }),
-		listen(w.link, wire.ShardSubject(name), func(share *wire.Share, _ string) { w.exchange.receive(share) }),
+		listen(w.link, wire.ShardSubject(name), func(share *wire.Share, reply string) {
+			if w.exchange.receive(share); reply != "" {
+				w.link.send(reply, nil)
+			}
+		}),
 		listen(w.link, wire.ControlSubject(name), func(request *wire.Control, reply string) {
 			if request.Operation == wire.ClearAll || request.Operation == wire.ClearLocal {
 				w.crew.forget()
