@@ -32,15 +32,8 @@ type rig struct {
 	workers map[string]*worker.Worker
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newRig(t *testing.T, workers int, config worker.Config) *rig {
-	r := &rig{t: t, server: must(broker.Start(broker.ServerConfig{Logger: slog.New(slog.DiscardHandler)})), workers: map[string]*worker.Worker{}}
+	r := &rig{t: t, server: testenv.Must(broker.Start(broker.ServerConfig{Logger: slog.New(slog.DiscardHandler)})), workers: map[string]*worker.Worker{}}
 	t.Cleanup(r.server.Close)
 	r.restart()
 	for i := range workers {
@@ -50,19 +43,19 @@ func newRig(t *testing.T, workers int, config worker.Config) *rig {
 }
 
 func (r *rig) connect() *nats.Conn {
-	conn := must(r.server.Connect("test"))
+	conn := testenv.Must(r.server.Connect("test"))
 	r.t.Cleanup(conn.Close)
 	return conn
 }
 
 func (r *rig) restart() {
-	r.Coordinator = must(coordinator.Start(coordinator.Config{Conn: r.connect()}))
+	r.Coordinator = testenv.Must(coordinator.Start(coordinator.Config{Conn: r.connect()}))
 	r.t.Cleanup(r.Close)
 }
 
 func (r *rig) hire(name string, config worker.Config) {
 	config.Conn, config.Name, config.Engine, config.Hash, config.Shard = r.connect(), name, toy.Engine("toy"), 4<<20, 1<<20
-	r.workers[name] = must(worker.Start(config))
+	r.workers[name] = testenv.Must(worker.Start(config))
 	r.t.Cleanup(r.workers[name].Close)
 	r.deal()
 }
@@ -87,7 +80,7 @@ func request(name string, limits game.Limits) coordinator.Request {
 
 func (r *rig) search(request coordinator.Request) coordinator.Report {
 	r.t.Helper()
-	result := must(r.Search(request)).Wait(r.t.Context())
+	result := testenv.Must(r.Search(request)).Wait(r.t.Context())
 	if result.Err != nil {
 		r.t.Fatal(result.Err)
 	}
@@ -119,7 +112,7 @@ func TestWorkersAndThreadsAgreeWithMinimax(t *testing.T) {
 
 func TestWorkersShareASearchAndItsEntries(t *testing.T) {
 	r := newRig(t, 3, worker.Config{MaxNPS: 200_000})
-	search := must(r.Search(request("wide", game.Limits{Infinite: true})))
+	search := testenv.Must(r.Search(request("wide", game.Limits{Infinite: true})))
 	testenv.Eventually(t, "a split spine", func() bool { return len(search.Tree().Spine) > 1 })
 	for report := range search.Reports() {
 		idle := slices.ContainsFunc(report.Workers, func(w coordinator.Contribution) bool { return w.Jobs < 2 || w.Traffic.Pushes == 0 })
@@ -176,7 +169,7 @@ func TestShardsOutlastLocalTablesAndWorkers(t *testing.T) {
 
 func TestWorkersOutliveTheirCoordinator(t *testing.T) {
 	r := newRig(t, 2, worker.Config{MaxNPS: 50_000})
-	search := must(r.Search(request("wide", game.Limits{Infinite: true})))
+	search := testenv.Must(r.Search(request("wide", game.Limits{Infinite: true})))
 	<-search.Reports()
 	r.Close()
 	if err := search.Wait(t.Context()).Err; !errors.Is(err, coordinator.ErrClosed) {

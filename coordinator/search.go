@@ -7,6 +7,7 @@ import (
 
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/payload"
 	"brethren/internal/split"
 	"brethren/wire"
 )
@@ -46,7 +47,7 @@ func check(request *Request) error {
 	if len(request.Moves) == 0 && request.Question == nil {
 		return errors.New("there is no move to search")
 	}
-	setup := wire.Encode(&wire.Plan{Roots: []wire.Root{{Setup: request.Setup}}})
+	setup := wire.Encode(&wire.Plan{Roots: []payload.Root{{Setup: request.Setup}}})
 	if len(setup) > maxSetup || wire.Decode(setup, &wire.Plan{}) != nil {
 		return fmt.Errorf("the position and its %d moves are too large to send to workers", len(request.Setup.Moves))
 	}

@@ -1,5 +1,4 @@
 // Package hashtable holds the transposition tables: the lock-free local Table
-// that a worker's threads share, each thread's Port to it, and the Shard that
-// keeps a worker's part of the cluster's table. It does no I/O, and may import
-// only internal/game.
+// that a worker's threads share, and the Shard that keeps a worker's part of the
+// cluster's table. It does no I/O, and may import only internal/game.
 package hashtable

@@ -2,21 +2,21 @@ package hashtable
 
 import "hash/fnv"
 
-// Shards is the fixed number of parts that the keys fall into.
-const Shards = 1024
+// shards is the fixed number of parts that the keys fall into.
+const shards = 1024
 
 // Owners deals the shards to workers by rendezvous hashing: a worker that joins
 // or leaves moves only its own share, and all who know the same members agree.
-type Owners struct{ names [Shards]string }
+type Owners struct{ names [shards]string }
 
 // NewOwners deals the shards among members, in whatever order they come.
 func NewOwners(members []string) *Owners {
 	var owners Owners
-	var best [Shards]uint64
+	var best [shards]uint64
 	for _, name := range members {
 		hash := fnv.New64a()
 		hash.Write([]byte(name))
-		for shard := range Shards {
+		for shard := range shards {
 			if weight := scramble(hash.Sum64() + uint64(shard)*0x9e3779b97f4a7c15); weight >= best[shard] {
 				best[shard], owners.names[shard] = weight, name
 			}
@@ -33,7 +33,7 @@ func scramble(x uint64) uint64 {
 }
 
 // Of names the key's owner, or nobody if there are no members.
-func (o *Owners) Of(key uint64) string { return o.names[key%Shards] }
+func (o *Owners) Of(key uint64) string { return o.names[key%shards] }
 
 // Count is the number of shards that a worker owns.
 func (o *Owners) Count(name string) (count int) {

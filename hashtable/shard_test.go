@@ -81,13 +81,13 @@ func TestOwnersMoveOnlyANewcomersShare(t *testing.T) {
 		members = append(members, fmt.Sprint("worker-", i))
 	}
 	before, after := NewOwners(members[1:]), NewOwners(members)
-	for key := range uint64(Shards) {
+	for key := range uint64(shards) {
 		if owner := after.Of(key); owner != before.Of(key) && owner != members[0] {
 			t.Fatalf("shard %d went from %s to %s", key, before.Of(key), owner)
 		}
 	}
 	for _, name := range members {
-		if count := after.Count(name); count < Shards/8*3/4 || count > Shards/8*5/4 {
+		if count := after.Count(name); count < shards/8*3/4 || count > shards/8*5/4 {
 			t.Errorf("%s owns %d", name, count)
 		}
 	}

@@ -65,10 +65,6 @@ type Table struct {
 	buckets []bucket
 	memory  []byte
 	age     atomic.Uint32
-	marks   marks
-	lessons lessons
-	ports   atomic.Uint32
-	news    atomic.Uint32
 }
 
 // New returns a table of at most the given size in bytes, outside the Go heap
@@ -97,17 +93,11 @@ func (t *Table) Warm(ctx context.Context) { warm(ctx, t.memory) }
 //go:norace
 func (t *Table) Clear() {
 	clear(t.buckets)
-	t.marks.clear()
-	clear(t.lessons.ring[:])
 	t.age.Store(0)
 }
 
-// Age starts a new search: older entries are the first to be overwritten, and
-// the last search's marks are void.
-func (t *Table) Age() {
-	t.age.Add(1)
-	t.marks.clear()
-}
+// Age starts a new search: older entries are the first to be overwritten.
+func (t *Table) Age() { t.age.Add(1) }
 
 func (t *Table) bucket(key uint64) *bucket {
 	index, _ := bits.Mul64(key, uint64(len(t.buckets)))

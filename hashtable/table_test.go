@@ -2,7 +2,6 @@ package hashtable
 
 import (
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"testing"
 
@@ -101,70 +100,4 @@ func TestRacingWritersNeverMixEntries(t *testing.T) {
 		})
 	}
 	threads.Wait()
-}
-
-func TestPortCollectsDeepWork(t *testing.T) {
-	port := NewPort(newTable(t, 1<<16))
-	port.Export, port.Thresholds.Probe = 5, 5
-	port.Store(&Entry{Key: 1, Depth: 4}, false)
-	port.Store(&Entry{Key: 2, Depth: 5}, false)
-	port.Store(&Entry{Key: 3, Depth: 9}, true)
-	var entry Entry
-	port.Probe(2, 5, &entry)
-	port.Probe(1, 6, &entry)
-	port.Probe(4, 4, &entry)
-	port.Drain(func(box *Outbox) {
-		if len(box.Entries) != 1 || box.Entries[0].Key != 2 || len(box.Probes) != 1 || box.Probes[0] != (Probe{1, 6}) {
-			t.Errorf("outbox %+v", box)
-		}
-	})
-}
-
-func TestClaimsExpireAndRefutationsStay(t *testing.T) {
-	table := newTable(t, 64)
-	port := NewPort(table)
-	var marks []Mark
-	for i := range game.Move(8) {
-		marks = append(marks, Mark{Key: MoveKey(7, 12|i<<6), State: Claimed + MarkState(i%2), Depth: 6, Score: -game.Score(i)})
-		table.Mark(marks[i])
-	}
-	table.Mark(Mark{Key: marks[1].Key, State: Free})
-	for _, mark := range marks {
-		if got := port.Look(mark.Key); got != mark {
-			t.Errorf("%+v came back as %+v", mark, got)
-		}
-	}
-	for range claimTicks {
-		table.Tick()
-	}
-	if claim, refutation := port.Look(marks[0].Key), port.Look(marks[1].Key); claim.State != Free || refutation != marks[1] {
-		t.Errorf("later: %+v and %+v", claim, refutation)
-	}
-}
-
-func TestLessonsReachEveryOtherThreadOnce(t *testing.T) {
-	table := newTable(t, 64)
-	teacher, pupil := NewPort(table), NewPort(table)
-	study := func(port *Port) (lessons []Lesson) {
-		port.Study(func(lesson Lesson) { lessons = append(lessons, lesson) })
-		return lessons
-	}
-	teacher.Tell = 5
-	teacher.Teach(1, 4)
-	teacher.Teach(2, 5)
-	table.Teach(3)
-	if own, others := study(teacher), study(pupil); !slices.Equal(own, []Lesson{3}) || !slices.Equal(others, []Lesson{1, 2, 3}) || study(pupil) != nil {
-		t.Errorf("the teacher learnt %v, and the pupil %v", own, others)
-	}
-	teacher.Drain(func(box *Outbox) {
-		if !slices.Equal(box.Lessons, []Lesson{2}) {
-			t.Errorf("other workers are told %v", box.Lessons)
-		}
-	})
-	for lesson := range Lesson(10_000) {
-		table.Teach(lesson)
-	}
-	if late := study(pupil); len(late) != len(table.lessons.ring) || late[len(late)-1] != 9_999 {
-		t.Errorf("a pupil that lags got %d lessons", len(late))
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"brethren/internal/game"
 	"brethren/internal/job"
 	"brethren/internal/nnue"
+	"brethren/internal/share"
 )
 
 const middlegame = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -52,10 +53,10 @@ func (r *rig) expand(node job.Node, order []game.Move) job.Expansion {
 func TestNoAllocationPerNode(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 11, -game.Infinite, game.Infinite)
-	for _, claim := range []game.Depth{hashtable.Never, 2} {
+	for _, claim := range []game.Depth{share.Never, 2} {
 		r.host.Port.Claim = claim
 		allocations := testing.AllocsPerRun(2, func() {
-			r.table.Clear()
+			r.hub.Clear()
 			r.host.Begin(nil)
 			_, _ = r.searcher.Search(node)
 		})
@@ -92,7 +93,7 @@ func TestExpandListsEveryMoveOnce(t *testing.T) {
 	if slices.Sort(listed); !slices.Equal(listed, slices.Sorted(slices.Values(pos.Moves()))) || reduced == 0 || optional == 0 {
 		t.Errorf("%d of %d moves, %d reduced and %d optional", len(listed), len(pos.Moves()), reduced, optional)
 	}
-	if entry := new(hashtable.Entry); !r.table.Probe(expansion.Key, entry) || entry.Score != value.Score {
+	if entry := new(hashtable.Entry); !r.hub.Table.Probe(expansion.Key, entry) || entry.Score != value.Score {
 		t.Errorf("the expansion's key holds %+v, not the score %d", entry, value.Score)
 	}
 }
@@ -151,7 +152,7 @@ func TestPrivateResultsAreNotExported(t *testing.T) {
 		node := r.at("r3k3/rr6/8/8/8/8/8/4K1NN w - - "+clock+" 80", "Kd1", 3, -game.Infinite, game.Infinite)
 		r.value(node)
 		key := r.searcher.tableKey(r.searcher.root.next)
-		r.host.Port.Drain(func(box *hashtable.Outbox) {
+		r.host.Port.Drain(func(box *share.Outbox) {
 			if slices.ContainsFunc(box.Entries, func(e hashtable.Entry) bool { return e.Key == key }) != wantExported {
 				t.Errorf("with the clock at %s, exported is not %v", clock, wantExported)
 			}
@@ -195,7 +196,7 @@ func TestStoppedSearchStoresNothing(t *testing.T) {
 	})
 	r.value(node)
 	var entry hashtable.Entry
-	if r.table.Probe(r.searcher.tableKey(r.searcher.root.next), &entry) && entry.Depth > 10 || r.host.Nodes > 3500 {
+	if r.hub.Table.Probe(r.searcher.tableKey(r.searcher.root.next), &entry) && entry.Depth > 10 || r.host.Nodes > 3500 {
 		t.Errorf("stopped after %d nodes, with the entry %+v", r.host.Nodes, entry)
 	}
 }
@@ -209,7 +210,7 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 	node := r.at(backRank, "Rc8", depth, game.MinMate, game.Infinite)
 	expansion := r.expand(node, nil)
 	for _, child := range expansion.Children[:maxPutOff] {
-		r.table.Mark(hashtable.Mark{Key: hashtable.MoveKey(expansion.Key, child.Move), State: hashtable.Claimed, Depth: depth})
+		r.hub.Mark(share.Mark{Key: share.MoveKey(expansion.Key, child.Move), State: share.Claimed, Depth: depth})
 	}
 	r.host.Port.Claim = depth
 	if got := r.value(node); got.Score != game.MateIn(4) {
@@ -224,8 +225,8 @@ func TestANodeSettledElsewhereIsLeft(t *testing.T) {
 	r.host.Begin(func() {
 		if r.host.Nodes > 2000 {
 			key := r.searcher.tableKey(r.searcher.root.next)
-			r.table.Merge(&hashtable.Entry{Key: key, Score: 77, Eval: game.NoScore, Depth: 40, Bound: game.Lower})
-			r.table.Notify()
+			r.hub.Table.Merge(&hashtable.Entry{Key: key, Score: 77, Eval: game.NoScore, Depth: 40, Bound: game.Lower})
+			r.hub.Notify()
 		}
 		if r.host.Nodes > 100_000 {
 			r.host.Stop()
@@ -241,7 +242,7 @@ func TestThreadsShareANode(t *testing.T) {
 	node, setup := r.at(backRank, "Rc8", 9, game.MinMate, game.MinMate+1), setupOf(t, backRank)
 	var threads sync.WaitGroup
 	for range 3 {
-		host := job.NewHost(r.table)
+		host := job.NewHostAt(r.hub)
 		host.Port.Claim = 2
 		thread := r.searcher.engine.NewSearcher(host)
 		threads.Go(func() {

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"brethren/hashtable"
 	"brethren/internal/chess"
+	"brethren/internal/share"
 )
 
 func TestALessonRepeatsItsChange(t *testing.T) {
@@ -24,7 +24,7 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 			s.addQuiet(f, m, bonus, 1)
 		}
 	}
-	hashtable.NewPort(r.table).Study(pupil.learn)
+	r.hub.NewPort().Study(pupil.learn)
 	if *pupil != s.history || pupil.quiet == new(history).quiet {
 		t.Error("the pupil's history is not the teacher's")
 	}
@@ -33,7 +33,7 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 func TestAnyLessonIsBorne(t *testing.T) {
 	h, random := new(history), rand.New(rand.NewPCG(1, 1))
 	for range 100_000 {
-		h.learn(hashtable.Lesson(random.Uint64()))
+		h.learn(share.Lesson(random.Uint64()))
 	}
 	for _, byVictim := range &h.noisy {
 		if tally := byVictim[chess.Pawn]; tally > tallyLimit || tally < -tallyLimit {

@@ -93,7 +93,7 @@ func TestEveryLineOfATablebaseRootIsShown(t *testing.T) {
 	r, setup := tableRig(t), setupOf(t, "8/8/8/4k3/8/8/8/K2R4 w - - 0 1")
 	root, _ := chess.Open(setup)
 	task := split.Task{Setup: setup, Moves: root.Moves(), MultiPV: 99, Limits: game.Limits{Depth: 3}}
-	result, err := split.Serial(r.searcher, r.host, r.table, task, nil)
+	result, err := split.Serial(r.searcher, r.host, r.hub.Table, task, nil)
 	if err != nil || len(result.Lines) != len(task.Moves) {
 		t.Fatalf("%d lines for %d moves: %v", len(result.Lines), len(task.Moves), err)
 	}

@@ -12,6 +12,7 @@ import (
 	"brethren/internal/epd"
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/share"
 	"brethren/internal/split"
 	"brethren/internal/testenv"
 )
@@ -19,7 +20,7 @@ import (
 // rig is one thread with its own table.
 type rig struct {
 	testing.TB
-	table    *hashtable.Table
+	hub      *share.Hub
 	host     *job.Host
 	searcher *searcher
 }
@@ -36,8 +37,9 @@ func newRig(t testing.TB, config Config) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(table.Close)
-	host := job.NewHost(table)
-	return &rig{t, table, host, engine.NewSearcher(host).(*searcher)}
+	hub := share.NewHub(table)
+	host := job.NewHostAt(hub)
+	return &rig{t, hub, host, engine.NewSearcher(host).(*searcher)}
 }
 
 // setupOf reads a FEN, and the moves after the word "moves".
@@ -67,7 +69,7 @@ func (r *rig) think(setup *game.Setup, limits game.Limits) (game.Line, string) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	result, err := split.Serial(r.searcher, r.host, r.table, split.Task{Setup: setup, Moves: root.Moves(), Limits: limits}, nil)
+	result, err := split.Serial(r.searcher, r.host, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: limits}, nil)
 	if err != nil {
 		r.Fatal(err)
 	}

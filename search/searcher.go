@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"slices"
 
-	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/job"
 	"brethren/internal/nnue"
+	"brethren/internal/share"
 )
 
 // searcher is one thread's state. All of it is allocated once.
 type searcher struct {
 	engine    *Engine
 	host      *job.Host
-	port      *hashtable.Port
+	port      *share.Port
 	evaluator *nnue.Evaluator
 
 	setup    game.Setup

@@ -1,9 +1,6 @@
 package wire
 
 import (
-	"encoding/binary"
-
-	"brethren/hashtable"
 	"brethren/internal/game"
 )
 
@@ -25,55 +22,6 @@ type Share struct {
 	Probes  []byte // for their owners to answer
 	Marks   []byte
 	Lessons []byte
-}
-
-const (
-	markSize   = 12
-	probeSize  = 9
-	lessonSize = 8
-)
-
-// PackMark appends a mark to a list.
-func PackMark(packed []byte, mark hashtable.Mark) []byte {
-	packed = append(binary.LittleEndian.AppendUint64(packed, mark.Key), byte(mark.State), byte(mark.Depth))
-	return binary.LittleEndian.AppendUint16(packed, uint16(mark.Score))
-}
-
-// UnpackMarks visits a list's whole marks, but for those that no search could have made.
-func UnpackMarks(packed []byte, visit func(hashtable.Mark)) {
-	for ; len(packed) >= markSize; packed = packed[markSize:] {
-		mark := hashtable.Mark{
-			Key: binary.LittleEndian.Uint64(packed), State: hashtable.MarkState(packed[8]),
-			Depth: game.Depth(packed[9]), Score: game.Score(int16(binary.LittleEndian.Uint16(packed[10:]))),
-		}
-		if mark.State < hashtable.Refuted || mark.State == hashtable.Refuted && !mark.Score.IsDecisive() {
-			visit(mark)
-		}
-	}
-}
-
-// PackLesson appends a lesson to a list.
-func PackLesson(packed []byte, lesson hashtable.Lesson) []byte {
-	return binary.LittleEndian.AppendUint64(packed, uint64(lesson))
-}
-
-// UnpackLessons visits a list's whole lessons.
-func UnpackLessons(packed []byte, visit func(hashtable.Lesson)) {
-	for ; len(packed) >= lessonSize; packed = packed[lessonSize:] {
-		visit(hashtable.Lesson(binary.LittleEndian.Uint64(packed)))
-	}
-}
-
-// PackProbe appends a probe to a list.
-func PackProbe(packed []byte, probe hashtable.Probe) []byte {
-	return append(binary.LittleEndian.AppendUint64(packed, probe.Key), byte(probe.Depth))
-}
-
-// UnpackProbes visits a list's whole probes.
-func UnpackProbes(packed []byte, visit func(hashtable.Probe)) {
-	for ; len(packed) >= probeSize; packed = packed[probeSize:] {
-		visit(hashtable.Probe{Key: binary.LittleEndian.Uint64(packed), Depth: game.Depth(packed[8])})
-	}
 }
 
 // Operation is what a Control asks for.

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 
 	"brethren/hashtable"
+	"brethren/internal/payload"
+	"brethren/internal/share"
 	"brethren/wire"
 )
 
@@ -14,6 +16,7 @@ type exchange struct {
 	name  string
 	link  *link
 	table *hashtable.Table
+	hub   *share.Hub // around table
 	shard *hashtable.Shard
 
 	owners  atomic.Pointer[hashtable.Owners]
@@ -36,7 +39,7 @@ func newExchange(config Config, link *link) (*exchange, error) {
 		table.Close()
 		return nil, err
 	}
-	x := &exchange{name: config.Name, link: link, table: table, shard: shard, redealt: make(chan struct{}, 1)}
+	x := &exchange{name: config.Name, link: link, table: table, hub: share.NewHub(table), shard: shard, redealt: make(chan struct{}, 1)}
 	x.setMembers(nil)
 	return x, nil
 }
@@ -51,7 +54,7 @@ func (x *exchange) close() {
 // enter ages the tables when the worker turns to another search.
 func (x *exchange) enter(search uint64) {
 	if x.search.Swap(search) != search {
-		x.table.Age()
+		x.hub.Age()
 		x.hearOf(search)
 	}
 }
@@ -65,34 +68,34 @@ func (x *exchange) hearOf(search uint64) {
 
 func (x *exchange) owns(key uint64) bool { return x.owners.Load().Of(key) == x.name }
 
-func (x *exchange) answer(probe hashtable.Probe, entry *hashtable.Entry) bool {
+func (x *exchange) answer(probe share.Probe, entry *hashtable.Entry) bool {
 	return x.shard.Get(probe.Key, entry) && entry.Depth >= probe.Depth
 }
 
 // unpack visits a batch from another machine, and counts a bad one as dropped.
 func (x *exchange) unpack(batch []byte, visit func(*hashtable.Entry)) {
 	if hashtable.Unpack(batch, visit) != nil {
-		x.link.count(func(t *wire.Traffic) { t.Drops++ })
+		x.link.count(func(t *payload.Traffic) { t.Drops++ })
 	}
 }
 
-func (x *exchange) receive(share *wire.Share) {
-	if share.From == x.name {
+func (x *exchange) receive(batch *wire.Share) {
+	if batch.From == x.name {
 		return
 	}
-	x.hearOf(share.Search)
-	if share.Keep {
-		x.unpack(share.Entries, x.shard.Put)
+	x.hearOf(batch.Search)
+	if batch.Keep {
+		x.unpack(batch.Entries, x.shard.Put)
 		return
 	}
-	ours, store := share.Search == x.search.Load(), orNever(share.Store)
+	ours, store := batch.Search == x.search.Load(), orNever(batch.Store)
 	if ours {
-		defer x.table.Notify()
-		x.table.PrefetchBatch(share.Entries)
-		wire.UnpackMarks(share.Marks, x.table.Mark)
-		wire.UnpackLessons(share.Lessons, x.table.Teach)
+		defer x.hub.Notify()
+		x.table.PrefetchBatch(batch.Entries)
+		share.UnpackMarks(batch.Marks, x.hub.Mark)
+		share.UnpackLessons(batch.Lessons, x.hub.Teach)
 	}
-	x.unpack(share.Entries, func(entry *hashtable.Entry) {
+	x.unpack(batch.Entries, func(entry *hashtable.Entry) {
 		if ours {
 			x.table.Merge(entry)
 		}
@@ -100,23 +103,23 @@ func (x *exchange) receive(share *wire.Share) {
 			x.shard.Put(entry)
 		}
 	})
-	if share.Answers {
-		x.link.count(func(t *wire.Traffic) { t.Hits += uint64(len(share.Entries) / hashtable.PackedSize) })
+	if batch.Answers {
+		x.link.count(func(t *payload.Traffic) { t.Hits += uint64(len(batch.Entries) / hashtable.PackedSize) })
 	}
-	x.answerProbes(share)
+	x.answerProbes(batch)
 }
 
 // answerProbes replies only with hits: a miss costs no message.
-func (x *exchange) answerProbes(share *wire.Share) {
+func (x *exchange) answerProbes(batch *wire.Share) {
 	var answers []byte
 	var entry hashtable.Entry
-	wire.UnpackProbes(share.Probes, func(probe hashtable.Probe) {
+	share.UnpackProbes(batch.Probes, func(probe share.Probe) {
 		if x.owns(probe.Key) && x.answer(probe, &entry) {
 			answers = hashtable.Pack(answers, &entry)
 		}
 	})
 	if len(answers) > 0 {
-		x.link.send(wire.ShardSubject(share.From), &wire.Share{From: x.name, Search: share.Search, Entries: answers, Answers: true})
+		x.link.send(wire.ShardSubject(batch.From), &wire.Share{From: x.name, Search: batch.Search, Entries: answers, Answers: true})
 	}
 }
 
@@ -144,10 +147,10 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 	var reply wire.Control
 	switch request.Operation {
 	case wire.ClearAll:
-		x.table.Clear()
+		x.hub.Clear()
 		x.shard.Clear()
 	case wire.ClearLocal:
-		x.table.Clear()
+		x.hub.Clear()
 	case wire.Dump:
 		reply.Cursor = x.shard.Scan(request.Cursor, func(entry *hashtable.Entry) bool {
 			reply.Entries = hashtable.Pack(reply.Entries, entry)
@@ -167,8 +170,8 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 	return &reply
 }
 
-func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
+func (x *exchange) vitals(effort payload.Effort) payload.Vitals {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return wire.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
+	return payload.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
 }

@@ -11,6 +11,7 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/game"
+	"brethren/internal/testenv"
 	"brethren/wire"
 )
 
@@ -18,21 +19,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var quiet = slog.New(slog.DiscardHandler)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func serve(t *testing.T) *broker.Server {
-	server := must(broker.Start(broker.ServerConfig{Logger: quiet}))
+	server := testenv.Must(broker.Start(broker.ServerConfig{Logger: quiet}))
 	t.Cleanup(server.Close)
 	return server
 }
 
 func connect(t *testing.T, server *broker.Server) *nats.Conn {
-	conn := must(server.Connect("test"))
+	conn := testenv.Must(server.Connect("test"))
 	t.Cleanup(conn.Close)
 	return conn
 }
@@ -47,10 +41,10 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	server := serve(t)
 	conn, listener := connect(t, server), connect(t, server)
-	x := must(newExchange(Config{Name: "near", Hash: 1 << 16, Shard: 1 << 16}, newLink(conn, 0, quiet)))
+	x := testenv.Must(newExchange(Config{Name: "near", Hash: 1 << 16, Shard: 1 << 16}, newLink(conn, 0, quiet)))
 	t.Cleanup(x.close)
 	x.setMembers([]string{"far"})
-	r := &rig{x, t, must(listener.SubscribeSync("brethren.>"))}
+	r := &rig{x, t, testenv.Must(listener.SubscribeSync("brethren.>"))}
 	if err := listener.Flush(); err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +54,7 @@ func newRig(t *testing.T) *rig {
 // expect decodes the next message that was sent, which must have the subject.
 func (r *rig) expect(subject string, message any) {
 	r.t.Helper()
-	raw := must(r.sent.NextMsg(20 * time.Second))
+	raw := testenv.Must(r.sent.NextMsg(20 * time.Second))
 	if err := wire.Decode(raw.Data, message); raw.Subject != subject || err != nil {
 		r.t.Fatalf("a message on %s, want %s: %v", raw.Subject, subject, err)
 	}

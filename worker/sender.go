@@ -3,6 +3,8 @@ package worker
 import (
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/payload"
+	"brethren/internal/share"
 	"brethren/wire"
 )
 
@@ -10,7 +12,7 @@ import (
 type sender struct {
 	exchange *exchange
 	search   uint64
-	sharing  wire.Sharing
+	sharing  payload.Sharing
 
 	// raise is how far the thresholds of a broadcast stand above the job's, to
 	// keep to the budget, and credit the bytes that the thread has in hand.
@@ -33,16 +35,16 @@ func (s *sender) reset() {
 
 func orNever(depth game.Depth) game.Depth {
 	if depth <= 0 {
-		return hashtable.Never
+		return share.Never
 	}
 	return depth
 }
 
 func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.raise }
 
-func (s *sender) thresholds() hashtable.Thresholds {
+func (s *sender) thresholds() share.Thresholds {
 	least := s.raise + rareDepth
-	return hashtable.Thresholds{
+	return share.Thresholds{
 		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
 		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
 		Teach: orNever(s.sharing.Teach) + s.raise, Tell: orNever(s.sharing.Teach) + s.raise,
@@ -52,17 +54,17 @@ func (s *sender) thresholds() hashtable.Thresholds {
 
 // send deals with what the thread gathered in so many nodes. Pushes, probes,
 // marks and lessons go out as one broadcast, which the shards' owners read too.
-func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
+func (s *sender) send(outbox *share.Outbox, nodes uint64) {
 	x, owners := s.exchange, s.exchange.owners.Load()
 	s.push = wire.Share{
 		From: x.name, Search: s.search, Store: s.sharing.Store,
 		Entries: s.push.Entries[:0], Probes: s.push.Probes[:0], Marks: s.push.Marks[:0], Lessons: s.push.Lessons[:0],
 	}
 	for _, lesson := range outbox.Lessons {
-		s.push.Lessons = wire.PackLesson(s.push.Lessons, lesson)
+		s.push.Lessons = share.PackLesson(s.push.Lessons, lesson)
 	}
 	for _, mark := range outbox.Marks {
-		s.push.Marks = wire.PackMark(s.push.Marks, mark)
+		s.push.Marks = share.PackMark(s.push.Marks, mark)
 	}
 	var stores, hits uint64
 	for i := range outbox.Entries {
@@ -73,7 +75,7 @@ func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
 	var answer hashtable.Entry
 	for _, probe := range outbox.Probes {
 		if owners.Of(probe.Key) != x.name {
-			s.push.Probes = wire.PackProbe(s.push.Probes, probe)
+			s.push.Probes = share.PackProbe(s.push.Probes, probe)
 		} else if x.answer(probe, &answer) {
 			x.table.Merge(&answer)
 			hits++
@@ -84,7 +86,7 @@ func (s *sender) send(outbox *hashtable.Outbox, nodes uint64) {
 	if size > 0 {
 		x.link.send(wire.PushSubject, &s.push)
 	}
-	x.link.count(func(t *wire.Traffic) {
+	x.link.count(func(t *payload.Traffic) {
 		t.Stores += stores
 		t.Probes += uint64(len(outbox.Probes))
 		t.Hits += hits

@@ -6,6 +6,8 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/payload"
+	"brethren/internal/share"
 	"brethren/internal/testenv"
 	"brethren/internal/testenv/toy"
 	"brethren/wire"
@@ -14,11 +16,11 @@ import (
 func TestEntriesGoByDepthAndOwner(t *testing.T) {
 	r := newRig(t)
 	s := newSender(r.exchange)
-	s.sharing = wire.Sharing{Store: 6, Push: 8}
+	s.sharing = payload.Sharing{Store: 6, Push: 8}
 	shallow, own, stored, pushed := r.entry("near", 5), r.entry("near", 6), r.entry("far", 7), r.entry("far", 8)
-	s.send(&hashtable.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
+	s.send(&share.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
 	for range storeFlushes - 1 {
-		s.send(&hashtable.Outbox{}, 1)
+		s.send(&share.Outbox{}, 1)
 	}
 	var push, store wire.Share
 	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Entries, pack(pushed)) || push.Store != 6 {
@@ -49,12 +51,12 @@ func TestAPushFeedsTheShardAlwaysAndTheTableInItsSearch(t *testing.T) {
 func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 	r := newRig(t)
 	deep, shallow, foreign := r.entry("near", 9), r.entry("near", 7), r.entry("far", 10)
-	var probes []hashtable.Probe
+	var probes []share.Probe
 	var packed []byte
 	for _, entry := range []hashtable.Entry{deep, shallow, foreign} {
 		r.shard.Put(&entry)
-		probe := hashtable.Probe{Key: entry.Key, Depth: 8}
-		probes, packed = append(probes, probe), wire.PackProbe(packed, probe)
+		probe := share.Probe{Key: entry.Key, Depth: 8}
+		probes, packed = append(probes, probe), share.PackProbe(packed, probe)
 	}
 	var answer, push wire.Share
 	r.receive(&wire.Share{From: "far", Search: 3, Probes: packed})
@@ -62,8 +64,8 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 		t.Errorf("answered %+v", answer)
 	}
 
-	newSender(r.exchange).send(&hashtable.Outbox{Probes: probes}, 1)
-	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Probes, wire.PackProbe(nil, probes[2])) {
+	newSender(r.exchange).send(&share.Outbox{Probes: probes}, 1)
+	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Probes, share.PackProbe(nil, probes[2])) {
 		t.Errorf("asked %+v", push)
 	}
 	if local, _ := r.holds(deep); !local {
@@ -74,7 +76,7 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 func TestEntriesStayUntilTheirOwnerListens(t *testing.T) {
 	server := serve(t)
 	start := func(name string) *Worker {
-		w := must(Start(Config{Conn: connect(t, server), Name: name, Engine: toy.Engine("toy"), Hash: 1 << 16, Shard: 1 << 16}))
+		w := testenv.Must(Start(Config{Conn: connect(t, server), Name: name, Engine: toy.Engine("toy"), Hash: 1 << 16, Shard: 1 << 16}))
 		t.Cleanup(w.Close)
 		return w
 	}
@@ -99,7 +101,7 @@ func TestEntriesStayUntilTheirOwnerListens(t *testing.T) {
 func TestBroadcastsKeepToTheBudget(t *testing.T) {
 	const flushes, nodes = 2000, 1000
 	r := newRig(t)
-	var outbox hashtable.Outbox
+	var outbox share.Outbox
 	for depth := game.Depth(5); depth <= 10; depth++ { // half as many at each greater depth
 		for range 1 << (10 - depth) {
 			outbox.Entries = append(outbox.Entries, hashtable.Entry{Depth: depth})
@@ -107,7 +109,7 @@ func TestBroadcastsKeepToTheBudget(t *testing.T) {
 	}
 	s := newSender(r.exchange)
 	rate := func(budget float64) float64 {
-		s.sharing = wire.Sharing{Push: 5, PushBudget: budget}
+		s.sharing = payload.Sharing{Push: 5, PushBudget: budget}
 		for range flushes {
 			s.send(&outbox, nodes)
 		}

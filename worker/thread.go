@@ -6,11 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"brethren/hashtable"
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/payload"
+	"brethren/internal/share"
 	"brethren/internal/split"
-	"brethren/wire"
 )
 
 // shift is one spell of work for a job.
@@ -45,7 +45,7 @@ func newThread(config Config, index int, exchange *exchange, agenda *agenda) *th
 		index: index, engine: config.Engine, agenda: agenda, sender: newSender(exchange), crewed: config.Threads > 1,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
 	}
-	t.Host = job.NewHost(exchange.table)
+	t.Host = job.NewHostAt(exchange.hub)
 	t.Host.Poll = t.poll
 	t.Searcher = t.engine.NewSearcher(t.Host)
 	return t
@@ -128,13 +128,13 @@ func (t *thread) catchUp() (spent bool) {
 
 func (t *thread) flush() {
 	t.Host.Announce()
-	t.Host.Port.Drain(func(outbox *hashtable.Outbox) { t.sender.send(outbox, t.unflushed) })
+	t.Host.Port.Drain(func(outbox *share.Outbox) { t.sender.send(outbox, t.unflushed) })
 	t.unflushed = 0
 	t.setThresholds()
 }
 
 func (t *thread) account() {
-	effort := wire.Effort{Behind: t.behind, Counts: t.Host.Since(t.accounted)}
+	effort := payload.Effort{Behind: t.behind, Counts: t.Host.Since(t.accounted)}
 	t.accounted, t.behind = t.Host.Counts, 0
 	rootMove := game.NoMove
 	if t.index == 0 {

@@ -13,6 +13,7 @@ import (
 
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/payload"
 	"brethren/internal/split"
 	"brethren/wire"
 )
@@ -65,7 +66,7 @@ type Worker struct {
 type Status struct {
 	State  string // "searching", "idle", or "waiting" with a Reason
 	Reason string
-	wire.Vitals
+	payload.Vitals
 }
 
 // Start allocates the tables and offers the worker to whichever coordinator is
@@ -112,9 +113,9 @@ func (w *Worker) subscribe() error {
 	name := w.config.Name
 	return errors.Join(
 		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
-		listen(w.link, wire.PushSubject, func(share *wire.Share, _ string) { w.exchange.receive(share) }),
-		listen(w.link, wire.ShardSubject(name), func(share *wire.Share, reply string) {
-			if w.exchange.receive(share); reply != "" {
+		listen(w.link, wire.PushSubject, func(batch *wire.Share, _ string) { w.exchange.receive(batch) }),
+		listen(w.link, wire.ShardSubject(name), func(batch *wire.Share, reply string) {
+			if w.exchange.receive(batch); reply != "" {
 				w.link.send(reply, nil)
 			}
 		}),
@@ -139,7 +140,7 @@ func (w *Worker) beat(ctx context.Context) {
 			return
 		case <-timer.C:
 		}
-		w.exchange.table.Tick()
+		w.exchange.hub.Tick()
 		w.link.countDrops()
 		if w.agenda.heartbeat() {
 			timer.Reset(busyHeartbeat)

@@ -14,6 +14,7 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/batch"
 	"brethren/internal/pgn"
+	"brethren/internal/testenv"
 )
 
 const (
@@ -42,8 +43,8 @@ func TestAGameKeepsAllAndGainsAnalysis(t *testing.T) {
 	if evals := strings.Count(out, "[%eval"); evals != 7 {
 		t.Errorf("%d evaluations for 7 moves", evals)
 	}
-	game := must(pgn.NewReader(strings.NewReader(out)).Next())
-	white, black := must(strconv.ParseFloat(game.Tag("WhiteAccuracy"), 64)), must(strconv.ParseFloat(game.Tag("BlackAccuracy"), 64))
+	game := testenv.Must(pgn.NewReader(strings.NewReader(out)).Next())
+	white, black := testenv.Must(strconv.ParseFloat(game.Tag("WhiteAccuracy"), 64)), testenv.Must(strconv.ParseFloat(game.Tag("BlackAccuracy"), 64))
 	if white < black+20 || white > 100 {
 		t.Errorf("accuracies of %v and %v", white, black)
 	}
@@ -77,7 +78,7 @@ func TestRecords(t *testing.T) {
 func TestShogiPositions(t *testing.T) {
 	on := startCluster(t)
 	position := api.Position{Variant: "daidai"}
-	start := must(api.Run(t.Context(), on, api.Request{Position: position, Limits: api.Limits{Depth: 1}}, nil))
+	start := testenv.Must(api.Run(t.Context(), on, api.Request{Position: position, Limits: api.Limits{Depth: 1}}, nil))
 	job := jobFor(start.FEN + " ;D1 58")
 	job.Search = api.Request{Position: position, Limits: api.Limits{Depth: 1}}
 	wantAll(t, analyse(t, on, job), ` w ; D1 58; acd 1; acn \d+; ce -?\d+; pv \w`)
@@ -153,7 +154,7 @@ func TestUnusableJobsAreRefused(t *testing.T) {
 	endless.Search.Infinite = true
 	var packed strings.Builder
 	packer := gzip.NewWriter(&packed)
-	must(packer.Write([]byte(scholarsMate)))
+	testenv.Must(packer.Write([]byte(scholarsMate)))
 	packer.Close()
 	for want, job := range map[string]*batch.Job{
 		"holds no games": jobFor("\n"), "no game or position": jobFor("1. e5 *"), "needs a limit": endless, "unpack": jobFor(packed.String()),
@@ -169,8 +170,8 @@ func TestAFileSaysWhatItWaitsFor(t *testing.T) {
 		t.Skip("it waits for the next look at the cluster")
 	}
 	on := startWorkers(t, 1)
-	hog := must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
-	for must(hog.Next()).Type != api.Iteration { // until it has the worker
+	hog := testenv.Must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
+	for testenv.Must(hog.Next()).Type != api.Iteration { // until it has the worker
 	}
 	job, told := jobFor(mateIn1), ""
 	job.OnWait = func(why string) { told = why; hog.Close() }

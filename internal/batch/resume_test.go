@@ -11,6 +11,7 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/batch"
+	"brethren/internal/testenv"
 )
 
 const games, positionsEach = 40, 3
@@ -42,7 +43,7 @@ func interrupted(t *testing.T, on *watched, path string) {
 
 func wantFinished(t *testing.T, path string) {
 	t.Helper()
-	text := string(must(os.ReadFile(path)))
+	text := string(testenv.Must(os.ReadFile(path)))
 	rounds := regexp.MustCompile(`\[Round "(\d+)"\]`).FindAllStringSubmatch(text, -1)
 	if len(rounds) != games || strings.Count(text, "[%eval") != 2*games || strings.Contains(text, "torn") {
 		t.Fatalf("got:\n%s", text)
@@ -52,13 +53,13 @@ func wantFinished(t *testing.T, path string) {
 			t.Fatalf("round %s is in place %d", round[1], i)
 		}
 	}
-	if left := must(os.ReadDir(filepath.Dir(path))); len(left) != 1 {
+	if left := testenv.Must(os.ReadDir(filepath.Dir(path))); len(left) != 1 {
 		t.Errorf("the folder holds %v", left)
 	}
 }
 
 func edit(path string, change func(string) string) {
-	if err := os.WriteFile(path, []byte(change(string(must(os.ReadFile(path))))), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(change(string(testenv.Must(os.ReadFile(path))))), 0o644); err != nil {
 		panic(err)
 	}
 }
@@ -72,7 +73,7 @@ func TestResumeGoesOnFromWhatWasWritten(t *testing.T) {
 		"short output": func() { edit(path, cut) },
 	} {
 		interrupted(t, on, path)
-		written := strings.Count(string(must(os.ReadFile(path))), "[Round")
+		written := strings.Count(string(testenv.Must(os.ReadFile(path))), "[Round")
 		crash()
 		summary, err := jobFor(manyGames()).Save(t.Context(), on, path, batch.Resume)
 		redone := int(on.started.Load())/positionsEach - (games - written)
@@ -87,9 +88,9 @@ func TestAnOutputIsNotHarmed(t *testing.T) {
 	on, path := startCluster(t), filepath.Join(t.TempDir(), "out.pgn")
 	refused := func(job *batch.Job, existing batch.Existing, want string) {
 		t.Helper()
-		before := string(must(os.ReadFile(path)))
+		before := string(testenv.Must(os.ReadFile(path)))
 		_, err := job.Save(t.Context(), on, path, existing)
-		if api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) || string(must(os.ReadFile(path))) != before {
+		if api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) || string(testenv.Must(os.ReadFile(path))) != before {
 			t.Errorf("got %v, want %s and the file unchanged", err, want)
 		}
 	}
@@ -110,7 +111,7 @@ func TestAnOutputIsNotHarmed(t *testing.T) {
 			refused(jobFor(manyGames()), batch.Overwrite, "another analysis is writing")
 		}
 	}
-	must(second.Save(t.Context(), on, path, batch.Overwrite))
+	testenv.Must(second.Save(t.Context(), on, path, batch.Overwrite))
 	refused(jobFor(manyGames()), batch.Refuse, "exists")
 	refused(jobFor(manyGames()), batch.Resume, "nothing to resume")
 	wantFinished(t, path)

@@ -9,6 +9,7 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/batch"
 	"brethren/internal/local"
+	"brethren/internal/testenv"
 	"brethren/internal/variants"
 	"brethren/search"
 )
@@ -29,20 +30,13 @@ func (w *watched) Start(ctx context.Context, request api.Request) (api.Stream, e
 	return w.Cluster.Start(ctx, request)
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func startCluster(t *testing.T) *watched { return startWorkers(t, 2) }
 
 func startWorkers(t testing.TB, workers int) *watched {
 	t.Helper()
-	engine := must(variants.NewEngine(search.Config{}))
+	engine := testenv.Must(variants.NewEngine(search.Config{}))
 	t.Cleanup(engine.Close)
-	backend := must(local.Start(local.Config{Workers: workers, Threads: 1, Hash: 1 << 20}, engine))
+	backend := testenv.Must(local.Start(local.Config{Workers: workers, Threads: 1, Hash: 1 << 20}, engine))
 	t.Cleanup(backend.Close)
 	return &watched{Cluster: backend}
 }

@@ -13,6 +13,7 @@ import (
 	"brethren/internal/cluster"
 	"brethren/internal/estimate"
 	"brethren/internal/game"
+	"brethren/internal/testenv"
 	"brethren/search"
 )
 
@@ -63,28 +64,21 @@ func BenchmarkStartPrivate(b *testing.B) {
 func BenchmarkOneWorker(b *testing.B) {
 	const depth = 16
 	c := startPrivate(b, 1).Coordinator()
-	engine := must(search.New(search.Config{}))
+	engine := testenv.Must(search.New(search.Config{}))
 	defer engine.Close()
-	runner := must(bench.NewRunner(engine))
+	runner := testenv.Must(bench.NewRunner(engine))
 	defer runner.Close()
 	var ratios []float64
 	for b.Loop() {
 		for _, fen := range bench.Middlegames() {
-			bare, setup := must(runner.Search(fen, depth)), game.Setup{FEN: fen}
+			bare, setup := testenv.Must(runner.Search(fen, depth)), game.Setup{FEN: fen}
 			if err := c.Clear(b.Context()); err != nil {
 				b.Fatal(err)
 			}
-			start, request := time.Now(), coordinator.Request{Setup: setup, Moves: must(chess.Open(&setup)).Moves(), Limits: game.Limits{Depth: depth}}
-			nodes := must(c.Search(request)).Wait(b.Context()).Nodes
+			start, request := time.Now(), coordinator.Request{Setup: setup, Moves: testenv.Must(chess.Open(&setup)).Moves(), Limits: game.Limits{Depth: depth}}
+			nodes := testenv.Must(c.Search(request)).Wait(b.Context()).Nodes
 			ratios = append(ratios, float64(nodes)/time.Since(start).Seconds()*bare.Elapsed.Seconds()/float64(bare.Nodes))
 		}
 	}
 	b.Logf("one worker against the bare search: %v", estimate.Of(ratios))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"brethren/internal/api"
+	"brethren/internal/testenv"
 )
 
 func serve(t *testing.T, handler http.Handler, secure bool) *httptest.Server {
@@ -46,7 +47,7 @@ func TestErrorsNameTheCauseAndTheCure(t *testing.T) {
 	}
 	newer := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set(versionHeader, "2") }), false)
 	// An outgoing connection holds a port of ours on which nothing listens.
-	outgoing := must(net.Dial("tcp", plain.Listener.Addr().String()))
+	outgoing := testenv.Must(net.Dial("tcp", plain.Listener.Addr().String()))
 	defer outgoing.Close()
 	for says, config := range map[string]ClientConfig{
 		"":                  {Address: secure.Listener.Addr().String(), Secret: "hush", CAFile: authority},
@@ -61,7 +62,7 @@ func TestErrorsNameTheCauseAndTheCure(t *testing.T) {
 		"not a Brethren":    {Address: serve(t, http.NotFoundHandler(), false).URL},
 		"run the same rele": {Address: newer.URL},
 	} {
-		client := must(NewClient(config))
+		client := testenv.Must(NewClient(config))
 		if _, err := client.Status(t.Context()); (err == nil) != (says == "") || err != nil && !strings.Contains(err.Error(), says) {
 			t.Errorf("wanted %q, got %v", says, err)
 		}
@@ -74,7 +75,7 @@ func TestAddresses(t *testing.T) {
 		"box": "http://box:7940", " box:80 ": "http://box:80", ":8000": "http://localhost:8000", "::1": "http://[::1]:7940",
 		"https://box/chess/": "https://box:7940/chess",
 	} {
-		if got := must(parseAddress(address, false)).String(); got != want {
+		if got := testenv.Must(parseAddress(address, false)).String(); got != want {
 			t.Errorf("%q is %s", address, got)
 		}
 	}
@@ -85,13 +86,13 @@ func TestASearchResumesOnARestartedCoordinator(t *testing.T) {
 	first := newBackend(t)
 	handler.Store(NewHandler(first, ServerConfig{}))
 	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handler.Load().(http.Handler).ServeHTTP(w, r) }), false)
-	client := must(NewClient(ClientConfig{Address: server.URL, Reconnect: time.Hour}))
+	client := testenv.Must(NewClient(ClientConfig{Address: server.URL, Reconnect: time.Hour}))
 	defer client.Close()
-	stream := must(client.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
+	stream := testenv.Must(client.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
 	defer stream.Close()
 	var last api.Report
 	restarted, back := false, false
-	result := must(api.Follow(stream, func(report api.Report) {
+	result := testenv.Must(api.Follow(stream, func(report api.Report) {
 		switch {
 		case report.Type == api.Warning && !restarted:
 			restarted = true
@@ -118,11 +119,11 @@ func TestASearchResumesOnARestartedCoordinator(t *testing.T) {
 func TestTheTableCrossesToAnotherCluster(t *testing.T) {
 	var clients [2]*Client
 	for i := range clients {
-		clients[i] = must(NewClient(ClientConfig{Address: serve(t, NewHandler(newBackend(t), ServerConfig{}), false).URL}))
+		clients[i] = testenv.Must(NewClient(ClientConfig{Address: serve(t, NewHandler(newBackend(t), ServerConfig{}), false).URL}))
 		defer clients[i].Close()
 	}
 	request := api.Request{Limits: api.Limits{Depth: 12}}
-	cold := must(api.Run(t.Context(), clients[0], request, nil))
+	cold := testenv.Must(api.Run(t.Context(), clients[0], request, nil))
 	moved, arrived := 0, 0
 	if err := clients[0].Dump(t.Context(), func(packed []byte) error {
 		moved += len(packed)

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"brethren/internal/api"
+	"brethren/internal/testenv"
 )
 
 type schema struct {
@@ -30,7 +31,7 @@ type openAPI struct {
 }
 
 func readOpenAPI(t *testing.T) (document openAPI) {
-	if err := yaml.Unmarshal(must(os.ReadFile("../../docs/openapi.yaml")), &document); err != nil {
+	if err := yaml.Unmarshal(testenv.Must(os.ReadFile("../../docs/openapi.yaml")), &document); err != nil {
 		t.Fatal(err)
 	}
 	return document

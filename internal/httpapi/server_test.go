@@ -11,19 +11,13 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/local"
+	"brethren/internal/testenv"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func newBackend(t *testing.T) *local.Cluster {
 	config := local.Config{Workers: 1, Threads: 1, Hash: 2 << 20}
-	engine := must(config.NewEngine())
-	cluster := must(local.Start(config, engine))
+	engine := testenv.Must(config.NewEngine())
+	cluster := testenv.Must(local.Start(config, engine))
 	t.Cleanup(func() { cluster.Close(); engine.Close() })
 	return cluster
 }
@@ -98,12 +92,12 @@ func TestAnUploadKeepsItsBytes(t *testing.T) {
 	const content = "[White \"M\xfcller\"]\r\r1. e4"
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	must(must(form.CreateFormFile("file", "games.pgn")).Write([]byte(content)))
-	must(must(form.CreateFormField("request")).Write([]byte(`{"depth":7}`)))
+	testenv.Must(testenv.Must(form.CreateFormFile("file", "games.pgn")).Write([]byte(content)))
+	testenv.Must(testenv.Must(form.CreateFormField("request")).Write([]byte(`{"depth":7}`)))
 	form.Close()
 	upload := httptest.NewRequest("POST", "/", &body)
 	upload.Header.Set("Content-Type", form.FormDataContentType())
-	request := must(readUpload(httptest.NewRecorder(), upload))
+	request := testenv.Must(readUpload(httptest.NewRecorder(), upload))
 	if string(request.File.Content) != content || request.File.Name != "games.pgn" || request.Depth != 7 || !request.Detach {
 		t.Errorf("%+v with %+v", request, request.File)
 	}

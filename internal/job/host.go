@@ -5,6 +5,7 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/share"
 )
 
 // pollNodes is how often a searching thread looks up from its work.
@@ -23,12 +24,12 @@ type Host struct {
 	// Counts are the searcher's to update, but for Nodes: see Visit.
 	Counts
 	// Port leads to the local table, and through it to the shared one.
-	Port *hashtable.Port
+	Port *share.Port
 	// Poll, if set, is called every so many nodes. It may call Stop.
 	Poll func()
 
 	// Learn, if set, is given the lessons of other threads, as often.
-	Learn func(hashtable.Lesson)
+	Learn func(share.Lesson)
 
 	nextPoll uint64
 	halt     atomic.Uint32
@@ -37,9 +38,13 @@ type Host struct {
 	verdict  game.Score
 }
 
-// NewHost returns a host on table that shares nothing.
-func NewHost(table *hashtable.Table) *Host {
-	return &Host{Port: hashtable.NewPort(table), watches: make([]watch, 0, 4*game.MaxPly)}
+// NewHost returns the host of a thread that has table to itself.
+func NewHost(table *hashtable.Table) *Host { return NewHostAt(share.NewHub(table)) }
+
+// NewHostAt returns a host that shares nothing but the hub's table, until its
+// port's thresholds are lowered.
+func NewHostAt(hub *share.Hub) *Host {
+	return &Host{Port: hub.NewPort(), watches: make([]watch, 0, 4*game.MaxPly)}
 }
 
 // Begin starts the counts afresh, so that the same search stops at the same node.

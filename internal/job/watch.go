@@ -3,6 +3,7 @@ package job
 import (
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/share"
 )
 
 // refutationNodes is the least work that is worth telling others not to repeat.
@@ -50,7 +51,7 @@ type Turn struct {
 // reports false if the move is to be put off, as another thread is on it.
 func (h *Host) Share(turn Turn, search func() (score game.Score, private bool)) (game.Score, bool) {
 	w := watch{Turn: turn}
-	w.Key = hashtable.MoveKey(turn.Key, turn.Move)
+	w.Key = share.MoveKey(turn.Key, turn.Move)
 	mark := h.Port.Look(w.Key)
 	switch {
 	case w.refutedBy(mark):
@@ -66,9 +67,9 @@ func (h *Host) Share(turn Turn, search func() (score game.Score, private bool)) 
 	w = h.watches[len(h.watches)-1]
 	if score <= turn.Alpha && !private && !score.IsDecisive() && !h.Stopped() && h.Nodes-before >= refutationNodes {
 		worthTelling := turn.Depth >= h.Port.Announce && h.Nodes-before >= h.Port.Refute
-		h.Port.Mark(w.mark(hashtable.Refuted, score), w.told || worthTelling)
+		h.Port.Mark(w.mark(share.Refuted, score), w.told || worthTelling)
 	} else if w.claimed {
-		h.Port.Mark(w.mark(hashtable.Free, 0), w.told)
+		h.Port.Mark(w.mark(share.Free, 0), w.told)
 	}
 	if verdict, overtaken := h.Unwatch(); overtaken {
 		return verdict, true
@@ -76,21 +77,21 @@ func (h *Host) Share(turn Turn, search func() (score game.Score, private bool)) 
 	return score, true
 }
 
-func (w *watch) mark(state hashtable.MarkState, score game.Score) hashtable.Mark {
-	return hashtable.Mark{Key: w.Key, State: state, Depth: w.Depth, Score: score}
+func (w *watch) mark(state share.MarkState, score game.Score) share.Mark {
+	return share.Mark{Key: w.Key, State: state, Depth: w.Depth, Score: score}
 }
 
-func (w *watch) takenBy(mark hashtable.Mark) bool {
-	return mark.State == hashtable.Claimed && mark.Depth == w.Depth
+func (w *watch) takenBy(mark share.Mark) bool {
+	return mark.State == share.Claimed && mark.Depth == w.Depth
 }
 
-func (w *watch) refutedBy(mark hashtable.Mark) bool {
-	return mark.State == hashtable.Refuted && mark.Depth >= w.Depth && mark.Score <= w.Alpha && !w.Own
+func (w *watch) refutedBy(mark share.Mark) bool {
+	return mark.State == share.Refuted && mark.Depth >= w.Depth && mark.Score <= w.Alpha && !w.Own
 }
 
 func (h *Host) claim(w *watch) {
 	w.claimed, w.told = true, false
-	h.Port.Mark(w.mark(hashtable.Claimed, 0), false)
+	h.Port.Mark(w.mark(share.Claimed, 0), false)
 }
 
 // Announce puts the claims that are still open in the port's outbox. One that
@@ -99,7 +100,7 @@ func (h *Host) Announce() {
 	for i := range h.watches {
 		if w := &h.watches[i]; w.claimed && !w.told && w.Depth >= h.Port.Announce {
 			w.told = true
-			h.Port.Mark(w.mark(hashtable.Claimed, 0), true)
+			h.Port.Mark(w.mark(share.Claimed, 0), true)
 		}
 	}
 }
@@ -130,7 +131,7 @@ func (h *Host) nodeOvertaken(w *watch) (game.Score, bool) {
 // moveOvertaken also claims a move whose claim has expired, or been withdrawn.
 func (h *Host) moveOvertaken(w *watch) (game.Score, bool) {
 	mark := h.Port.Look(w.Key)
-	if mark.State == hashtable.Free {
+	if mark.State == share.Free {
 		h.claim(w)
 	}
 	return mark.Score, w.refutedBy(mark)

@@ -5,39 +5,41 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
+	"brethren/internal/share"
 )
 
 // pair is two threads, on different workers.
 type pair struct {
 	near, far *Host
-	farTable  *hashtable.Table
+	farHub    *share.Hub
 }
 
 func newPair(t *testing.T) *pair {
-	host := func() (*Host, *hashtable.Table) {
+	host := func() (*Host, *share.Hub) {
 		table, err := hashtable.New(1 << 16)
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(table.Close)
-		h := NewHost(table)
+		hub := share.NewHub(table)
+		h := NewHostAt(hub)
 		h.Port.Claim, h.Port.Announce = 1, 1
-		return h, table
+		return h, hub
 	}
 	var p pair
 	p.near, _ = host()
-	p.far, p.farTable = host()
+	p.far, p.farHub = host()
 	return &p
 }
 
 func (p *pair) flush() {
 	p.near.Announce()
-	p.near.Port.Drain(func(box *hashtable.Outbox) {
+	p.near.Port.Drain(func(box *share.Outbox) {
 		for _, mark := range box.Marks {
-			p.farTable.Mark(mark)
+			p.farHub.Mark(mark)
 		}
 	})
-	p.farTable.Notify()
+	p.farHub.Notify()
 }
 
 // work searches until it is stopped, or for some nodes.
@@ -108,8 +110,8 @@ func TestAnotherThreadSettlesANodeButNotByAMate(t *testing.T) {
 	for score, settles := range map[game.Score]bool{20: true, 5: false, game.MateIn(21): false} {
 		p := newPair(t)
 		p.far.Watch(turn.Key, turn.Depth, 10)
-		p.farTable.Merge(&hashtable.Entry{Key: turn.Key, Score: score, Depth: turn.Depth, Bound: game.Lower})
-		p.farTable.Notify()
+		p.farHub.Table.Merge(&hashtable.Entry{Key: turn.Key, Score: score, Depth: turn.Depth, Bound: game.Lower})
+		p.farHub.Notify()
 		work(p.far, 0, false)()
 		if verdict, over := p.far.Unwatch(); over != settles || over && verdict != score || p.far.Stopped() {
 			t.Errorf("at least %d: got %d, %v", score, verdict, over)

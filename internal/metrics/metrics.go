@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"brethren/coordinator"
-	"brethren/wire"
+	"brethren/internal/payload"
 	"brethren/worker"
 )
 
@@ -98,7 +98,7 @@ func (s scrape) cluster(status coordinator.Status) {
 	s.gauge("threads", "Threads of the workers that search or are idle.", float64(threads))
 }
 
-func (s scrape) effort(prefix string, e wire.Effort) {
+func (s scrape) effort(prefix string, e payload.Effort) {
 	s.counter(prefix+"nodes_total", "Positions searched.", e.Nodes)
 	s.counter(prefix+"tablebase_hits_total", "Positions found in tablebases.", e.TablebaseHits)
 	s.counter(prefix+"jobs_run_total", "Jobs run, or helped with.", e.Jobs)

@@ -23,21 +23,14 @@ import (
 	"brethren/search"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // serve runs a real cluster behind the page, on loopback. Its workers are paced,
 // so that an endless search leaves the processor to the browser.
 func serve(t *testing.T, secret string) (url string) {
-	engine := must(variants.NewEngine(search.Config{}))
+	engine := testenv.Must(variants.NewEngine(search.Config{}))
 	t.Cleanup(engine.Close)
-	private := must(cluster.StartPrivate(cluster.PrivateConfig{Workers: 3, Hash: 4 << 20, Shard: 1 << 20, Engine: engine, MaxNPS: 30_000}))
+	private := testenv.Must(cluster.StartPrivate(cluster.PrivateConfig{Workers: 3, Hash: 4 << 20, Shard: 1 << 20, Engine: engine, MaxNPS: 30_000}))
 	t.Cleanup(private.Close)
-	backend := must(service.New(service.Config{Coordinator: private.Coordinator()}))
+	backend := testenv.Must(service.New(service.Config{Coordinator: private.Coordinator()}))
 	server := httptest.NewServer(httpapi.NewHandler(backend, httpapi.ServerConfig{Token: secret, Page: page.Handler()}))
 	t.Cleanup(server.Close)
 	t.Cleanup(backend.Close)
@@ -148,7 +141,7 @@ func (u user) paste(text string) {
 func (u user) shoot(name string) {
 	u.Helper()
 	if dir := os.Getenv("BRETHREN_SCREENSHOTS"); dir != "" {
-		if err := os.WriteFile(filepath.Join(dir, name+".png"), must(chromedp.Run(u.browser, chromedp.FullScreenshot(100))), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name+".png"), testenv.Must(chromedp.Run(u.browser, chromedp.FullScreenshot(100))), 0o644); err != nil {
 			u.Error(err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"brethren/internal/page"
+	"brethren/internal/testenv"
 )
 
 func TestOnlyThePagesFilesAreServed(t *testing.T) {
@@ -48,7 +49,7 @@ func TestInChromium(t *testing.T) {
 }
 
 func (u user) prefers(scheme string) {
-	must(chromedp.Call(u.browser, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+	testenv.Must(chromedp.Call(u.browser, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 	}))
 }

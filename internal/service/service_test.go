@@ -21,21 +21,14 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // starter returns a function that starts a service anew, on one cluster and state folder.
 func starter(t *testing.T, config Config) func() *Service {
-	engine := must(variants.NewEngine(chess.Config{}))
-	private := must(cluster.StartPrivate(cluster.PrivateConfig{Hash: 2 << 20, Shard: 1 << 20, Engine: engine}))
+	engine := testenv.Must(variants.NewEngine(chess.Config{}))
+	private := testenv.Must(cluster.StartPrivate(cluster.PrivateConfig{Hash: 2 << 20, Shard: 1 << 20, Engine: engine}))
 	config.Coordinator, config.StateDir = private.Coordinator(), t.TempDir()
 	t.Cleanup(func() { private.Close(); engine.Close() })
 	return func() *Service {
-		s := must(New(config))
+		s := testenv.Must(New(config))
 		t.Cleanup(s.Close)
 		return s
 	}
@@ -43,7 +36,7 @@ func starter(t *testing.T, config Config) func() *Service {
 
 func next(stream api.Stream, wanted func(api.Report) bool) api.Report {
 	for {
-		if report := must(stream.Next()); wanted(report) {
+		if report := testenv.Must(stream.Next()); wanted(report) {
 			return report
 		}
 	}
@@ -54,29 +47,29 @@ func deeperThan(depth int) func(api.Report) bool {
 }
 
 func awaitResult(t *testing.T, s *Service, id string) {
-	testenv.Eventually(t, "a result", func() bool { return must(s.find(id)).ended() })
+	testenv.Eventually(t, "a result", func() bool { return testenv.Must(s.find(id)).ended() })
 }
 
 var endless = api.Request{Limits: api.Limits{Infinite: true}}
 
 func TestASearchStopsWithItsLastClient(t *testing.T) {
 	s := starter(t, Config{})()
-	first := must(s.Start(t.Context(), endless))
+	first := testenv.Must(s.Start(t.Context(), endless))
 	ctx, vanish := context.WithCancel(t.Context())
-	second := must(s.Attach(ctx, first.ID()))
+	second := testenv.Must(s.Attach(ctx, first.ID()))
 	first.Close()
-	next(second, deeperThan(must(s.Latest(ctx, first.ID())).Depth))
+	next(second, deeperThan(testenv.Must(s.Latest(ctx, first.ID())).Depth))
 	vanish()
 	awaitResult(t, s, first.ID())
 
 	leased := endless
 	leased.LeaseMS = 1
-	if _, err := api.Follow(must(s.Start(t.Context(), leased)), nil); api.KindOf(err) != api.Unreachable {
+	if _, err := api.Follow(testenv.Must(s.Start(t.Context(), leased)), nil); api.KindOf(err) != api.Unreachable {
 		t.Errorf("a stream whose lease ran out: %v", err)
 	}
-	unpolled := must(s.Launch(endless, 1))
-	testenv.Eventually(t, "an unpolled search to stop", func() bool { return len(must(s.Status(t.Context())).Searches) == 0 })
-	if report := must(s.Latest(t.Context(), unpolled)); report.BestMove == nil {
+	unpolled := testenv.Must(s.Launch(endless, 1))
+	testenv.Eventually(t, "an unpolled search to stop", func() bool { return len(testenv.Must(s.Status(t.Context())).Searches) == 0 })
+	if report := testenv.Must(s.Latest(t.Context(), unpolled)); report.BestMove == nil {
 		t.Errorf("it kept %+v", report)
 	}
 }
@@ -85,9 +78,9 @@ func TestAWaitingClientIsToldItsPlace(t *testing.T) {
 	s := starter(t, Config{})()
 	detached := endless
 	detached.Detach = true
-	background := must(s.Start(t.Context(), detached))
+	background := testenv.Must(s.Start(t.Context(), detached))
 	next(background, deeperThan(0))
-	interactive := must(s.Start(t.Context(), endless))
+	interactive := testenv.Must(s.Start(t.Context(), endless))
 	waiting := next(background, func(report api.Report) bool { return report.Type == api.Waiting })
 	if waiting.Place != 1 || !strings.Contains(waiting.Message, "place 1") {
 		t.Errorf("pre-empted: %+v", waiting)
@@ -100,7 +93,7 @@ func TestADetachedSearchSurvivesARestartAndIsKeptByPosition(t *testing.T) {
 	start, request := starter(t, Config{}), endless
 	request.Detach, request.Moves = true, []string{"Nf3", "d5", "d4"}
 	s := start()
-	stream := must(s.Start(t.Context(), request))
+	stream := testenv.Must(s.Start(t.Context(), request))
 	before, id := next(stream, deeperThan(5)), stream.ID()
 	s.Close()
 	if _, err := api.Follow(stream, nil); api.KindOf(err) != api.Unreachable {
@@ -108,8 +101,8 @@ func TestADetachedSearchSurvivesARestartAndIsKeptByPosition(t *testing.T) {
 	}
 
 	s = start()
-	depth := must(s.find(id)).checkpoint().History[0].Depth - 1
-	stream = must(s.Attach(t.Context(), id))
+	depth := testenv.Must(s.find(id)).checkpoint().History[0].Depth - 1
+	stream = testenv.Must(s.Attach(t.Context(), id))
 	next(stream, func(report api.Report) bool {
 		if report.Type == api.Iteration {
 			if report.Depth <= depth {
@@ -122,20 +115,20 @@ func TestADetachedSearchSurvivesARestartAndIsKeptByPosition(t *testing.T) {
 	if err := s.Stop(t.Context(), id); err != nil {
 		t.Fatal(err)
 	}
-	result := must(api.Follow(stream, nil))
+	result := testenv.Must(api.Follow(stream, nil))
 	s.Close()
 
 	s = start()
-	if list := must(s.Searches(t.Context())); len(list) != 1 || list[0].State != api.Done || list[0].Nodes != result.Nodes {
+	if list := testenv.Must(s.Searches(t.Context())); len(list) != 1 || list[0].State != api.Done || list[0].Nodes != result.Nodes {
 		t.Errorf("after another restart: %+v", list)
 	}
 	transposed := api.Request{Position: api.Position{Moves: []string{"d4", "d5", "Nf3"}}, Limits: api.Limits{Depth: 2}}
 	for range 2 { // the first, being shallower, must not replace it
-		stream = must(s.Start(t.Context(), transposed))
-		if first := must(stream.Next()); first.Type != api.Earlier || first.Depth != result.Depth {
+		stream = testenv.Must(s.Start(t.Context(), transposed))
+		if first := testenv.Must(stream.Next()); first.Type != api.Earlier || first.Depth != result.Depth {
 			t.Errorf("asking again began with %+v", first)
 		}
-		must(api.Follow(stream, nil))
+		testenv.Must(api.Follow(stream, nil))
 	}
 }
 
@@ -151,7 +144,7 @@ func TestADetachedFileGoesOnAfterARestart(t *testing.T) {
 		return err
 	}})
 	s := start()
-	stream := must(s.Start(t.Context(), api.Request{Detach: true, File: &api.File{Name: "../a.pgn", Content: []byte("1. e4")}}))
+	stream := testenv.Must(s.Start(t.Context(), api.Request{Detach: true, File: &api.File{Name: "../a.pgn", Content: []byte("1. e4")}}))
 	next(stream, func(report api.Report) bool { return report.File != nil })
 	s.Close()
 	s = start()
@@ -164,8 +157,8 @@ func TestADetachedFileGoesOnAfterARestart(t *testing.T) {
 
 func TestWholePositionsAreNotKept(t *testing.T) {
 	s := starter(t, Config{})()
-	stream := must(s.Start(t.Context(), api.Request{Whole: true, Limits: api.Limits{Depth: 2}}))
-	must(api.Follow(stream, nil))
+	stream := testenv.Must(s.Start(t.Context(), api.Request{Whole: true, Limits: api.Limits{Depth: 2}}))
+	testenv.Must(api.Follow(stream, nil))
 	if _, err := stream.Next(); err != io.EOF { //nolint:errorlint // the contract is EOF itself
 		t.Errorf("after the result: %v", err)
 	}
@@ -175,14 +168,14 @@ func TestWholePositionsAreNotKept(t *testing.T) {
 func TestContemptHasASide(t *testing.T) {
 	for playing, want := range map[bool]game.Score{false: 30, true: -30} {
 		request := api.Request{Position: api.Position{Moves: []string{"e4"}}, Contempt: 30, Playing: playing}
-		if got := must(readRoot(&request)).setup.Contempt; got != want {
+		if got := testenv.Must(readRoot(&request)).setup.Contempt; got != want {
 			t.Errorf("playing %v, with Black to move: White's contempt is %d", playing, got)
 		}
 	}
 }
 
 func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
-	r := must(readRoot(&api.Request{}))
+	r := testenv.Must(readRoot(&api.Request{}))
 	pv := r.parsePV([]string{"e4", "e5", "Ke3", "Nc6"})
 	if line, _ := r.line(game.Line{PV: append(pv, pv[0], 1<<30)}); strings.Join(line.SAN, " ") != "e4 e5" {
 		t.Errorf("%+v", line)
@@ -192,7 +185,7 @@ func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
 func TestLinesComeBestFirstWhereverASearchStops(t *testing.T) {
 	s := starter(t, Config{})()
 	for nodes := uint64(2000); nodes < 8000; nodes += 300 {
-		result := must(api.Run(t.Context(), s, api.Request{Limits: api.Limits{Nodes: nodes}, MultiPV: 3}, nil))
+		result := testenv.Must(api.Run(t.Context(), s, api.Request{Limits: api.Limits{Nodes: nodes}, MultiPV: 3}, nil))
 		if len(result.Lines) != 3 || !slices.IsSortedFunc(result.Lines, func(a, b api.Line) int { return b.Score.Value - a.Score.Value }) {
 			t.Errorf("after %d nodes: %+v", nodes, result.Lines)
 		}

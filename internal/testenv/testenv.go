@@ -65,6 +65,14 @@ func Binary(t testing.TB, name string) string {
 	return path
 }
 
+// Must returns a value that the test cannot do without.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // Eventually waits until the condition holds, and fails the test after a time
 // that only a fault explains.
 func Eventually(t testing.TB, what string, condition func() bool) {

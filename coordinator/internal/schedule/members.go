@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"brethren/hashtable"
+	"brethren/internal/payload"
 	"brethren/internal/split"
 	"brethren/wire"
 )
@@ -13,14 +14,14 @@ import (
 // member is one run of a worker.
 type member struct {
 	wire.Report // its latest
-	vitals      wire.Vitals
+	vitals      payload.Vitals
 	heard       time.Duration
 	lost        bool
 	roundTrip   time.Duration
 	speed       float64 // nodes per busy second
 	load        float64 // its recent busy share
 	sampled     time.Duration
-	sample      wire.Effort
+	sample      payload.Effort
 
 	search *search
 	plan   []*ticket
@@ -99,7 +100,7 @@ func (m *member) measureTrip(trip time.Duration) {
 	}
 }
 
-func (s *Scheduler) measureSpeed(m *member, vitals *wire.Vitals, known bool) {
+func (s *Scheduler) measureSpeed(m *member, vitals *payload.Vitals, known bool) {
 	now := vitals.Effort
 	if known {
 		s.totals.Effort.Add(now.Since(m.vitals.Effort))
@@ -213,7 +214,7 @@ func (s *Scheduler) post(m *member) {
 		if p := q.partOf(m); p != nil {
 			plan.Searches = append(plan.Searches, q.id)
 			if (missed || !p.informed) && q == m.search {
-				plan.Roots = append(plan.Roots, wire.Root{Search: q.id, Setup: q.Setup})
+				plan.Roots = append(plan.Roots, payload.Root{Search: q.id, Setup: q.Setup})
 			}
 		}
 	}

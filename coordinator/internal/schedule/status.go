@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"brethren/internal/game"
+	"brethren/internal/payload"
 	"brethren/wire"
 )
 
@@ -22,7 +23,7 @@ type Status struct {
 type Totals struct {
 	Searches                               uint64
 	JobsIssued, JobsFinished, JobsReissued uint64
-	Effort                                 wire.Effort
+	Effort                                 payload.Effort
 }
 
 // WorkerStatus is how a worker stands.
@@ -38,7 +39,7 @@ type WorkerStatus struct {
 	Speed         float64 // nodes per second when it is busy
 	Busy          float64 // its share of the time, lately
 	RoundTrip     time.Duration
-	wire.Vitals
+	payload.Vitals
 }
 
 // SearchStatus is how a search stands.

@@ -27,22 +27,15 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var quiet = slog.New(slog.DiscardHandler)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func serve(t *testing.T, password string) (*Server, string) {
-	server := must(Start(ServerConfig{Listen: netip.MustParseAddrPort("127.0.0.1:0"), Secret: secret.New(password), Logger: quiet}))
+	server := testenv.Must(Start(ServerConfig{Listen: netip.MustParseAddrPort("127.0.0.1:0"), Secret: secret.New(password), Logger: quiet}))
 	t.Cleanup(server.Close)
 	return server, fmt.Sprint("127.0.0.1:", server.Port())
 }
 
 func dial(t *testing.T, config ClientConfig) *Client {
 	config.Logger = quiet
-	client := must(Dial(config))
+	client := testenv.Must(Dial(config))
 	t.Cleanup(client.Close)
 	return client
 }
@@ -75,28 +68,28 @@ func TestRedirectKeepsSubscriptionsAndReplaysNothing(t *testing.T) {
 	second, secondURL := serve(t, "")
 	client := dial(t, ClientConfig{URL: url})
 	testenv.Eventually(t, "a connection", client.IsConnected)
-	inbox := must(client.SubscribeSync("down"))
-	peer := must(second.Connect("peer"))
+	inbox := testenv.Must(client.SubscribeSync("down"))
+	peer := testenv.Must(second.Connect("peer"))
 	defer peer.Close()
-	heard := must(peer.SubscribeSync("up"))
-	must(0, peer.Flush())
+	heard := testenv.Must(peer.SubscribeSync("up"))
+	testenv.Must(0, peer.Flush())
 
 	first.Close()
 	testenv.Eventually(t, "the loss to show", client.IsReconnecting)
 	if client.Publish("up", []byte("stale")) == nil {
 		t.Error("a message was kept for later")
 	}
-	must(0, client.Redirect(secondURL))
+	testenv.Must(0, client.Redirect(secondURL))
 	testenv.Eventually(t, "the second broker", func() bool { return client.IsConnected() && client.Flush() == nil })
-	must(0, errors.Join(client.Publish("up", []byte("fresh")), peer.Publish("down", nil)))
-	if got := string(must(heard.NextMsg(time.Minute)).Data); got != "fresh" {
+	testenv.Must(0, errors.Join(client.Publish("up", []byte("fresh")), peer.Publish("down", nil)))
+	if got := string(testenv.Must(heard.NextMsg(time.Minute)).Data); got != "fresh" {
 		t.Errorf("the first message is %q", got)
 	}
-	must(inbox.NextMsg(time.Minute))
+	testenv.Must(inbox.NextMsg(time.Minute))
 }
 
 func TestAFrozenBrokerHoldsUpNoPublisher(t *testing.T) {
-	frozen := must(net.Listen("tcp", "127.0.0.1:0")) // the kernel accepts, and nobody greets
+	frozen := testenv.Must(net.Listen("tcp", "127.0.0.1:0")) // the kernel accepts, and nobody greets
 	defer frozen.Close()
 	client := dial(t, ClientConfig{URL: frozen.Addr().String()})
 	var waits []time.Duration
@@ -125,21 +118,21 @@ func TestURLs(t *testing.T) {
 
 func TestCredentialsWithAnExternalServer(t *testing.T) {
 	program := testenv.Program(t, "nats-server")
-	operator, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
-	public := func(pair nkeys.KeyPair) string { return must(pair.PublicKey()) }
-	creds := must(jwt.FormatUserConfig(must(jwt.NewUserClaims(public(user)).Encode(account)), must(user.Seed())))
+	operator, account, user := testenv.Must(nkeys.CreateOperator()), testenv.Must(nkeys.CreateAccount()), testenv.Must(nkeys.CreateUser())
+	public := func(pair nkeys.KeyPair) string { return testenv.Must(pair.PublicKey()) }
+	creds := testenv.Must(jwt.FormatUserConfig(testenv.Must(jwt.NewUserClaims(public(user)).Encode(account)), testenv.Must(user.Seed())))
 	for name, c := range map[string]struct{ server, file string }{
 		"a creds file": {fmt.Sprintf("operator: %q\nresolver: MEMORY\nresolver_preload: {%s: %q}",
-			must(jwt.NewOperatorClaims(public(operator)).Encode(operator)),
-			public(account), must(jwt.NewAccountClaims(public(account)).Encode(operator))), string(creds)},
-		"an NKey seed": {fmt.Sprintf("authorization: {users: [{nkey: %s}]}", public(user)), string(must(user.Seed()))},
+			testenv.Must(jwt.NewOperatorClaims(public(operator)).Encode(operator)),
+			public(account), testenv.Must(jwt.NewAccountClaims(public(account)).Encode(operator))), string(creds)},
+		"an NKey seed": {fmt.Sprintf("authorization: {users: [{nkey: %s}]}", public(user)), string(testenv.Must(user.Seed()))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			url := runExternal(t, program, dir, c.server)
 			path, fromNotepad := filepath.Join(dir, "creds"), "\ufeff"+strings.ReplaceAll(c.file, "\n", "\r\n")
-			must(0, os.WriteFile(path, []byte(fromNotepad), 0o600))
-			testenv.Eventually(t, "a connection", dial(t, ClientConfig{URL: url, Login: must(ReadCredentials(path))}).IsConnected)
+			testenv.Must(0, os.WriteFile(path, []byte(fromNotepad), 0o600))
+			testenv.Eventually(t, "a connection", dial(t, ClientConfig{URL: url, Login: testenv.Must(ReadCredentials(path))}).IsConnected)
 			awaitRefusal(t, dial(t, ClientConfig{URL: url}))
 		})
 	}
@@ -147,9 +140,9 @@ func TestCredentialsWithAnExternalServer(t *testing.T) {
 
 func runExternal(t *testing.T, program, dir, config string) (url string) {
 	path := filepath.Join(dir, "nats.conf")
-	must(0, os.WriteFile(path, []byte(config), 0o600))
+	testenv.Must(0, os.WriteFile(path, []byte(config), 0o600))
 	server := exec.Command(program, "-c", path, "--addr", "127.0.0.1", "--port", "-1", "--ports_file_dir", dir)
-	must(0, server.Start())
+	testenv.Must(0, server.Start())
 	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 	testenv.Eventually(t, "its port", func() bool {
 		text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprintf("nats-server_%d.ports", server.Process.Pid)))

@@ -1,4 +1,4 @@
-package hashtable
+package share
 
 import (
 	"sync/atomic"
@@ -28,7 +28,10 @@ const (
 )
 
 // MoveKey names a move at the node with the given key.
-func MoveKey(key uint64, move game.Move) uint64 { return key ^ scramble(uint64(move)+1) }
+func MoveKey(key uint64, move game.Move) uint64 {
+	spread := (uint64(move) + 1) * 0x9e3779b97f4a7c15
+	return key ^ spread ^ spread>>32
+}
 
 // marks holds the latest news from this worker's threads and from others. A
 // word is
@@ -44,7 +47,7 @@ type marks struct {
 
 const (
 	markKeyShift = 34
-	// claimTicks is a claim's life, in calls of Table.Tick, unless it is repeated.
+	// claimTicks is a claim's life, in calls of Hub.Tick, unless it is repeated.
 	claimTicks = 40
 )
 
@@ -72,10 +75,10 @@ func (m *marks) put(mark Mark) {
 func (m *marks) clear() { clear(m.words[:]) }
 
 // Tick advances the clock by which claims expire.
-func (t *Table) Tick() {
-	t.marks.tick.Add(1)
-	t.Notify()
+func (h *Hub) Tick() {
+	h.marks.tick.Add(1)
+	h.Notify()
 }
 
 // Mark takes in another worker's news.
-func (t *Table) Mark(mark Mark) { t.marks.put(mark) }
+func (h *Hub) Mark(mark Mark) { h.marks.put(mark) }

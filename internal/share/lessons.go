@@ -1,4 +1,4 @@
-package hashtable
+package share
 
 import (
 	"sync/atomic"
@@ -28,14 +28,14 @@ func (l *lessons) add(lesson Lesson, teacher uint32) {
 }
 
 // Teach takes in another worker's lesson.
-func (t *Table) Teach(lesson Lesson) { t.lessons.add(lesson, 0) }
+func (h *Hub) Teach(lesson Lesson) { h.lessons.add(lesson, 0) }
 
 // Teaches reports whether others want what a node of this depth teaches.
 func (p *Port) Teaches(depth game.Depth) bool { return depth >= p.Thresholds.Teach }
 
 // Teach gives a node's lesson to this worker's other threads, and a deep one's to other workers too.
 func (p *Port) Teach(lesson Lesson, depth game.Depth) {
-	p.table.lessons.add(lesson, p.number)
+	p.hub.lessons.add(lesson, p.number)
 	if depth >= p.Tell && len(p.outbox.Lessons) < outboxSize {
 		p.outbox.Lessons = append(p.outbox.Lessons, lesson)
 	}
@@ -45,7 +45,7 @@ func (p *Port) Teach(lesson Lesson, depth game.Depth) {
 //
 //go:norace
 func (p *Port) Study(learn func(Lesson)) {
-	l := &p.table.lessons
+	l := &p.hub.lessons
 	size, written := uint64(len(l.ring)), l.written.Load()
 	for p.studied = max(p.studied, written-min(written, size)); p.studied < written; p.studied++ {
 		if t := l.ring[p.studied%size]; t.teacher != p.number {

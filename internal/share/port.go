@@ -1,6 +1,7 @@
-package hashtable
+package share
 
 import (
+	"brethren/hashtable"
 	"brethren/internal/game"
 )
 
@@ -21,7 +22,7 @@ type Thresholds struct {
 
 // Outbox is what a thread has for other workers.
 type Outbox struct {
-	Entries []Entry
+	Entries []hashtable.Entry
 	Probes  []Probe
 	Marks   []Mark
 	Lessons []Lesson
@@ -40,7 +41,8 @@ const outboxSize = 1024
 // collects the deep results, misses and busy marks for other workers.
 type Port struct {
 	Thresholds
-	table   *Table
+	table   *hashtable.Table
+	hub     *Hub
 	outbox  Outbox
 	number  uint32
 	studied uint64 // lessons
@@ -48,11 +50,12 @@ type Port struct {
 }
 
 // NewPort returns a port that shares nothing until its thresholds are lowered.
-func NewPort(table *Table) *Port {
+func (h *Hub) NewPort() *Port {
 	return &Port{
 		Thresholds: Thresholds{Never, Never, Never, Never, Never, Never, 0},
-		number:     table.ports.Add(1),
-		table:      table,
+		number:     h.ports.Add(1),
+		table:      h.Table,
+		hub:        h,
 	}
 }
 
@@ -61,7 +64,7 @@ func (p *Port) Prefetch(key uint64) { p.table.Prefetch(key) }
 
 // Probe reads the local table for a node that is to be searched to depth. A
 // deep miss asks the key's owner, whose answer reaches the local table later.
-func (p *Port) Probe(key uint64, depth game.Depth, entry *Entry) bool {
+func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
 	found := p.table.Probe(key, entry)
 	if depth >= p.Thresholds.Probe && (!found || entry.Depth < depth) && len(p.outbox.Probes) < outboxSize {
 		p.outbox.Probes = append(p.outbox.Probes, Probe{key, depth})
@@ -71,7 +74,7 @@ func (p *Port) Probe(key uint64, depth game.Depth, entry *Entry) bool {
 
 // Store keeps a result. A private one rests on the game's history, and stays
 // on this worker.
-func (p *Port) Store(entry *Entry, private bool) {
+func (p *Port) Store(entry *hashtable.Entry, private bool) {
 	p.table.Store(entry)
 	if entry.Depth >= p.Export && !private && len(p.outbox.Entries) < outboxSize {
 		p.outbox.Entries = append(p.outbox.Entries, *entry)
@@ -82,11 +85,11 @@ func (p *Port) Store(entry *Entry, private bool) {
 func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Claim }
 
 // Look returns the latest news of a move.
-func (p *Port) Look(moveKey uint64) Mark { return p.table.marks.get(moveKey) }
+func (p *Port) Look(moveKey uint64) Mark { return p.hub.marks.get(moveKey) }
 
 // Mark gives news of a move to this worker's threads, and with tell to other workers too.
 func (p *Port) Mark(mark Mark, tell bool) {
-	p.table.marks.put(mark)
+	p.hub.marks.put(mark)
 	if tell && len(p.outbox.Marks) < outboxSize {
 		p.outbox.Marks = append(p.outbox.Marks, mark)
 	}
@@ -99,13 +102,10 @@ func (p *Port) Drain(send func(*Outbox)) {
 	box.Entries, box.Probes, box.Marks, box.Lessons = box.Entries[:0], box.Probes[:0], box.Marks[:0], box.Lessons[:0]
 }
 
-// Notify tells the table's threads that another worker's entries or marks are in.
-func (t *Table) Notify() { t.news.Add(1) }
-
 // HasNews reports whether others may have written anything since the last call.
 func (p *Port) HasNews() bool {
-	news := p.table.news.Load()
+	news := p.hub.news.Load()
 	fresh := news != p.news
 	p.news = news
-	return fresh || p.table.ports.Load() > 1
+	return fresh || p.hub.ports.Load() > 1
 }
