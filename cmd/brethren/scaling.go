@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -21,9 +22,9 @@ import (
 
 func init() { register("bench", newScalingCommand) }
 
-// The default depths make one worker's search take a second or so.
+// The default depths make one worker's search take a few seconds.
 const (
-	chessScalingDepth = 22
+	chessScalingDepth = 24
 	shogiScalingDepth = 10
 )
 
@@ -31,13 +32,13 @@ type scalingFlags struct {
 	connectFlags
 	testbed   scaling.Hardware
 	benchmark scaling.Benchmark
+	peer      scaling.Peer
 	emulate   bool
 	emulation scaling.Emulation
 	hash      settings.Size
 	shard     settings.Size
 
 	positions, variant string
-	engine             string
 	output, chart      string
 	json, force        bool
 }
@@ -63,7 +64,7 @@ machines (--emulate).`,
 	flags.StringVar(&f.positions, "positions", "24", "a `number` of built-in middlegames, or a file of positions")
 	flags.StringVar(&f.variant, "variant", "", "the game: a `name`, or a definition file (default chess)")
 	flags.BoolVar(&b.Trial.Chess960, "chess960", false, "castle as in Chess960")
-	flags.IntVar(&b.Trial.Depth, "depth", 0, "the depth, in plies (default 22; large shogi 10)")
+	flags.IntVar(&b.Trial.Depth, "depth", 0, "the depth, in plies (default 24; large shogi 10)")
 	flags.IntVar(&b.Trial.MultiPV, "multipv", 1, "the lines to search")
 	flags.IntVar(&b.Repeat, "repeat", 1, "runs for each position and number of workers")
 	flags.IntVar(&b.Deeper, "deeper", 2, "compare the moves with a search so many `plies` deeper; 0 skips it")
@@ -74,7 +75,8 @@ machines (--emulate).`,
 	flags.BoolVar(&b.Trial.NoHelp, "no-help", false, "idle workers do not join running jobs")
 	flags.BoolVar(&b.Trial.NoMarks, "no-marks", false, "workers do not tell each other what they search")
 	flags.BoolVar(&b.Trial.NoHistory, "no-history", false, "workers do not share what they learn of move order")
-	flags.StringVar(&f.engine, "engine", "", "measure this UCI `program` instead, with a thread for each worker")
+	flags.StringVar(&f.peer.Path, "engine", "", "measure this UCI `program` beside the workers, with as many threads")
+	flags.IntVar(&f.peer.Depth, "engine-depth", 0, "its depth, in plies (default --depth)")
 	flags.BoolVar(&f.emulate, "emulate", false, "slow workers and links alike, to fit many on this machine")
 	flags.DurationVar(&f.emulation.Network, "network", 100*time.Microsecond, "the real link delay that an emulation stands for")
 	flags.IntVar(&f.emulation.MaxNPS, "max-nps", 0, "the pace of a worker of the largest emulated cluster (default: what the cores allow)")
@@ -83,7 +85,7 @@ machines (--emulate).`,
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each run to this `file`: CSV if it ends in .csv, else JSON")
 	flags.StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
 	flags.BoolVar(&f.force, "force", false, "replace the --output file if it exists")
-	settings.FlagOnly(flags, "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "output", "chart", "force")
+	settings.FlagOnly(flags, "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "output", "chart", "force")
 	return command
 }
 
@@ -96,6 +98,11 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 		return err
 	}
 	defer closeBed()
+	if f.peer.Path != "" {
+		if err := bed.AddPeer(command.Context(), f.peer, f.testbed, &f.benchmark); err != nil {
+			return err
+		}
+	}
 	record, closeOutput, err := f.recorder(command.OutOrStdout())
 	if err != nil {
 		return err
@@ -106,7 +113,7 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 		}
 	}
 	warn(bed.Warnings)
-	bar := progressbar.NewOptions(f.benchmark.Runs(), progressbar.OptionSetWriter(command.ErrOrStderr()),
+	bar := progressbar.NewOptions(f.benchmark.Runs(bed), progressbar.OptionSetWriter(command.ErrOrStderr()),
 		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 	rows, err := f.benchmark.Run(command.Context(), bed, func(row scaling.Row) error {
@@ -114,6 +121,9 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 		return record(row)
 	})
 	_ = bar.Finish()
+	if command.Context().Err() != nil && err != nil {
+		err = fmt.Errorf("interrupted after %d of %d runs", len(rows), f.benchmark.Runs(bed))
+	}
 	if err = cmp.Or(err, closeOutput()); len(rows) == 0 {
 		return err
 	}
@@ -137,12 +147,12 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 	switch {
 	case len(b.Workers) > 0 && b.Workers[0] < 1, f.testbed.Threads < 1, b.Repeat < 1, b.Trial.MultiPV < 1:
 		return api.Invalidf("--workers, --threads, --repeat and --multipv are at least 1")
-	case b.Deeper < 0, b.Trial.Depth < 0, f.emulation.MaxNPS < 0, f.emulation.LinkDelay < 0, f.emulation.Network < 0:
-		return api.Invalidf("--depth, --deeper, --max-nps, --link-delay and --network cannot be negative")
+	case b.Deeper < 0, b.Trial.Depth < 0, f.peer.Depth < 0, f.emulation.MaxNPS < 0, f.emulation.LinkDelay < 0, f.emulation.Network < 0:
+		return api.Invalidf("--depth, --engine-depth, --deeper, --max-nps, --link-delay and --network cannot be negative")
 	case f.emulate && settings.OnCommandLine(command.Flags(), "connect") && f.connect != "":
 		return api.Invalidf("an emulation runs on this machine: to slow a cluster, give its workers --max-nps and --link-delay")
-	case f.engine != "" && (f.emulate || b.Warm || f.variant != ""):
-		return api.Invalidf("another engine cannot be emulated, warmed or given a variant")
+	case f.peer.Path != "" && (f.emulate || f.variant != ""):
+		return api.Invalidf("another engine cannot be emulated or given a variant")
 	case f.chart != "":
 		err = scaling.CheckChartName(f.chart)
 	}
@@ -165,8 +175,6 @@ func (f *scalingFlags) open(command *cobra.Command) (bed *scaling.Testbed, close
 	ctx, b := command.Context(), &f.benchmark
 	f.testbed.Hash, f.testbed.Shard, f.testbed.Logger = int64(f.hash), int64(cmp.Or(f.shard, f.hash/4)), quietLogger(command)
 	switch {
-	case f.engine != "":
-		bed, err = scaling.Peer(ctx, f.engine, f.testbed, b)
 	case f.emulate:
 		bed, err = scaling.Emulated(ctx, f.testbed, b, f.emulation)
 	case f.connect == "":

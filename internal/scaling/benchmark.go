@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"brethren/internal/api"
 	"brethren/internal/cluster"
@@ -28,6 +29,7 @@ type Row struct {
 	Version  string `json:"version"`
 	Hardware string `json:"hardware"` // of the machine that ran the benchmark
 	Testbed  string `json:"testbed"`
+	Peer     bool   `json:"peer"` // the run is another engine's, which Testbed names
 	Emulated bool   `json:"emulated"`
 	// An emulated run was paced to MaxNPS and took WallSeconds. Its other times,
 	// LinkDelayMS among them, are those of the real cluster that it stands for.
@@ -56,18 +58,24 @@ func (b *Benchmark) defaultWorkers(most int) {
 }
 
 // Runs is how many rows the benchmark gives.
-func (b *Benchmark) Runs() int {
-	runs := len(b.Positions) * len(b.Workers) * b.Repeat
-	if b.Warm {
-		return 2 * runs
+func (b *Benchmark) Runs(bed *Testbed) int { return len(b.Positions) * b.Repeat * len(b.round(bed)) }
+
+// round lists the runs that each repeat of a position takes. The cluster sizes
+// come in turn, so that a change in the machine's mood touches all alike.
+func (b *Benchmark) round(bed *Testbed) (runs []runner) {
+	for _, count := range b.Workers {
+		runs = append(runs, bed.runner(count, false))
+		if b.Warm {
+			runs = append(runs, bed.runner(count, true))
+		}
 	}
-	return runs
+	return append(runs, bed.peers...)
 }
 
-// Run takes the cluster sizes in turn on each position, so that a change in the
-// machine's mood touches all alike. It returns the rows so far with any error.
+// Run searches the positions. It returns the rows so far with any error.
 func (b *Benchmark) Run(ctx context.Context, bed *Testbed, each func(Row) error) (rows []Row, err error) {
 	hardware := fmt.Sprintf("%s/%s, %d cores%s", runtime.GOOS, runtime.GOARCH, cluster.Cores(), processor())
+	round := b.round(bed)
 	for _, fen := range b.Positions {
 		trial := b.Trial
 		trial.FEN = fen
@@ -75,17 +83,12 @@ func (b *Benchmark) Run(ctx context.Context, bed *Testbed, each func(Row) error)
 		if err != nil {
 			return rows, err
 		}
-		for run := range b.Runs() / len(b.Positions) {
-			if b.Warm {
-				run, trial.KeepShards = run/2, run%2 == 1
-			}
-			trial.Workers = b.Workers[run%len(b.Workers)]
-			row, err := bed.rigs[trial.Workers].run(ctx, trial)
+		for i, run := range slices.Repeat(round, b.Repeat) {
+			row, err := run(ctx, trial)
 			if err != nil {
 				return rows, err
 			}
-			row.Version, row.Hardware, row.Testbed, row.Method = b.Version, hardware, bed.Kind, describe(trial.Method)
-			row.FEN, row.Repeat, row.Warm, row.DeeperMove = fen, 1+run/len(b.Workers), trial.KeepShards, deeper
+			row.Version, row.Hardware, row.FEN, row.Repeat, row.DeeperMove = b.Version, hardware, fen, 1+i/len(round), deeper
 			rows = append(rows, row)
 			if err := each(row); err != nil {
 				return rows, err

@@ -1,7 +1,9 @@
 package scaling
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 
 	"brethren/internal/api"
@@ -9,49 +11,47 @@ import (
 	"brethren/internal/uciclient"
 )
 
-// Peer measures another UCI engine's threads, as many as the workers would have.
-func Peer(ctx context.Context, path string, hardware Hardware, b *Benchmark) (*Testbed, error) {
-	b.defaultWorkers(max(cluster.Cores()/hardware.Threads, 2))
-	bed := &Testbed{rigs: map[int]rig{}}
-	for _, count := range b.Workers {
-		engine, err := uciclient.Start(ctx, uciclient.Config{Path: path})
-		if err == nil {
-			bed.closers = append(bed.closers, engine.Close)
-			err = configurePeer(engine, count*hardware.Threads, int64(count)*hardware.Hash, &b.Trial)
-		}
-		if err != nil {
-			bed.Close()
-			return nil, api.Invalidf("%w", err)
-		}
-		bed.Kind, bed.rigs[count] = engine.Name(), rig{measure: func(ctx context.Context, trial api.Trial) (api.Measurement, error) {
-			if err := engine.NewGame(ctx); err != nil {
-				return api.Measurement{}, err
-			}
-			result, err := engine.Go(ctx, uciclient.Search{FEN: trial.FEN, Depth: trial.Depth})
-			if err == nil {
-				err = ctx.Err()
-			}
-			return api.Measurement{
-				Threads: count * hardware.Threads, Depth: trial.Depth, Move: result.BestMove,
-				Seconds: result.Elapsed.Seconds(), Nodes: result.Nodes, Busy: 1,
-			}, err
-		}}
-	}
-	return bed, nil
+// Peer is another UCI engine, whose threads are measured beside the workers.
+type Peer struct {
+	Path  string
+	Depth int // zero is the benchmark's
 }
 
-func configurePeer(engine *uciclient.Engine, threads int, hash int64, trial *api.Trial) error {
-	options := map[string]string{"Threads": strconv.Itoa(threads), "Hash": strconv.FormatInt(max(hash>>20, 1), 10)}
-	if trial.Chess960 {
-		options["UCI_Chess960"] = "true"
+// AddPeer starts the engine for each cluster size, with as many threads and as
+// much memory as those workers have.
+func (b *Testbed) AddPeer(ctx context.Context, peer Peer, hardware Hardware, benchmark *Benchmark) error {
+	if threads := benchmark.Workers[len(benchmark.Workers)-1] * hardware.Threads; threads > cluster.Cores() {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("the other engine's %d threads outnumber the %d cores", threads, cluster.Cores()))
 	}
-	if trial.MultiPV > 1 {
-		options["MultiPV"] = strconv.Itoa(trial.MultiPV)
-	}
-	for name, value := range options {
-		if err := engine.SetOption(name, value); err != nil {
-			return err
+	for _, count := range benchmark.Workers {
+		threads := count * hardware.Threads
+		engine, err := uciclient.Start(ctx, uciclient.Config{Path: peer.Path, Options: peerOptions(threads, int64(count)*hardware.Hash, &benchmark.Trial)})
+		if err != nil {
+			return api.Invalidf("%w", err)
 		}
+		b.closers = append(b.closers, engine.Close)
+		b.peers = append(b.peers, func(ctx context.Context, trial api.Trial) (Row, error) {
+			row := Row{Testbed: engine.Name(), Peer: true, Workers: count}
+			row.Threads, row.Depth, row.Busy = threads, cmp.Or(peer.Depth, trial.Depth), 1
+			if err := engine.NewGame(ctx); err != nil {
+				return row, err
+			}
+			result, err := engine.Go(ctx, uciclient.Search{FEN: trial.FEN, Depth: row.Depth})
+			row.Move, row.Nodes = result.BestMove, result.Nodes
+			row.Seconds, row.WallSeconds = result.Elapsed.Seconds(), result.Elapsed.Seconds()
+			return row, cmp.Or(err, ctx.Err())
+		})
 	}
 	return nil
+}
+
+func peerOptions(threads int, hash int64, trial *api.Trial) []uciclient.Option {
+	options := []uciclient.Option{{Name: "Threads", Value: strconv.Itoa(threads)}, {Name: "Hash", Value: strconv.FormatInt(max(hash>>20, 1), 10)}}
+	if trial.Chess960 {
+		options = append(options, uciclient.Option{Name: "UCI_Chess960", Value: "true"})
+	}
+	if trial.MultiPV > 1 {
+		options = append(options, uciclient.Option{Name: "MultiPV", Value: strconv.Itoa(trial.MultiPV)})
+	}
+	return options
 }

@@ -91,19 +91,23 @@ func TestBadPositionsAreNamedBeforeAnyRun(t *testing.T) {
 	}
 }
 
-func TestAnotherEnginesThreads(t *testing.T) {
+func TestAnotherEnginesThreadsRunBeside(t *testing.T) {
 	positions, err := Positions("2", api.Position{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	b := &Benchmark{Trial: api.Trial{Depth: 5}, Positions: positions, Workers: []int{1, 2}, Repeat: 1}
-	bed, err := Peer(t.Context(), testenv.Program(t, "stockfish"), Hardware{Threads: 1, Hash: 1 << 20}, b)
-	if err != nil {
+	peer, hardware := Peer{Path: testenv.Program(t, "stockfish"), Depth: 4}, Hardware{Threads: 1, Hash: 1 << 20}
+	bed := testenv.Must(Local(hardware, b))
+	defer bed.Close()
+	if err := bed.AddPeer(t.Context(), peer, hardware, b); err != nil {
 		t.Fatal(err)
 	}
-	defer bed.Close()
 	rows, err := b.Run(t.Context(), bed, func(Row) error { return nil })
-	if err != nil || len(rows) != 4 || rows[1].Threads != 2 || rows[1].Nodes == 0 || !strings.HasPrefix(rows[1].Testbed, "Stockfish") {
-		t.Errorf("%+v, %v", rows, err)
+	if err != nil || len(rows) != b.Runs(bed) || len(rows) != 8 || rows[1].Peer || rows[3].Threads != 2 || rows[3].Depth != 4 || rows[3].Nodes == 0 {
+		t.Fatalf("%+v, %v", rows, err)
+	}
+	if two := Summarise(rows)[1]; !strings.HasPrefix(two.Peer, "Stockfish") || two.PeerSpeedUp.Mean == 0 || two.PeerSpeedUp == two.SpeedUp {
+		t.Errorf("%+v", two)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"text/tabwriter"
 
+	"brethren/internal/api"
 	"brethren/internal/estimate"
 )
 
@@ -24,6 +25,10 @@ type Summary struct {
 	Overhead       float64 // the extra nodes' share of the baseline's
 	FromShards     estimate.Estimate
 
+	// Peer is another engine, with the same gains for as many threads.
+	Peer                   string
+	PeerSpeed, PeerSpeedUp estimate.Estimate
+
 	Busy, Behind, EBF, MeanBranching float64
 	Jobs, Messages, Bytes            float64 // per million nodes
 	BytesIn                          float64 // per second, into the worker that gets most
@@ -33,17 +38,23 @@ type Summary struct {
 
 // Summarise sums up the rows, by rising number of workers.
 func Summarise(rows []Row) (summaries []Summary) {
-	cold, warm := map[int]runs{}, map[int]runs{}
+	cold, warm, peer := map[int]runs{}, map[int]runs{}, map[int]runs{}
 	for _, row := range rows {
-		if row.Warm {
-			warm[row.Workers] = append(warm[row.Workers], row)
-		} else {
-			cold[row.Workers] = append(cold[row.Workers], row)
+		group := cold
+		if row.Peer {
+			group = peer
+		} else if row.Warm {
+			group = warm
 		}
+		group[row.Workers] = append(group[row.Workers], row)
 	}
 	counts := slices.Sorted(maps.Keys(cold))
 	for _, count := range counts {
-		summaries = append(summaries, summaryOf(cold[count], cold[counts[0]], warm[count]))
+		s := summaryOf(cold[count], cold[counts[0]], warm[count])
+		if own, baseline := peer[count], peer[counts[0]]; len(own) > 0 {
+			s.Peer, s.PeerSpeed, s.PeerSpeedUp = own[0].Testbed, own.over(baseline, nps), baseline.over(own, seconds)
+		}
+		summaries = append(summaries, s)
 	}
 	return summaries
 }
@@ -167,6 +178,10 @@ func WriteTable(w io.Writer, summaries []Summary) error {
 	}
 	if summaries[0].FromShards.Mean > 0 {
 		line("From the shards, speed-up", "%v", func(s Summary) []any { return []any{s.FromShards} })
+	}
+	if peer := summaries[0].Peer; peer != "" {
+		line(api.Printable(peer)+", speed-up", "%v", func(s Summary) []any { return []any{s.PeerSpeedUp} })
+		line("  nodes per second, gain", "%v", func(s Summary) []any { return []any{s.PeerSpeed} })
 	}
 	return table.Flush()
 }

@@ -16,11 +16,15 @@ import (
 
 // Testbed is where trials run: a rig for each number of workers.
 type Testbed struct {
-	Kind     string // "cluster", "local", "emulated" or another engine's name
+	Kind     string // "cluster", "local" or "emulated"
 	rigs     map[int]rig
+	peers    []runner // another engine, at each size
 	closers  []func()
 	Warnings []string
 }
+
+// runner makes one run.
+type runner func(context.Context, api.Trial) (Row, error)
 
 type rig struct {
 	measure func(context.Context, api.Trial) (api.Measurement, error)
@@ -98,7 +102,7 @@ func (b *Testbed) add(hardware Hardware, count int, r rig) error {
 	return nil
 }
 
-// Close stops the private clusters.
+// Close stops the private clusters and the other engine.
 func (b *Testbed) Close() {
 	for _, stop := range slices.Backward(b.closers) {
 		stop()
@@ -173,6 +177,15 @@ func calibrate(ctx context.Context, hardware Hardware, b *Benchmark) (float64, e
 		if m.Nodes >= calibrationNodes || trial.Depth == depth {
 			return float64(m.Nodes) / max(m.Seconds, 1e-6), nil
 		}
+	}
+}
+
+func (b *Testbed) runner(workers int, warm bool) runner {
+	return func(ctx context.Context, trial api.Trial) (Row, error) {
+		trial.Workers, trial.KeepShards = workers, warm
+		row, err := b.rigs[workers].run(ctx, trial)
+		row.Testbed, row.Method, row.Warm = b.Kind, describe(trial.Method), warm
+		return row, err
 	}
 }
 
