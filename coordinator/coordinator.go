@@ -94,10 +94,10 @@ func (c *Coordinator) loop() {
 		case <-c.stop:
 			event, stopping = func() { c.scheduler.Abort(ErrClosed) }, true
 		}
-		now := time.Since(c.start)
+		waiting, now := len(c.inbox), time.Since(c.start) // a later report would seem to have come too soon
 		c.scheduler.Advance(now)
 		event()
-		for range len(c.inbox) { // one new plan serves for all that has come
+		for range waiting { // one new plan serves for all that has come
 			c.receive(<-c.inbox)
 		}
 		output := c.scheduler.Flush()

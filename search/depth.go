@@ -134,6 +134,7 @@ func (s *searcher) searchOthers(n *node, beta game.Score) game.Score {
 	others := *n
 	others.excluded, others.tableMove = n.tableMove, chess.NoMove
 	others.depth, others.alpha, others.beta = (n.depth-1)/2, beta-1, beta
+	others.asked = others.depth
 	if n.kind == pvNode {
 		others.kind = allNode
 	}

@@ -19,7 +19,10 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 	var n node
 	n.start(f, at.Depth, at.Alpha, at.Beta, pvNode)
 	if f == s.root {
-		return s.expandRoot(&n, order)
+		return s.expandRoot(&n, order, at.Iteration)
+	}
+	if value, known := s.recall(f, at); known {
+		return job.Expansion{Key: s.tableKey(f), Value: value}, nil
 	}
 	score, settled := s.lookUp(&n)
 	if !settled && !f.pos.HasMoves() {
@@ -91,7 +94,7 @@ func (n *node) child(c *candidate, optional bool) job.Child {
 
 // expandRoot lays out the given moves. None is pruned or extended, and a draw
 // that could be claimed here is searched all the same.
-func (s *searcher) expandRoot(n *node, order []game.Move) (job.Expansion, error) {
+func (s *searcher) expandRoot(n *node, order []game.Move, iteration game.Depth) (job.Expansion, error) {
 	f := n.frame
 	if len(order) == 0 {
 		return job.Expansion{}, errors.New("the root has no move to search")
@@ -102,6 +105,7 @@ func (s *searcher) expandRoot(n *node, order []game.Move) (job.Expansion, error)
 		}
 	}
 	order, n.floor, n.ceiling = s.rankRoot(order)
+	order = s.recallOrder(order, iteration)
 	n.entry.Key, n.entry.Eval = s.tableKey(f), s.rootEval
 	f.wasPV, f.correction, f.next.cutoffs = true, s.history.correction(f), 0
 	s.prepare(n)

@@ -4,6 +4,7 @@ import (
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/job"
+	"brethren/internal/share"
 )
 
 // candidate is a move in a node's loop, with what pruning and reductions weigh.
@@ -12,6 +13,7 @@ type candidate struct {
 	checks  bool
 	number  int // its place in the order, from 1
 	history int
+	cutoffs int // next.cutoffs, when the move was put off
 }
 
 func (s *searcher) candidate(f *frame, m chess.Move, number int) candidate {
@@ -32,7 +34,7 @@ func (s *searcher) searchMoves(n *node) {
 	f := n.frame
 	n.shiftReductions()
 	f.picker.startAll(n.tableMove, n.excluded)
-	if n.excluded == chess.NoMove && s.port.Shares(n.asked) {
+	if s.port.Shares(n.asked) {
 		s.searchSharedMoves(n)
 		return
 	}
@@ -45,13 +47,16 @@ func (s *searcher) searchMoves(n *node) {
 }
 
 // searchSharedMoves is the move loop where other threads may be at the same
-// node. Their moves are put off to the end, and keep their numbers (ABDADA).
+// node. Their moves are put off to the end, and keep their reductions (ABDADA).
+// Younger brothers wait for the eldest, but for where all should fail low.
 func (s *searcher) searchSharedMoves(n *node) {
 	var putOff [maxPutOff]candidate
 	var c candidate
 	waiting := 0
 	for s.nextCandidate(n, &c) {
-		score, scored := s.shareMove(n, &c, c.number > 1 && waiting < maxPutOff)
+		c.cutoffs = n.next.cutoffs
+		mayWait := c.number > 1 || n.kind == allNode || n.excluded != chess.NoMove
+		score, scored := s.shareMove(n, &c, mayWait && waiting < maxPutOff)
 		if !scored {
 			putOff[waiting] = c
 			waiting++
@@ -60,6 +65,7 @@ func (s *searcher) searchSharedMoves(n *node) {
 		}
 	}
 	for i := range waiting {
+		n.next.cutoffs = putOff[i].cutoffs
 		if score, _ := s.shareMove(n, &putOff[i], false); s.weigh(n, putOff[i].move, score) {
 			return
 		}
@@ -71,6 +77,9 @@ func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Sc
 	turn := job.Turn{
 		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.asked, Alpha: n.alpha, MayWait: mayWait,
 		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
+	}
+	if n.excluded != chess.NoMove {
+		turn.Key = share.MoveKey(turn.Key, game.Move(n.excluded)) // a singular search is a node of its own
 	}
 	own := false
 	score, scored = s.host.Share(turn, func() (game.Score, bool) {

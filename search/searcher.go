@@ -76,6 +76,9 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 		return job.Value{}, err
 	}
 	defer s.leave(f)
+	if value, known := s.recall(f, at); known {
+		return value, nil
+	}
 	kind := pvNode
 	if at.Beta == at.Alpha+1 {
 		kind = cutNode

@@ -42,6 +42,9 @@ func pliesToWin(win game.Score) int {
 
 // store keeps a node's result.
 func (s *searcher) store(n *node, score game.Score, bound game.Bound, depth game.Depth) {
+	if n.ply == 1 && n.kind == pvNode && s.outdone(n.entry.Key, depth) {
+		return
+	}
 	entry := hashtable.Entry{
 		Key: n.entry.Key, Move: game.Move(n.bestMove), Score: score.ToTable(n.ply), Eval: n.rawEval,
 		Depth: depth, Bound: bound, PV: n.wasPV,

@@ -119,6 +119,13 @@ func (a *agenda) unfinished() *payload.Job {
 	return nil
 }
 
+// dismissed reports a plan without jobs.
+func (a *agenda) dismissed() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.jobs) == 0
+}
+
 // next starts the plan's first unfinished job, if there is one.
 func (a *agenda) next(ctx context.Context) *run {
 	a.mu.Lock()

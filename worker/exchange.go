@@ -66,10 +66,13 @@ func (x *exchange) hearOf(search uint64) {
 	}
 }
 
-func (x *exchange) owns(key uint64) bool { return x.owners.Load().Of(key) == x.name }
+// Owns reports whether the key belongs in this worker's shard.
+func (x *exchange) Owns(key uint64) bool { return x.owners.Load().Of(key) == x.name }
 
-func (x *exchange) answer(probe share.Probe, entry *hashtable.Entry) bool {
-	return x.shard.Get(probe.Key, entry) && entry.Depth >= probe.Depth
+// Answer gives the shard's entry for a probe, if it is deep enough.
+func (x *exchange) Answer(probe share.Probe) (entry hashtable.Entry, found bool) {
+	found = x.shard.Get(probe.Key, &entry) && entry.Depth >= probe.Depth
+	return entry, found
 }
 
 // unpack visits a batch from another machine, and counts a bad one as dropped.
@@ -99,7 +102,7 @@ func (x *exchange) receive(batch *wire.Share) {
 		if ours {
 			x.table.Merge(entry)
 		}
-		if entry.Depth >= store && x.owns(entry.Key) {
+		if worthKeeping(entry, store) && x.Owns(entry.Key) {
 			x.shard.Put(entry)
 		}
 	})
@@ -112,9 +115,11 @@ func (x *exchange) receive(batch *wire.Share) {
 // answerProbes replies only with hits: a miss costs no message.
 func (x *exchange) answerProbes(batch *wire.Share) {
 	var answers []byte
-	var entry hashtable.Entry
 	share.UnpackProbes(batch.Probes, func(probe share.Probe) {
-		if x.owns(probe.Key) && x.answer(probe, &entry) {
+		if !x.Owns(probe.Key) {
+			return
+		}
+		if entry, found := x.Answer(probe); found {
 			answers = hashtable.Pack(answers, &entry)
 		}
 	})
@@ -138,7 +143,7 @@ func (x *exchange) settle(settled, private []byte) {
 }
 
 func (x *exchange) keep(entry *hashtable.Entry) {
-	if x.owns(entry.Key) {
+	if x.Owns(entry.Key) {
 		x.shard.Put(entry)
 	}
 }

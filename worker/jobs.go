@@ -16,6 +16,9 @@ import (
 func (w *Worker) work(ctx context.Context) {
 	lowerPriority(w.config.Nice)
 	for ctx.Err() == nil {
+		if w.agenda.dismissed() {
+			w.crew.flush(true) // before the report that ends the search: its client may save the shards
+		}
 		r := w.agenda.next(ctx)
 		if r == nil {
 			select {
@@ -25,6 +28,7 @@ func (w *Worker) work(ctx context.Context) {
 			continue
 		}
 		w.exchange.enter(r.Search)
+		w.crew.sender.begin(r.Search, r.Sharing)
 		result, err := w.do(r)
 		switch {
 		case errors.Is(err, split.ErrStopped):
@@ -34,10 +38,11 @@ func (w *Worker) work(ctx context.Context) {
 			result = &payload.Result{Error: err.Error()}
 		}
 		if r.Work == nil {
-			w.crew.flush() // the end of a search: its client may read the shards at once
+			w.crew.flush(true)
 		}
-		w.agenda.finish(r, result)
-		w.crew.flush()
+		if w.agenda.finish(r, result); w.crew.threads[0].unflushed >= r.Sharing.FlushNodes/2 {
+			w.crew.flush(false)
+		}
 	}
 }
 

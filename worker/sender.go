@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"sync"
+
 	"brethren/hashtable"
 	"brethren/internal/game"
 	"brethren/internal/payload"
@@ -8,27 +10,38 @@ import (
 	"brethren/wire"
 )
 
-// sender turns one thread's outbox into messages.
+// sender turns the threads' outboxes into messages. It broadcasts once for as many
+// outboxes as there are threads, so that more threads make no more messages.
 type sender struct {
 	exchange *exchange
-	search   uint64
-	sharing  payload.Sharing
+	threads  int
 
+	mu      sync.Mutex
+	sharing payload.Sharing
 	// raise is how far the thresholds of a broadcast stand above the job's, to
-	// keep to the budget, and credit the bytes that the thread has in hand.
+	// keep to the budget, and credit the bytes that are in hand.
 	raise  game.Depth
 	credit float64
 
-	push    wire.Share        // its buffers are used again
-	stores  map[string][]byte // by owner
-	flushes int
+	push     wire.Share        // its buffers are used again
+	stores   map[string][]byte // by owner
+	outboxes int
 }
 
-func newSender(exchange *exchange) *sender {
-	return &sender{exchange: exchange, stores: map[string][]byte{}}
+func newSender(exchange *exchange, threads int) *sender {
+	return &sender{exchange: exchange, threads: threads, push: wire.Share{From: exchange.name}, stores: map[string][]byte{}}
+}
+
+// begin takes up a job's terms.
+func (s *sender) begin(search uint64, sharing payload.Sharing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sharing, s.push.Search, s.push.Store = sharing, search, sharing.Store
 }
 
 func (s *sender) reset() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.raise, s.credit = 0, 0
 	clear(s.stores)
 }
@@ -43,59 +56,72 @@ func orNever(depth game.Depth) game.Depth {
 func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.raise }
 
 func (s *sender) thresholds() share.Thresholds {
-	least := s.raise + rareDepth
-	return share.Thresholds{
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	least, teach := s.raise+rareDepth, max(orNever(s.sharing.Teach), s.raise+rareDepth-1)
+	thresholds := share.Thresholds{
 		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
 		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
-		Teach: orNever(s.sharing.Teach) + s.raise, Tell: orNever(s.sharing.Teach) + s.raise,
-		Refute: s.sharing.FlushNodes / refutationsPerFlush,
+		Teach: teach, Tell: teach, Refute: s.sharing.FlushNodes / refutationsPerFlush,
 	}
+	if s.threads > 1 {
+		thresholds.Claim, thresholds.Teach = min(thresholds.Claim, claimDepth), min(thresholds.Teach, teachDepth)
+	}
+	return thresholds
 }
 
-// send deals with what the thread gathered in so many nodes. Pushes, probes,
-// marks and lessons go out as one broadcast, which the shards' owners read too.
-func (s *sender) send(outbox *share.Outbox, nodes uint64) {
-	x, owners := s.exchange, s.exchange.owners.Load()
-	s.push = wire.Share{
-		From: x.name, Search: s.search, Store: s.sharing.Store,
-		Entries: s.push.Entries[:0], Probes: s.push.Probes[:0], Marks: s.push.Marks[:0], Lessons: s.push.Lessons[:0],
-	}
+// take deals with what a thread gathered in so many nodes. Pushes, probes, marks
+// and lessons go out as one broadcast, which the shards' owners read too.
+func (s *sender) take(outbox *share.Outbox, nodes uint64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, lesson := range outbox.Lessons {
 		s.push.Lessons = share.PackLesson(s.push.Lessons, lesson)
 	}
 	for _, mark := range outbox.Marks {
 		s.push.Marks = share.PackMark(s.push.Marks, mark)
 	}
-	var stores, hits uint64
+	for _, probe := range outbox.Probes {
+		s.push.Probes = share.PackProbe(s.push.Probes, probe)
+	}
+	var stores uint64
+	owners := s.exchange.owners.Load()
 	for i := range outbox.Entries {
 		if s.route(&outbox.Entries[i], owners) {
 			stores++
 		}
 	}
-	var answer hashtable.Entry
-	for _, probe := range outbox.Probes {
-		if owners.Of(probe.Key) != x.name {
-			s.push.Probes = share.PackProbe(s.push.Probes, probe)
-		} else if x.answer(probe, &answer) {
-			x.table.Merge(&answer)
-			hits++
-		}
-	}
-	pushes := len(s.push.Entries) / hashtable.PackedSize
-	size := len(s.push.Entries) + len(s.push.Probes) + len(s.push.Marks) + len(s.push.Lessons)
-	if size > 0 {
-		x.link.send(wire.PushSubject, &s.push)
-	}
-	x.link.count(func(t *payload.Traffic) {
+	s.exchange.link.count(func(t *payload.Traffic) {
 		t.Stores += stores
-		t.Probes += uint64(len(outbox.Probes))
-		t.Hits += hits
-		t.Pushes += uint64(pushes)
+		t.Probes += outbox.Asked
+		t.Hits += outbox.Hits
 	})
-	s.budget(size, nodes)
-	if s.flushes++; s.flushes%storeFlushes == 0 {
+	s.credit += float64(nodes) * s.sharing.PushBudget
+	if s.outboxes++; s.outboxes%s.threads == 0 || s.size() > maxPush {
+		s.broadcast()
+	}
+	if s.outboxes%storeOutboxes == 0 {
 		s.sendStores()
 	}
+}
+
+func (s *sender) size() int {
+	return len(s.push.Entries) + len(s.push.Probes) + len(s.push.Marks) + len(s.push.Lessons)
+}
+
+func (s *sender) broadcast() {
+	p, link, size := &s.push, s.exchange.link, s.size()
+	if size > 0 {
+		link.send(wire.PushSubject, p)
+		link.count(func(t *payload.Traffic) { t.Pushes += uint64(len(p.Entries) / hashtable.PackedSize) })
+		p.Entries, p.Probes, p.Marks, p.Lessons = p.Entries[:0], p.Probes[:0], p.Marks[:0], p.Lessons[:0]
+	}
+	s.spend(size)
+}
+
+// worthKeeping reports that an entry belongs in a shard: it is deep, or on a PV.
+func worthKeeping(entry *hashtable.Entry, store game.Depth) bool {
+	return entry.Depth >= store || entry.Bound == game.Exact && store != share.Never
 }
 
 // route puts an entry on its ways, and reports whether one leads to a shard.
@@ -104,7 +130,7 @@ func (s *sender) route(entry *hashtable.Entry, owners *hashtable.Owners) (stored
 	if pushed {
 		s.push.Entries = hashtable.Pack(s.push.Entries, entry)
 	}
-	if entry.Depth < orNever(s.sharing.Store) {
+	if !worthKeeping(entry, orNever(s.sharing.Store)) {
 		return false
 	}
 	if owner := owners.Of(entry.Key); owner == s.exchange.name {
@@ -115,18 +141,27 @@ func (s *sender) route(entry *hashtable.Entry, owners *hashtable.Owners) (stored
 	return true
 }
 
-// budget moves the thresholds so that, over time, the thread broadcasts what
-// the job allows for each node.
-func (s *sender) budget(size int, nodes uint64) {
+// spend moves the thresholds so that, over time, the worker broadcasts what the
+// job allows for each node.
+func (s *sender) spend(size int) {
 	if s.sharing.PushBudget == 0 {
 		return
 	}
-	s.credit += float64(nodes)*s.sharing.PushBudget - float64(size)
-	switch {
-	case s.credit < -pushSlack:
+	s.credit -= float64(size)
+	switch slack := slackNodes * s.sharing.PushBudget * float64(s.threads); {
+	case s.credit < -slack:
 		s.raise, s.credit = min(s.raise+1, maxRaise), 0
-	case s.credit > pushSlack:
+	case s.credit > slack:
 		s.raise, s.credit = max(s.raise-1, 0), 0
+	}
+}
+
+// flush sends the broadcast that is due, and with all what waits for the shards too.
+func (s *sender) flush(all bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.broadcast(); all {
+		s.sendStores()
 	}
 }
 

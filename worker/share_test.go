@@ -15,12 +15,12 @@ import (
 
 func TestEntriesGoByDepthAndOwner(t *testing.T) {
 	r := newRig(t)
-	s := newSender(r.exchange)
-	s.sharing = payload.Sharing{Store: 6, Push: 8}
+	s := newSender(r.exchange, 1)
+	s.begin(1, payload.Sharing{Store: 6, Push: 8})
 	shallow, own, stored, pushed := r.entry("near", 5), r.entry("near", 6), r.entry("far", 7), r.entry("far", 8)
-	s.send(&share.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
-	for range storeFlushes - 1 {
-		s.send(&share.Outbox{}, 1)
+	s.take(&share.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
+	for range storeOutboxes - 1 {
+		s.take(&share.Outbox{}, 1)
 	}
 	var push, store wire.Share
 	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Entries, pack(pushed)) || push.Store != 6 {
@@ -64,12 +64,41 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 		t.Errorf("answered %+v", answer)
 	}
 
-	newSender(r.exchange).send(&share.Outbox{Probes: probes}, 1)
+	s, port := newSender(r.exchange, 1), r.hub.NewPort()
+	port.Shards, port.Thresholds.Probe = r.exchange, 8
+	var entry hashtable.Entry
+	for _, probe := range probes {
+		if found := port.Probe(probe.Key, probe.Depth, &entry); found != (probe.Key == deep.Key) {
+			t.Errorf("probe %+v found an entry at once: %v", probe, found)
+		}
+	}
+	port.Drain(func(outbox *share.Outbox) { s.take(outbox, 1) })
 	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Probes, share.PackProbe(nil, probes[2])) {
 		t.Errorf("asked %+v", push)
 	}
 	if local, _ := r.holds(deep); !local {
-		t.Error("its own shard did not answer")
+		t.Error("its own shard's answer was not kept")
+	}
+}
+
+func TestThreadsBroadcastTogether(t *testing.T) {
+	r := newRig(t)
+	s := newSender(r.exchange, 2)
+	s.begin(1, payload.Sharing{Store: 6, Push: 8})
+	first, second, last, line := r.entry("far", 8), r.entry("far", 9), r.entry("far", 10), r.entry("far", 2)
+	line.Bound = game.Exact
+	for _, entries := range [][]hashtable.Entry{{first}, {second}, {last, line}} {
+		s.take(&share.Outbox{Entries: entries}, 1)
+	}
+	s.flush(true)
+	var batch wire.Share
+	for _, want := range [][]byte{pack(first, second), pack(last)} {
+		if r.expect(wire.PushSubject, &batch); !bytes.Equal(batch.Entries, want) {
+			t.Errorf("pushed %+v", batch)
+		}
+	}
+	if r.expect(wire.ShardSubject("far"), &batch); !bytes.Equal(batch.Entries, pack(line)) {
+		t.Errorf("gave the owner %+v", batch)
 	}
 }
 
@@ -107,11 +136,11 @@ func TestBroadcastsKeepToTheBudget(t *testing.T) {
 			outbox.Entries = append(outbox.Entries, hashtable.Entry{Depth: depth})
 		}
 	}
-	s := newSender(r.exchange)
+	s := newSender(r.exchange, 1)
 	rate := func(budget float64) float64 {
-		s.sharing = payload.Sharing{Push: 5, PushBudget: budget}
+		s.begin(1, payload.Sharing{Push: 5, PushBudget: budget})
 		for range flushes {
-			s.send(&outbox, nodes)
+			s.take(&outbox, nodes)
 		}
 		return float64(r.link.take().Pushes*hashtable.PackedSize) / (flushes * nodes)
 	}

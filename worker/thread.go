@@ -29,7 +29,6 @@ type thread struct {
 	agenda *agenda
 	sender *sender
 	pacer  *pacer
-	crewed bool        // the worker has other threads
 	stale  atomic.Bool // the searcher must forget
 	root   *search
 
@@ -40,13 +39,13 @@ type thread struct {
 	accounted job.Counts
 }
 
-func newThread(config Config, index int, exchange *exchange, agenda *agenda) *thread {
+func newThread(config Config, index int, sender *sender, agenda *agenda) *thread {
 	t := &thread{
-		index: index, engine: config.Engine, agenda: agenda, sender: newSender(exchange), crewed: config.Threads > 1,
+		index: index, engine: config.Engine, agenda: agenda, sender: sender,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
 	}
-	t.Host = job.NewHostAt(exchange.hub)
-	t.Host.Poll = t.poll
+	t.Host = job.NewHostAt(sender.exchange.hub)
+	t.Host.Poll, t.Host.Port.Shards = t.poll, sender.exchange
 	t.Searcher = t.engine.NewSearcher(t.Host)
 	return t
 }
@@ -74,7 +73,6 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 	}()
 	if t.stale.Swap(false) {
 		t.Searcher.Forget()
-		t.sender.reset()
 		t.root = nil
 	}
 	if t.root != s.run.search {
@@ -85,8 +83,7 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 		t.root = s.run.search
 	}
 	t.shift, t.polled, t.accounted = s, 0, job.Counts{}
-	t.sender.search, t.sender.sharing = s.run.Search, s.run.Sharing
-	t.setThresholds()
+	t.Host.Port.Thresholds = t.sender.thresholds()
 	t.Host.Begin(t.Host.Poll)
 	t.pacer.resume()
 	err = do()
@@ -95,20 +92,12 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 	return err
 }
 
-func (t *thread) setThresholds() {
-	thresholds := t.sender.thresholds()
-	if t.crewed {
-		thresholds.Claim, thresholds.Teach = min(thresholds.Claim, claimDepth), min(thresholds.Teach, teachDepth)
-	}
-	t.Host.Port.Thresholds = thresholds
-}
-
 // poll is the thread's look at the world between nodes.
 func (t *thread) poll() {
 	if t.catchUp() || t.shift.ctx.Err() != nil {
 		t.Host.Stop()
 	}
-	if t.unflushed >= max(t.sender.sharing.FlushNodes, 1) {
+	if t.unflushed >= max(t.shift.run.Sharing.FlushNodes, 1) {
 		t.flush()
 	}
 	unaccounted, asked := t.Host.Nodes-t.accounted.Nodes, t.shift.run.ReportNodes
@@ -128,9 +117,9 @@ func (t *thread) catchUp() (spent bool) {
 
 func (t *thread) flush() {
 	t.Host.Announce()
-	t.Host.Port.Drain(func(outbox *share.Outbox) { t.sender.send(outbox, t.unflushed) })
+	t.Host.Port.Drain(func(outbox *share.Outbox) { t.sender.take(outbox, t.unflushed) })
 	t.unflushed = 0
-	t.setThresholds()
+	t.Host.Port.Thresholds = t.sender.thresholds()
 }
 
 func (t *thread) account() {

@@ -17,24 +17,28 @@ const (
 	lastOfferPause  = 10 * time.Second
 
 	accountNodes = 1024 // between a thread's additions to its search's tally
+	// linger is how long a thread watches for the others before it sleeps: waking
+	// one takes as long as a few hundred nodes.
+	linger = 300 * time.Microsecond
 
 	crewDepth  game.Depth = 5 // plies; shallower work is not worth waking more threads
 	claimDepth game.Depth = 6 // plies; a worker's threads mark deeper moves for each other
-	teachDepth game.Depth = 5 // plies; and pass on what deeper nodes teach
+	teachDepth game.Depth = 4 // plies; and pass on what deeper nodes teach
 
-	// pushSlack is the bytes by which a thread may be over or under its budget
-	// before its thresholds move a ply, and maxRaise how far they may.
-	pushSlack            = 3000
-	maxRaise  game.Depth = 24
-	// Marks and probes are few, so their thresholds rise only once rareDepth and
-	// the raise together pass them.
+	// A thread may be over or under its budget by that of slackNodes before the
+	// thresholds move a ply, up to maxRaise.
+	slackNodes            = 6000
+	maxRaise   game.Depth = 24
+	// Marks, probes and lessons are small, so their thresholds rise only once
+	// rareDepth and the raise together pass them.
 	rareDepth game.Depth = 4
 	// refutationsPerFlush bounds the refuted moves that a batch tells of, by
 	// leaving out cheap ones.
 	refutationsPerFlush = 4
-	// storeFlushes is how many pushes go out for each batch to the shards' owners,
-	// which is in no hurry.
-	storeFlushes = 32
+	// storeOutboxes is how many outboxes make a batch for the shards' owners, which
+	// is in no hurry.
+	storeOutboxes = 64
+	maxPush       = 256 << 10 // bytes, well within what the broker takes
 
 	// pendingBytes bounds the table traffic that waits to be read: more is dropped.
 	pendingBytes = 8 << 20

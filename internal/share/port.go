@@ -26,12 +26,20 @@ type Outbox struct {
 	Probes  []Probe
 	Marks   []Mark
 	Lessons []Lesson
+
+	Asked, Hits uint64 // all probes, and those that the own shard answered
 }
 
 // Probe asks a key's owner for an entry of at least this depth.
 type Probe struct {
 	Key   uint64
 	Depth game.Depth
+}
+
+// Shards are those that a worker owns.
+type Shards interface {
+	Owns(key uint64) bool
+	Answer(Probe) (hashtable.Entry, bool)
 }
 
 // outboxSize bounds each of an outbox's lists: more is dropped, never waited for.
@@ -41,6 +49,7 @@ const outboxSize = 1024
 // collects the deep results, misses and busy marks for other workers.
 type Port struct {
 	Thresholds
+	Shards  Shards // optional
 	table   *hashtable.Table
 	hub     *Hub
 	outbox  Outbox
@@ -63,11 +72,39 @@ func (h *Hub) NewPort() *Port {
 func (p *Port) Prefetch(key uint64) { p.table.Prefetch(key) }
 
 // Probe reads the local table for a node that is to be searched to depth. A
-// deep miss asks the key's owner, whose answer reaches the local table later.
+// deep miss asks the key's owner.
 func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
 	found := p.table.Probe(key, entry)
-	if depth >= p.Thresholds.Probe && (!found || entry.Depth < depth) && len(p.outbox.Probes) < outboxSize {
-		p.outbox.Probes = append(p.outbox.Probes, Probe{key, depth})
+	if depth >= p.Thresholds.Probe && (!found || entry.Depth < depth) {
+		return p.ask(Probe{key, depth}, entry) || found
+	}
+	return found
+}
+
+// Recall is Probe, for an entry that is worth asking for at any depth.
+func (p *Port) Recall(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
+	found := p.table.Probe(key, entry)
+	if p.Thresholds.Probe != Never && (!found || entry.Depth < depth) {
+		return p.ask(Probe{key, depth}, entry) || found
+	}
+	return found
+}
+
+// ask gets an answer at once from this worker's own shard. Another's reaches the
+// local table later.
+func (p *Port) ask(probe Probe, entry *hashtable.Entry) bool {
+	p.outbox.Asked++
+	if p.Shards == nil || !p.Shards.Owns(probe.Key) {
+		if len(p.outbox.Probes) < outboxSize {
+			p.outbox.Probes = append(p.outbox.Probes, probe)
+		}
+		return false
+	}
+	answer, found := p.Shards.Answer(probe)
+	if found {
+		p.outbox.Hits++
+		*entry = answer
+		p.table.Merge(entry)
 	}
 	return found
 }
@@ -76,7 +113,7 @@ func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool 
 // on this worker.
 func (p *Port) Store(entry *hashtable.Entry, private bool) {
 	p.table.Store(entry)
-	if entry.Depth >= p.Export && !private && len(p.outbox.Entries) < outboxSize {
+	if (entry.Depth >= p.Export || entry.Bound == game.Exact && entry.Depth > 0 && p.Export != Never) && !private && len(p.outbox.Entries) < outboxSize {
 		p.outbox.Entries = append(p.outbox.Entries, *entry)
 	}
 }
@@ -99,7 +136,7 @@ func (p *Port) Mark(mark Mark, tell bool) {
 func (p *Port) Drain(send func(*Outbox)) {
 	box := &p.outbox
 	send(box)
-	box.Entries, box.Probes, box.Marks, box.Lessons = box.Entries[:0], box.Probes[:0], box.Marks[:0], box.Lessons[:0]
+	*box = Outbox{Entries: box.Entries[:0], Probes: box.Probes[:0], Marks: box.Marks[:0], Lessons: box.Lessons[:0]}
 }
 
 // HasNews reports whether others may have written anything since the last call.

@@ -36,7 +36,7 @@ func (t *tree) deal(n *node) {
 		at.Alpha, at.Beta = alpha, alpha+1
 		t.jobs = append(t.jobs, &Job{
 			Work: Work{Node: at, Key: n.Key, Children: children, Best: best, Margins: n.Margins},
-			Cost: h.cost, Home: h.home, Ply: len(n.Path), owner: n,
+			Cost: h.cost, Home: h.home, Ply: len(n.Path), owner: n, indices: h.indices,
 		})
 	}
 }
@@ -44,9 +44,9 @@ func (t *tree) deal(n *node) {
 // alphaFor gives the bound for a node's brothers to try, if they may start.
 func (t *tree) alphaFor(n *node) (game.Score, bool) {
 	if n.ripe {
-		return n.alpha, t.policy.Workers > 1 || t.descent == nil
+		return n.alpha, t.policy.Hands > 1 || t.descent == nil
 	}
-	guess := min(max(n.rootSide(t.guess)-earlyMargin, n.Alpha), n.Beta-1)
+	guess := min(max(n.rootSide(t.guess), n.Alpha), n.Beta-1)
 	return guess, t.policy.Early && !guess.IsDecisive()
 }
 
@@ -64,7 +64,7 @@ func (t *tree) hands(n *node) []hand {
 		}
 	}
 	slices.SortStableFunc(singles, func(a, b hand) int { return cmp.Compare(b.cost, a.cost) })
-	count := max(1, min(uint64(t.policy.Workers), total/max(t.policy.Grain, 1)))
+	count := max(1, min(uint64(t.policy.Hands), total/max(t.policy.Grain, 1)))
 	var hands []hand
 	for _, single := range singles {
 		to := slices.IndexFunc(hands, func(h hand) bool { return h.home == single.home })

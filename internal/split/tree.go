@@ -11,10 +11,10 @@ import (
 // Policy says how finely to split. The zero Policy splits only the root, into
 // one job at a time.
 type Policy struct {
-	Workers int    // the most jobs that one node's brothers are dealt into
-	Grain   uint64 // nodes worth a round trip
-	Spine   uint64 // nodes in a PV subtree worth splitting; zero splits only the root
-	Early   bool   // start brothers before the eldest ends, on a guessed alpha
+	Hands int    // the most jobs that one node's brothers are dealt into
+	Grain uint64 // nodes worth a round trip
+	Spine uint64 // nodes in a PV subtree worth splitting; zero splits only the root
+	Early bool   // start brothers before the eldest ends, on a guessed alpha
 }
 
 // Job is Work that the tree waits for.
@@ -27,7 +27,8 @@ type Job struct {
 	// of any other job may turn out not to be needed.
 	Urgent bool
 
-	owner *node // nil for a descent
+	owner   *node // nil for a descent
+	indices []int // of its Children, among the owner's
 }
 
 // Settled is the result of a split node, which no worker's table has yet.
@@ -128,8 +129,8 @@ func (t *tree) drop(unwanted func(*Job) bool) {
 		if !unwanted(j) {
 			return false
 		}
-		for _, child := range j.Children {
-			j.owner.brothers[j.owner.index(child.Move)].state = pending
+		for _, index := range j.indices {
+			j.owner.brothers[index].state = pending
 		}
 		return true
 	})

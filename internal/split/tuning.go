@@ -20,8 +20,7 @@ const (
 	depthLearning   = 0.2 // the weight of the latest PV node in the mean for its depth
 	costMemory      = 0.7 // of an old cost, kept when the table made a search cheap
 
-	earlyMargin game.Score = 4 // centipawns below the expected score that early brothers try
-	staleAlpha  game.Score = 8 // centipawns that alpha may rise before a job starts again
+	staleAlpha game.Score = 20 // centipawns that alpha may rise before a job starts again
 )
 
 // The clock.

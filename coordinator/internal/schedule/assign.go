@@ -169,15 +169,18 @@ func (q *search) assignNext() {
 }
 
 func (q *search) policy() split.Policy {
-	policy := split.Policy{Workers: len(q.crew), Grain: uint64(grainTrips * q.trip()), Early: q.Method.Scheme == YBWC}
+	policy := split.Policy{Hands: len(q.crew) + spareHands, Grain: uint64(grainTrips * q.trip()), Early: q.Method.Scheme == YBWC}
 	if q.Method.Scheme != RootSplit {
-		policy.Spine = max(uint64(spineTrips*q.trip()), q.effort().Nodes/uint64(len(q.crew))/spineShare)
+		// A split node orders and prunes worse, so a long search keeps a short spine.
+		policy.Spine = uint64(max(spineTrips*q.trip(), q.scheduler.scale*float64(q.effort().Nodes)/float64(len(q.crew))))
 	}
 	return policy
 }
 
 // trip is the nodes that a worker searches in a round trip.
-func (q *search) trip() float64 { return max(q.speed()*q.roundTrip().Seconds(), q.scheduler.minTrip) }
+func (q *search) trip() float64 {
+	return q.scheduler.scale * max(q.speed()*q.roundTrip().Seconds(), minTrip)
+}
 
 func (q *search) speed() float64 {
 	return q.mean(usualSpeed, func(m *member) float64 { return m.speed })

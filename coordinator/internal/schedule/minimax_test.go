@@ -12,7 +12,7 @@ import (
 )
 
 // splitFinely makes even the toy's small trees worth splitting.
-func splitFinely(w *world, trip float64) { w.minTrip = trip }
+func splitFinely(w *world, trip float64) { w.scale = trip / minTrip }
 
 // checkLines holds a result to plain minimax: the best scores in order, each
 // with a line that leads to it.
@@ -58,7 +58,7 @@ func TestSplitSearchEqualsMinimax(t *testing.T) {
 				delay: time.Duration(random.Int64N(int64(5 * time.Millisecond))),
 				loss:  0.3 * float64(random.IntN(2)), repeat: 0.3 * float64(random.IntN(2)),
 			})
-			splitFinely(w, 0.2+4*random.Float64())
+			splitFinely(w, 0.05+random.Float64())
 			hire := func() *modelWorker { return w.hire(1, time.Duration(20+random.IntN(400))*time.Microsecond, "toy")[0] }
 			for range 1 + random.IntN(12) {
 				worker := hire()

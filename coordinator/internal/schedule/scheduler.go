@@ -17,7 +17,7 @@ type Scheduler struct {
 	preferred string // evaluator
 	evaluator string
 	now       time.Duration
-	minTrip   float64 // tests lower it, to split small trees
+	scale     float64 // of the sizes that are worth splitting; tests lower it from 1
 
 	members  []*member // by name
 	searches []*search // by priority, then arrival
@@ -49,7 +49,7 @@ type Note struct {
 
 // New returns a scheduler for one run of a coordinator, which epoch names.
 func New(epoch uint64, preferredEvaluator string) *Scheduler {
-	return &Scheduler{epoch: epoch, preferred: preferredEvaluator, minTrip: minTrip}
+	return &Scheduler{epoch: epoch, preferred: preferredEvaluator, scale: 1}
 }
 
 // Advance sets the time, from any fixed moment.

@@ -20,7 +20,8 @@ func (q *search) sharing() payload.Sharing {
 	if workers < 2 {
 		return sharing
 	}
-	sharing.FlushNodes = min(max(q.effort().Nodes/workers/flushes, minFlushNodes), maxFlushNodes) + flushNodesEach*workers
+	least := max(minFlushNodes, pairFlushNodes/(workers-1))
+	sharing.FlushNodes = min(max(q.effort().Nodes/workers/flushes, least), maxFlushNodes) + flushNodesEach*workers
 	sharing.PushBudget = pushBudget / float64(workers-1)
 	if !q.Method.NoPush {
 		sharing.Push = pushDepth

@@ -37,14 +37,12 @@ const (
 // Splitting. A trip is the nodes that a worker searches in one round trip.
 const (
 	minTrip    = 200
-	grainTrips = 4   // in a job that is worth sending
-	spineTrips = 150 // in a PV subtree that is worth splitting
-	helpTrips  = 16  // in a job, for each helper that it wants
-	splitTrips = 50  // in a search, before it is split
+	grainTrips = 8   // in a job that is worth sending
+	spineTrips = 400 // in a PV subtree that is worth splitting
+	helpTrips  = 8   // in a job, for each helper that it wants
+	splitTrips = 200 // in a search, before it is split
 
-	// A long search can afford a coarser spine, and so fewer messages: a subtree
-	// is split only if it is this fraction of what a worker has searched.
-	spineShare = 8
+	spareHands = 6 // jobs that a node's brothers may make, beyond one for each worker
 )
 
 // Sharing.
@@ -54,14 +52,15 @@ const (
 	pushDepth  game.Depth = 5 // of entries and lessons, where the budget allows
 
 	// pushBudget is the bytes that a worker receives for each node that it searches.
-	pushBudget = 3.2
+	pushBudget = 2.8
 
 	// A message costs as much as a hundred nodes, so a thread sends a batch flushes
 	// times in what it has searched so far, within limits. It waits
 	// flushNodesEach longer for each worker, which slows the rise in messages
 	// received as the cluster grows.
-	flushes        = 128
+	flushes        = 512
 	minFlushNodes  = 1024
+	pairFlushNodes = 4096 // the least for two workers, who seldom collide
 	maxFlushNodes  = 4096
 	flushNodesEach = 24
 
