@@ -91,6 +91,8 @@ func (x *exchange) receive(batch *wire.Share) {
 		x.unpack(batch.Entries, x.shard.Put)
 		return
 	}
+	// First, or a probe would be answered with its sender's own result, from this batch.
+	x.answerProbes(batch)
 	ours, store := batch.Search == x.search.Load(), orNever(batch.Store)
 	if ours {
 		defer x.hub.Notify()
@@ -109,7 +111,6 @@ func (x *exchange) receive(batch *wire.Share) {
 	if batch.Answers {
 		x.link.count(func(t *payload.Traffic) { t.Hits += uint64(len(batch.Entries) / hashtable.PackedSize) })
 	}
-	x.answerProbes(batch)
 }
 
 // answerProbes replies only with hits: a miss costs no message.

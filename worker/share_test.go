@@ -59,7 +59,9 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 		probes, packed = append(probes, probe), share.PackProbe(packed, probe)
 	}
 	var answer, push wire.Share
-	r.receive(&wire.Share{From: "far", Search: 3, Probes: packed})
+	own := r.entry("near", 11) // which the sender found after it asked
+	packed = share.PackProbe(packed, share.Probe{Key: own.Key, Depth: 8})
+	r.receive(&wire.Share{From: "far", Search: 3, Probes: packed, Store: 6, Entries: pack(own)})
 	if r.expect(wire.ShardSubject("far"), &answer); !bytes.Equal(answer.Entries, pack(deep)) || !answer.Answers || answer.Search != 3 {
 		t.Errorf("answered %+v", answer)
 	}

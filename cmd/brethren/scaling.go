@@ -25,7 +25,7 @@ func init() { register("bench", newScalingCommand) }
 // The default depths make one worker's search take a few seconds.
 const (
 	chessScalingDepth = 24
-	shogiScalingDepth = 10
+	shogiScalingDepth = 12
 )
 
 type scalingFlags struct {
@@ -64,7 +64,7 @@ machines (--emulate).`,
 	flags.StringVar(&f.positions, "positions", "24", "a `number` of built-in middlegames, or a file of positions")
 	flags.StringVar(&f.variant, "variant", "", "the game: a `name`, or a definition file (default chess)")
 	flags.BoolVar(&b.Trial.Chess960, "chess960", false, "castle as in Chess960")
-	flags.IntVar(&b.Trial.Depth, "depth", 0, "the depth, in plies (default 24; large shogi 10)")
+	flags.IntVar(&b.Trial.Depth, "depth", 0, "the depth, in plies (default 24; large shogi 12)")
 	flags.IntVar(&b.Trial.MultiPV, "multipv", 1, "the lines to search")
 	flags.IntVar(&b.Repeat, "repeat", 1, "runs for each position and number of workers")
 	flags.IntVar(&b.Deeper, "deeper", 2, "compare the moves with a search so many `plies` deeper; 0 skips it")
