@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math/bits"
+
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/job"
@@ -79,7 +81,9 @@ func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Sc
 		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
 	}
 	if n.excluded != chess.NoMove {
-		turn.Key = share.MoveKey(turn.Key, game.Move(n.excluded)) // a singular search is a node of its own
+		// A singular search is a node of its own. Unrotated, the excluded move and
+		// the searched one could change places and give the same key.
+		turn.Key = bits.RotateLeft64(share.MoveKey(turn.Key, game.Move(n.excluded)), 1)
 	}
 	own := false
 	score, scored = s.host.Share(turn, func() (game.Score, bool) {

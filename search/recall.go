@@ -11,59 +11,88 @@ import (
 
 // A PV node takes no cutoff from the table, so a position that was searched before
 // would cost half as much again. But a root move's entry that is as deep as the
-// iteration can only be an earlier search's. Its value then stands, until the
-// iterations catch up with it.
+// iteration is a deeper search's. Its value then stands, until the iterations
+// catch up with it.
 
-// recalled gives such a value for the position after a root move. Keys ignore the
-// game's history, so there is none where that could make a draw.
-func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (entry hashtable.Entry, known bool) {
-	if len(s.draws.twice) > 0 || pos.HalfMoves()+int(iteration) >= tableClockLimit {
-		return entry, false
+// recalled gives such a value for the position after a root move, and its depth.
+func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (value job.Value, depth game.Depth, known bool) {
+	// Keys ignore the game's history, and a tablebase's answer only poses as deep.
+	if len(s.draws.twice) > 0 || pos.HalfMoves()+int(iteration) >= tableClockLimit || recognizable(pos) {
+		return value, 0, false
 	}
-	known = s.port.Recall(pos.Key()^s.salt, iteration, &entry) && entry.Bound == game.Exact && entry.Depth >= iteration &&
-		!entry.Score.IsDecisive() && pos.HalfMoves()+int(entry.Depth) < tableClockLimit
-	return entry, known
+	var entry hashtable.Entry
+	if !s.port.Recall(pos.Key()^s.salt, iteration, &entry) || entry.Bound != game.Exact || !entry.PV || entry.Depth < iteration ||
+		entry.Score.IsDecisive() || pos.HalfMoves()+int(entry.Depth) >= tableClockLimit {
+		return value, 0, false
+	}
+	line := s.recallLine(*pos, entry)
+	return job.Value{Score: entry.Score, PV: line}, entry.Depth, len(line) > 0
 }
 
-// recallOrder puts first the root move whose recalled value is deepest, or else best.
-func (s *searcher) recallOrder(order []game.Move, iteration game.Depth) []game.Move {
-	at, best := 0, hashtable.Entry{}
-	for i, move := range order {
-		pos := s.root.pos.Play(chess.Move(move))
-		entry, known := s.recalled(&pos, iteration)
-		if known && (entry.Depth > best.Depth || entry.Depth == best.Depth && entry.Score < best.Score) {
-			at, best = i, entry
-		}
-	}
-	return slices.Concat(order[at:at+1], order[:at], order[at+1:])
-}
-
-// recall answers a full-window search of a root move, with the table's line.
-func (s *searcher) recall(f *frame, at job.Node) (job.Value, bool) {
-	if f.ply != 1 || at.Beta == at.Alpha+1 {
-		return job.Value{}, false
-	}
-	entry, known := s.recalled(&f.pos, at.Iteration)
-	if !known {
-		return job.Value{}, false
-	}
-	value, pos, seen := job.Value{Score: entry.Score}, f.pos, []uint64{s.root.pos.Key()}
+// recallLine follows an entry's line through the table. There is none if a later
+// search has found otherwise along it, as when an analyst steps back from a refutation.
+func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line []game.Move) {
+	seen, score := []uint64{s.root.pos.Key()}, entry.Score
 	for depth := entry.Depth; depth > 0 && entry.Bound == game.Exact && !slices.Contains(seen, pos.Key()); depth-- {
 		m := pos.Check(entry.Move)
 		if m == chess.NoMove {
 			break
 		}
-		value.PV, seen, pos = append(value.PV, entry.Move), append(seen, pos.Key()), pos.Play(m)
+		if s.refuted(&pos, m, score, depth) {
+			return nil
+		}
+		line, seen, pos, score = append(line, entry.Move), append(seen, pos.Key()), pos.Play(m), -score
 		if !s.port.Recall(pos.Key()^s.salt, 1, &entry) {
 			break
 		}
 	}
-	return value, len(value.PV) > 0
+	return line
+}
+
+// refuted reports that the table, at a like depth, has a move that is clearly
+// better than a position's score, or its best move as clearly worse.
+func (s *searcher) refuted(pos *chess.Position, best chess.Move, score game.Score, depth game.Depth) bool {
+	var entry hashtable.Entry
+	for _, m := range pos.LegalMoves() {
+		if next := pos.Play(m); !s.port.Probe(next.Key()^s.salt, 0, &entry) || entry.Depth < max(depth-1, refutingDepth) {
+			continue
+		}
+		if entry.Bound&game.Upper != 0 && -entry.Score > score+refutingMargin ||
+			m == best && entry.Bound&game.Lower != 0 && -entry.Score < score-refutingMargin {
+			return true
+		}
+	}
+	return false
+}
+
+// recallOrder puts first the root move whose recalled value is deepest, or else best.
+func (s *searcher) recallOrder(order []game.Move, iteration game.Depth) []game.Move {
+	at, deepest, least := 0, game.Depth(0), game.Infinite
+	for i, move := range order {
+		pos := s.root.pos.Play(chess.Move(move))
+		if value, depth, known := s.recalled(&pos, iteration); known && (depth > deepest || depth == deepest && value.Score < least) {
+			at, deepest, least = i, depth, value.Score
+		}
+	}
+	return slices.Concat(order[at:at+1], order[:at], order[at+1:])
+}
+
+// recall answers a full-window search of a root move.
+func (s *searcher) recall(f *frame, at job.Node) (job.Value, bool) {
+	if f.ply != 1 || at.Beta == at.Alpha+1 {
+		return job.Value{}, false
+	}
+	value, _, known := s.recalled(&f.pos, at.Iteration)
+	return value, known
 }
 
 // outdone reports that a shard's answer for a root move came in while the move was
 // searched, and must not be overwritten.
-func (s *searcher) outdone(key uint64, depth game.Depth) bool {
+func (s *searcher) outdone(n *node, depth game.Depth) bool {
 	var entry hashtable.Entry
-	return s.port.Probe(key, 0, &entry) && entry.Bound == game.Exact && entry.Depth > depth+outdonePlies && !entry.Score.IsDecisive()
+	if !s.port.Probe(n.entry.Key, 0, &entry) || entry.Depth <= depth+outdonePlies {
+		return false
+	}
+	_, _, known := s.recalled(&n.pos, entry.Depth)
+	return known
 }

@@ -3,7 +3,10 @@ package search
 import (
 	"testing"
 
+	"brethren/hashtable"
+	"brethren/internal/chess"
 	"brethren/internal/game"
+	"brethren/internal/testenv"
 )
 
 func TestADeeperSearchIsRecalled(t *testing.T) {
@@ -28,5 +31,30 @@ func TestNothingIsRecalledWhereHistoryMayDraw(t *testing.T) {
 	}
 	if r.think(setupOf(t, fen+" moves Ng1 Ng8 Nf3 Nf6"), game.Limits{Depth: 8}); r.host.SelDepth < 8 {
 		t.Errorf("after a repetition, the search went only to ply %d", r.host.SelDepth)
+	}
+}
+
+func TestARefutedLineIsNotRecalled(t *testing.T) {
+	for plies := 1; plies <= 3; plies++ {
+		r, setup := newRig(t, Config{}), setupOf(t, middlegame)
+		deep, _ := r.think(setup, game.Limits{Depth: 12})
+		// A later search, so many plies down the line, finds that its move wins a piece.
+		pos := testenv.Must(chess.ParseFEN(middlegame, false))
+		for _, move := range deep.PV[:plies+1] {
+			pos = pos.Play(chess.Move(move))
+		}
+		r.hub.Table.Store(&hashtable.Entry{Key: pos.Key() ^ r.searcher.salt, Score: -2000, Eval: game.NoScore, Depth: 12, Bound: game.Upper})
+		if r.think(setup, game.Limits{Depth: 8}); r.host.SelDepth < 8 {
+			t.Errorf("refuted after %d plies, the line was searched only to ply %d", plies, r.host.SelDepth)
+		}
+	}
+}
+
+func TestADrawByTheClockIsNotRecalledWithoutIt(t *testing.T) {
+	const board = "4k3/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/8/8/1N2K1N1 w - - "
+	r := newRig(t, Config{})
+	late, _ := r.think(setupOf(t, board+"97 90"), game.Limits{Depth: 10})
+	if early, _ := r.think(setupOf(t, board+"0 90"), game.Limits{Depth: 8}); max(late.Score, -late.Score) > 1 || r.host.SelDepth < 8 {
+		t.Errorf("%+v, to ply %d, after %+v", early, r.host.SelDepth, late)
 	}
 }

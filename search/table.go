@@ -42,14 +42,16 @@ func pliesToWin(win game.Score) int {
 
 // store keeps a node's result.
 func (s *searcher) store(n *node, score game.Score, bound game.Bound, depth game.Depth) {
-	if n.ply == 1 && n.kind == pvNode && s.outdone(n.entry.Key, depth) {
+	if n.ply == 1 && n.kind == pvNode && s.outdone(n, depth) {
 		return
 	}
+	private := s.draws.fromHistory != n.historyDraws
 	entry := hashtable.Entry{
 		Key: n.entry.Key, Move: game.Move(n.bestMove), Score: score.ToTable(n.ply), Eval: n.rawEval,
-		Depth: depth, Bound: bound, PV: n.wasPV,
+		Depth: depth, Bound: bound,
+		PV: n.wasPV && (bound != game.Exact || !private), // so that it is not recalled under another history
 	}
-	s.port.Store(&entry, s.draws.fromHistory != n.historyDraws)
+	s.port.Store(&entry, private)
 }
 
 // tableHasMate reports a proven mate, by either side. The PV follows one beyond

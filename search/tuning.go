@@ -10,12 +10,18 @@ const (
 	tableClockLimit = 90  // half-moves on the clock from which the table settles nothing
 	recognizedDepth = 6   // added to the depth of a recognizer's stored answer
 	inheritPVDepth  = 3   // beyond which a node that fails low takes its parent's PV mark
-	outdonePlies    = 4   // by which a root move's entry is too deep to be of this search
 	fadePlies       = 220 // half-moves on the clock that would fade an evaluation to nothing
 
 	tallyPerCentipawn  = 320  // of the four corrections' sum
 	correctionRate     = 4    // tally for each centipawn of error and ply of depth
 	maxCorrectionBonus = 4000 // tally
+)
+
+// Recalling a deeper search.
+const (
+	outdonePlies   = 4  // by which a root move's entry is too deep to be of this search
+	refutingMargin = 25 // by which a later result must differ, to refute a line
+	refutingDepth  = 6  // that it must have, at least
 )
 
 // Pruning before the moves.

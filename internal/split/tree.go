@@ -260,7 +260,7 @@ func (t *tree) close(worker string) {
 	value.Score = n.clamp(value.Score)
 	entry := hashtable.Entry{
 		Key: n.Key, Score: value.Score.ToTable(len(n.Path)), Eval: game.NoScore,
-		Depth: n.Expansion.Depth, Bound: game.BoundOf(value.Score, n.Alpha, n.Beta), PV: true,
+		Depth: n.Expansion.Depth, Bound: game.BoundOf(value.Score, n.Alpha, n.Beta), PV: !value.Private,
 	}
 	if n.alpha > n.Alpha {
 		entry.Move = value.PV[0]
