@@ -12,7 +12,8 @@ type Share struct {
 	From   string
 	Search uint64
 	// Entries are for the local table of a worker that takes part in the search.
-	// Those of depth Store or more are also for their owner, unless Store is zero.
+	// Those that are exact, or of depth Store or more, are also for their owner,
+	// unless Store is zero.
 	Entries []byte
 	Store   game.Depth
 	// Answers says that Entries answer probes, and Keep that they are only for

@@ -27,6 +27,9 @@ func (w *Worker) work(ctx context.Context) {
 			}
 			continue
 		}
+		if r.Search != w.exchange.search.Load() {
+			w.crew.flush(true) // on the last search's terms
+		}
 		w.exchange.enter(r.Search)
 		w.crew.sender.begin(r.Search, r.Sharing)
 		result, err := w.do(r)

@@ -84,7 +84,7 @@ func (l *link) send(subject string, message any) {
 
 // deliver sends a message, and waits for its receipt.
 func (l *link) deliver(ctx context.Context, subject string, message any) error {
-	ctx, cancel := context.WithTimeout(ctx, orphanTime)
+	ctx, cancel := context.WithTimeout(ctx, receiptTime)
 	defer cancel()
 	_, err := l.conn.RequestWithContext(ctx, subject, wire.Encode(message))
 	return err

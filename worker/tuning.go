@@ -11,6 +11,9 @@ const (
 	idleHeartbeat = 200 * time.Millisecond
 	// orphanTime is the coordinator's silence after which its jobs are dropped.
 	orphanTime = 3 * time.Second
+	// receiptTime is short, so that one frozen owner leaves a leaving worker time
+	// for the others.
+	receiptTime = 400 * time.Millisecond
 	// Entries that their new owner did not take are offered again after a pause,
 	// which doubles.
 	firstOfferPause = 50 * time.Millisecond

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"brethren/hashtable"
 	"brethren/internal/api"
 	"brethren/internal/chess"
 	"brethren/internal/cluster/rig"
@@ -185,7 +184,7 @@ func (b *bed) untilSharing(names ...string) {
 				ready, shards = append(ready, w.Name), shards+w.Shards
 			}
 		}
-		return slices.Equal(ready, names) && shards == hashtable.Shards
+		return slices.Equal(ready, names) && shards == 1024
 	})
 }
 
