@@ -32,7 +32,7 @@ network, makes and keeps a secret, and prints the lines to run on other machines
 	flags.StringVar(&config.NATS, "nats", "", "use the external NATS server at this `URL` instead")
 	flags.BoolVar(&config.LAN, "lan", false, "listen on the network, behind a secret")
 	flags.StringVar(&config.State, "state", "", "keep searches and the secret in this `folder` (default: in the user's state folder)")
-	flags.StringVar(&config.Evaluator, "evaluator", "", "prefer workers with the evaluator of this `name`, as status shows it (default: the commonest)")
+	flags.StringVar(&config.Evaluator, "evaluator", "", "prefer workers with the evaluator of this `name`, as status shows it (default: the one with the most threads)")
 	flags.String("api-token-file", "", "clients give the token in this `file` (or BRETHREN_API_TOKEN), and need not know the secret")
 	settings.Confidential(flags, new(string), "api-token")
 	addDaemonFlags(command, &config.Config)
@@ -46,6 +46,10 @@ func runCoordinator(command *cobra.Command, config daemon.CoordinatorConfig) err
 	token, err := readConfidential(command, "api-token")
 	if err != nil {
 		return err
+	}
+	// A login on this machine leaves the token where the secret would be, in the config file.
+	if config.Secret.Reveal() == token && !secretIsGiven(command) {
+		config.Secret = secret.Secret{}
 	}
 	config.APIToken, config.Out = secret.New(token), command.OutOrStdout()
 	config.NewAPI = func(c *coordinator.Coordinator, state, token string) (http.Handler, func(), error) {

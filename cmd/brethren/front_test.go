@@ -239,3 +239,17 @@ func TestAVariantFileGoesByContent(t *testing.T) {
 		t.Errorf("UCI counts %s", uci.lastLine())
 	}
 }
+
+func TestALoginsTokenDoesNotBecomeTheSecret(t *testing.T) {
+	dir := t.TempDir()
+	config := filepath.Join(dir, "login.yaml")
+	if err := os.WriteFile(config, []byte("secret: for-clients\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("BRETHREN_API_TOKEN", "for-clients")
+	// No machine has this address, so nothing listens even if the test fails.
+	run := typeIn(t, "", "coordinator", "--config", config, "--state", dir, "--gossip", "192.0.2.1")
+	if run.status != 2 || !strings.Contains(run.stderr, "--insecure") {
+		t.Errorf("status %d, %q", run.status, run.stderr)
+	}
+}

@@ -62,8 +62,7 @@ func logIn(command *cobra.Command, l login.Login, path string) (err error) {
 		}
 	}
 	// The secret in the config file may be another cluster's: don't send it here.
-	if settings.OnCommandLine(command.Flags(), "secret-file") ||
-		os.Getenv(settings.Variable("secret"))+os.Getenv(settings.Variable("secret-file")) != "" {
+	if secretIsGiven(command) {
 		if l.Secret, err = readSecret(command); err != nil {
 			return err
 		}

@@ -85,7 +85,8 @@ machines (--emulate).`,
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each run to this `file`: CSV if it ends in .csv, else JSON")
 	flags.StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
 	flags.BoolVar(&f.force, "force", false, "replace the --output file if it exists")
-	settings.FlagOnly(flags, "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "output", "chart", "force")
+	// A login must not be enough to reserve a shared cluster, and clear its tables.
+	settings.FlagOnly(flags, "connect", "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "output", "chart", "force")
 	return command
 }
 

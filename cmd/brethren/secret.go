@@ -14,6 +14,12 @@ import (
 // readSecret returns the cluster's secret, or "" if none is set.
 func readSecret(command *cobra.Command) (string, error) { return readConfidential(command, "secret") }
 
+// secretIsGiven reports a secret that does not come from the config file.
+func secretIsGiven(command *cobra.Command) bool {
+	return settings.OnCommandLine(command.Flags(), "secret-file") ||
+		os.Getenv(settings.Variable("secret"))+os.Getenv(settings.Variable("secret-file")) != ""
+}
+
 // readConfidential returns a setting that comes either as itself or, with
 // --NAME-file, in a file. The nearer source wins, and the file wins a tie.
 func readConfidential(command *cobra.Command, name string) (string, error) {

@@ -53,7 +53,7 @@ coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first
 	flags.StringArrayVar(&f.delegate.Options, "engine-option", nil, "set that engine's option, as `NAME=VALUE` (repeatable)")
 	flags.IntVar(&f.Worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
 	flags.DurationVar(&f.Worker.LinkDelay, "link-delay", 0, "hold each message for this long, to emulate a network")
-	flags.BoolVar(&f.Worker.Nice, "nice", false, "search at a low priority, for a machine that has other uses")
+	flags.BoolVar(&f.Worker.Nice, "nice", false, "on Linux, search at a low priority, for a machine that has other uses")
 	addDaemonFlags(command, &f.Config)
 	return command
 }

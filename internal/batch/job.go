@@ -87,7 +87,7 @@ func (j *Job) settings() settings {
 	return settings{
 		Limits: s.Limits, TotalTimeMS: j.TotalTime.Milliseconds(), JSON: j.JSON, Last: j.Last,
 		MultiPV: max(1, s.MultiPV), Contempt: s.Contempt, Chess960: s.Chess960, Variant: s.Variant,
-		Swindle: strings.TrimPrefix(s.Swindle, "off"),
+		Swindle: strings.TrimPrefix(s.Swindle, "off"), Mistakes: strings.TrimPrefix(s.Mistakes, "plausible"),
 	}
 }
 

@@ -66,6 +66,7 @@ type settings struct {
 	Chess960    bool   `json:"chess960,omitempty"`
 	Variant     string `json:"variant,omitempty"`
 	Swindle     string `json:"swindle,omitempty"`
+	Mistakes    string `json:"mistakes,omitempty"`
 }
 
 // checkpoint describes the output after a write.

@@ -100,6 +100,9 @@ func TestAnOutputIsNotHarmed(t *testing.T) {
 	refused(jobFor(manyGames()), batch.Refuse, "is an unfinished analysis")
 	refused(jobFor(manyGames()+"1. d4 *"), batch.Resume, "another input")
 	refused(deeper, batch.Resume, `other settings: {"depth":4`)
+	careless := jobFor(manyGames())
+	careless.Search.Mistakes = "any"
+	refused(careless, batch.Resume, "other settings")
 	edit(path, func(s string) string { return "{ my note } " + s })
 	refused(jobFor(manyGames()), batch.Resume, "has been changed")
 	edit(path+batch.JournalSuffix, func(s string) string { return strings.Replace(s, `resume":1`, `resume":2`, 1) })
