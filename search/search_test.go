@@ -74,7 +74,7 @@ func (r *rig) think(setup *game.Setup, limits game.Limits) (game.Line, string) {
 		r.Fatal(err)
 	}
 	line := result.Lines[0]
-	pos, _ := chess.FromPublic(root)
+	pos := r.searcher.root.pos
 	for _, move := range line.PV {
 		if pos.Check(move) == chess.NoMove {
 			r.Fatalf("%s: the line has the illegal move %v", root.FEN(), chess.Move(move))

@@ -15,14 +15,6 @@ func Open(setup *game.Setup) (game.Position, error) {
 // Public returns a copy of the position behind the interface that all games share.
 func (p *Position) Public() game.Position { return &public{*p} }
 
-// FromPublic undoes Public. It reports false for another game's position.
-func FromPublic(position game.Position) (Position, bool) {
-	if u, ok := position.(*public); ok {
-		return u.Position, true
-	}
-	return Position{}, false
-}
-
 // public adapts the methods of Position that deal in moves.
 type public struct{ Position }
 

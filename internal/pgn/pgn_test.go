@@ -30,9 +30,7 @@ func rewrite(t testing.TB, text string) (written string, faults []string) {
 	games, faults := readAll(t, strings.NewReader(text))
 	var out strings.Builder
 	for _, game := range games {
-		if err := Write(&out, game); err != nil {
-			t.Fatal(err)
-		}
+		out.WriteString(game.String())
 	}
 	return out.String(), faults
 }

@@ -2,7 +2,6 @@ package pgn
 
 import (
 	"cmp"
-	"io"
 	"strconv"
 	"strings"
 )
@@ -12,13 +11,7 @@ const lineWidth = 79
 
 var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ")
 
-// Write writes a game and the blank line that ends it.
-func Write(w io.Writer, g *Game) error {
-	_, err := io.WriteString(w, g.String())
-	return err
-}
-
-// String is the game as Write writes it. Moves are numbered from the FEN tag,
+// String is the game and a blank line. Moves are numbered from the FEN tag,
 // and a missing result is taken from the Result tag.
 func (g *Game) String() string {
 	var w writer

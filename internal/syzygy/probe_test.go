@@ -71,7 +71,8 @@ func TestExpectedValues(t *testing.T) {
 // randomPosition makes a double step where that allows a capture en passant.
 func randomPosition(name string, rng *rand.Rand) chess.Position {
 	if rng.IntN(2) == 0 {
-		name = endings.Swapped(name)
+		white, black, _ := strings.Cut(name, "v")
+		name = black + "v" + white
 	}
 	pos := endings.Random(name, rng)
 	for _, move := range pos.LegalMoves() {

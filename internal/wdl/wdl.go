@@ -19,9 +19,6 @@ const (
 // Chances are per thousand, for the side whose score it is, and sum to 1000.
 type Chances struct{ Win, Draw, Loss int }
 
-// Expected is the share of the point that the chances are worth, from 0 to 1.
-func (c Chances) Expected() float64 { return (float64(c.Win) + float64(c.Draw)/2) / 1000 }
-
 // Curve is the chance of a win as a logistic function of the score.
 type Curve struct {
 	Even   float64 // the centipawns at which half the games are won

@@ -17,7 +17,7 @@ func TestChancesAreSymmetricMonotoneAndWhole(t *testing.T) {
 			}
 			last = c
 		}
-		if last != (Chances{Win: 1000}) || Of(0, material).Expected() != 0.5 {
+		if last != (Chances{Win: 1000}) || Of(0, material).Win != Of(0, material).Loss {
 			t.Errorf("material %d: mate gives %v, and zero %v", material, last, Of(0, material))
 		}
 	}

@@ -20,12 +20,6 @@ func men(name string) (men []chess.Placement) {
 	return men
 }
 
-// Swapped is the name with the colours exchanged.
-func Swapped(name string) string {
-	white, black, _ := strings.Cut(name, "v")
-	return black + "v" + white
-}
-
 // Random is a legal position of the named material, such as KRPvKR, with either
 // side to move. The first side is White.
 func Random(name string, rng *rand.Rand) chess.Position {

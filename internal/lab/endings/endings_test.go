@@ -21,7 +21,7 @@ func TestFamiliesCoverEveryPosition(t *testing.T) {
 }
 
 func TestRandomHasTheMaterial(t *testing.T) {
-	pos := Random(Swapped("KRPvKNN"), rand.New(rand.NewPCG(1, 1)))
+	pos := Random("KNNvKRP", rand.New(rand.NewPCG(1, 1)))
 	if got := pos.Material().String(); got != "KNNvKRP" {
 		t.Errorf("got %s", got)
 	}
