@@ -20,8 +20,7 @@ func (q *search) sharing() payload.Sharing {
 	if workers < 2 {
 		return sharing
 	}
-	least := max(minFlushNodes, pairFlushNodes/(workers-1))
-	sharing.FlushNodes = min(max(q.effort().Nodes/workers/flushes, least), maxFlushNodes) + flushNodesEach*workers
+	sharing.FlushNodes = q.flushNodes() + flushNodesEach*workers
 	sharing.PushBudget = pushBudget / float64(workers-1)
 	if !q.Method.NoPush {
 		sharing.Push = pushDepth
@@ -34,4 +33,14 @@ func (q *search) sharing() payload.Sharing {
 		sharing.Announce = game.Depth(math.Round(markDepth + math.Log(delay/markNodes)/math.Log(markGrowth)))
 	}
 	return sharing
+}
+
+// flushNodes is the nodes between a thread's batches, in a crew of two or more.
+func (q *search) flushNodes() uint64 {
+	workers := uint64(len(q.crew))
+	each := q.effort().Nodes / workers
+	if workers == 2 && q.crew[0].Threads+q.crew[1].Threads == 2 {
+		return min(max(each/pairFlushes, maxFlushNodes), pairFlushNodes)
+	}
+	return min(max(each/flushes, minFlushNodes, maxFlushNodes/(workers-1)), maxFlushNodes)
 }

@@ -60,9 +60,11 @@ const (
 	// received as the cluster grows.
 	flushes        = 512
 	minFlushNodes  = 1024
-	pairFlushNodes = 4096 // the least for two workers, who seldom collide
 	maxFlushNodes  = 4096
 	flushNodesEach = 24
+	// Two threads in all seldom collide, and search no more nodes for hearing late.
+	pairFlushes    = 16
+	pairFlushNodes = 24_000
 
 	// Moves are announced from markDepth when a mark takes markNodes to arrive,
 	// and a ply deeper for each markGrowth times that.
