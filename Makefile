@@ -13,7 +13,7 @@ race:
 lint:
 	golangci-lint run ./...
 	go vet ./...
-	cd internal/page && npm ci --silent --no-audit --no-fund && npx --no-install tsc
+	cd internal/front/page && npm ci --silent --no-audit --no-fund && npx --no-install tsc
 
 cross: ## check that every platform compiles
 	for os in linux darwin windows; do for arch in amd64 arm64; do \

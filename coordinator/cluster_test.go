@@ -16,8 +16,8 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/game"
-	"brethren/internal/testenv"
-	"brethren/internal/testenv/toy"
+	"brethren/internal/testkit/testenv"
+	"brethren/internal/testkit/toy"
 	"brethren/wire"
 	"brethren/worker"
 )

@@ -6,9 +6,7 @@ import (
 	"fmt"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
@@ -47,7 +45,7 @@ func check(request *Request) error {
 	if len(request.Moves) == 0 && request.Question == nil {
 		return errors.New("there is no move to search")
 	}
-	setup := wire.Encode(&wire.Plan{Roots: []payload.Root{{Setup: request.Setup}}})
+	setup := wire.Encode(&wire.Plan{Roots: []wire.Root{{Setup: request.Setup}}})
 	if len(setup) > maxSetup || wire.Decode(setup, &wire.Plan{}) != nil {
 		return fmt.Errorf("the position and its %d moves are too large to send to workers", len(request.Setup.Moves))
 	}
@@ -98,13 +96,13 @@ func (s *Search) Tree() (tree Tree) {
 
 // Study puts a question to the job.Studier of one worker. Many run side by side.
 // The counts hold even if ctx ends first.
-func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority) ([]byte, job.Counts, error) {
+func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority) ([]byte, game.Counts, error) {
 	if len(question) == 0 {
-		return nil, job.Counts{}, errors.New("there is no question")
+		return nil, game.Counts{}, errors.New("there is no question")
 	}
 	s, err := c.Search(Request{Setup: setup, Question: question, Priority: priority})
 	if err != nil {
-		return nil, job.Counts{}, err
+		return nil, game.Counts{}, err
 	}
 	result := s.Wait(ctx)
 	if result.Err != nil && ctx.Err() != nil {

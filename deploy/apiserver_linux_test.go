@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"brethren/internal/cluster/rig"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/rig"
+	"brethren/internal/testkit/testenv"
 )
 
 // newLAN returns a cluster with nothing started, in namespaces of its own.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"brethren/internal/api"
-	"brethren/internal/cluster/rig"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/rig"
+	"brethren/internal/testkit/testenv"
 )
 
 func TestChartsPodsFormACluster(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func check(t *testing.T, err error) {

@@ -16,8 +16,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"brethren/internal/cluster/rig"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/rig"
+	"brethren/internal/testkit/testenv"
 )
 
 // object has the fields of Secrets, Services and Deployments that say how a pod runs.

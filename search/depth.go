@@ -5,7 +5,7 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
 )
 
 // logarithms holds 32 times the natural logarithm, rounded, so that reductions

@@ -4,8 +4,9 @@ import (
 	"hash/fnv"
 	"log/slog"
 
-	"brethren/internal/job"
-	"brethren/internal/nnue"
+	"brethren/internal/chess/nnue"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 )
 
 // Config says what an Engine knows. The zero Config works.
@@ -57,7 +58,7 @@ func (e *Engine) Close() { e.knowledge.close() }
 func (e *Engine) Evaluator() string { return e.network.ID() }
 
 // NewSearcher returns the state of one thread.
-func (e *Engine) NewSearcher(host *job.Host) job.Searcher {
+func (e *Engine) NewSearcher(host *share.Host) job.Searcher {
 	s := &searcher{engine: e, host: host, port: host.Port, evaluator: nnue.NewEvaluator(e.network)}
 	s.link()
 	host.Learn = s.history.learn

@@ -6,7 +6,7 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
 )
 
 // Expand takes the search's own steps at a PV node, and lays out its move loop.

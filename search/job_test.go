@@ -10,10 +10,10 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/nnue"
-	"brethren/internal/share"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 )
 
 const middlegame = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -242,7 +242,7 @@ func TestThreadsShareANode(t *testing.T) {
 	node, setup := r.at(backRank, "Rc8", 9, game.MinMate, game.MinMate+1), setupOf(t, backRank)
 	var threads sync.WaitGroup
 	for range 3 {
-		host := job.NewHostAt(r.hub)
+		host := share.NewHostAt(r.hub)
 		host.Port.Claim = 2
 		thread := r.searcher.engine.NewSearcher(host)
 		threads.Go(func() {

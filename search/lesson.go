@@ -3,7 +3,7 @@ package search
 import (
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/share"
+	"brethren/internal/parallel/share"
 )
 
 // Threads that share a search tell each other what deep nodes teach their

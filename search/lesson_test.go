@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"brethren/internal/chess"
-	"brethren/internal/share"
+	"brethren/internal/parallel/share"
 )
 
 func TestALessonRepeatsItsChange(t *testing.T) {

@@ -5,8 +5,7 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/share"
+	"brethren/internal/parallel/share"
 )
 
 // candidate is a move in a node's loop, with what pruning and reductions weigh.
@@ -76,7 +75,7 @@ func (s *searcher) searchSharedMoves(n *node) {
 
 // shareMove is searchMove, unless another thread has refuted the move or is on it.
 func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Score, scored bool) {
-	turn := job.Turn{
+	turn := share.Turn{
 		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.asked, Alpha: n.alpha, MayWait: mayWait,
 		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
 	}

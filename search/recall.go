@@ -6,7 +6,7 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
 )
 
 // A PV node takes no cutoff from the table, so a position that was searched before

@@ -6,7 +6,7 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func TestADeeperSearchIsRecalled(t *testing.T) {

@@ -2,9 +2,9 @@ package search
 
 import (
 	"brethren/internal/chess"
+	"brethren/internal/chess/recognize"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
-	"brethren/internal/recognize"
-	"brethren/internal/syzygy"
 )
 
 // knowledge is what an Engine knows of endings.

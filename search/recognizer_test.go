@@ -6,8 +6,8 @@ import (
 
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/split"
-	"brethren/internal/testenv"
+	"brethren/internal/parallel/split"
+	"brethren/internal/testkit/testenv"
 )
 
 func bandOf(score game.Score) string {

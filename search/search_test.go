@@ -9,19 +9,18 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/chess"
-	"brethren/internal/epd"
+	"brethren/internal/chess/epd"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/share"
-	"brethren/internal/split"
-	"brethren/internal/testenv"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
+	"brethren/internal/testkit/testenv"
 )
 
 // rig is one thread with its own table.
 type rig struct {
 	testing.TB
 	hub      *share.Hub
-	host     *job.Host
+	host     *share.Host
 	searcher *searcher
 }
 
@@ -38,7 +37,7 @@ func newRig(t testing.TB, config Config) *rig {
 	}
 	t.Cleanup(table.Close)
 	hub := share.NewHub(table)
-	host := job.NewHostAt(hub)
+	host := share.NewHostAt(hub)
 	return &rig{t, hub, host, engine.NewSearcher(host).(*searcher)}
 }
 

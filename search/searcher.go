@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/nnue"
-	"brethren/internal/share"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 )
 
 // searcher is one thread's state. All of it is allocated once.
 type searcher struct {
 	engine    *Engine
-	host      *job.Host
+	host      *share.Host
 	port      *share.Port
 	evaluator *nnue.Evaluator
 

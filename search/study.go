@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/recognize"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/recognize"
-	"brethren/internal/swindle"
-	"brethren/internal/syzygy"
+	"brethren/internal/game/job"
+	"brethren/internal/game/swindle"
 )
 
 const (

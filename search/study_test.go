@@ -6,11 +6,10 @@ import (
 	"testing"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/split"
-	"brethren/internal/swindle"
-	"brethren/internal/syzygy"
+	"brethren/internal/game/swindle"
+	"brethren/internal/parallel/split"
 )
 
 func (r *rig) swindle(setup *game.Setup, mode swindle.Mode, mistakes swindle.Mistakes, limits game.Limits) swindle.Choice {
@@ -21,7 +20,7 @@ func (r *rig) swindle(setup *game.Setup, mode swindle.Mode, mistakes swindle.Mis
 		r.Fatal(err)
 	}
 	var one sync.Mutex
-	study := func(_ context.Context, question []byte) ([]byte, job.Counts, error) {
+	study := func(_ context.Context, question []byte) ([]byte, game.Counts, error) {
 		one.Lock()
 		defer one.Unlock()
 		r.host.Begin(nil)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
-	"brethren/internal/syzygy"
 )
 
 // menToProbe is zero where DTZ guards the root's moves: every line would get the

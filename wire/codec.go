@@ -10,7 +10,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
 )
 
 // Encode writes one of this package's messages as msgpack.

@@ -8,22 +8,21 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/split"
 )
 
 func samples() []any {
 	children := []job.Child{{Move: 1 << 29, Depth: 9, Reduced: -1, Optional: true}, {Move: 2, Depth: 3, Reduced: 3}}
-	effort := payload.Effort{Counts: job.Counts{Nodes: 1 << 40, Interior: 2, TablebaseHits: 3, SelDepth: 4}, Jobs: 5, Busy: time.Hour, Traffic: payload.Traffic{Hits: 6, BytesOut: 7}}
+	effort := Effort{Counts: game.Counts{Nodes: 1 << 40, Interior: 2, TablebaseHits: 3, SelDepth: 4}, Jobs: 5, Busy: time.Hour, Traffic: Traffic{Hits: 6, BytesOut: 7}}
 	progress := game.Progress{Depth: 3, Lines: []game.Line{{Score: -game.Mate, Bound: game.Exact, PV: []game.Move{1, 2}}}, Order: []game.Move{1}, Effort: 0.5}
 	return []any{
 		&Beacon{Version: Version, Epoch: 1 << 63, Evaluator: "net", Sent: time.Second},
-		&Plan{Epoch: 1, Seq: 2, Searches: []uint64{3}, Roots: []payload.Root{{Search: 3, Setup: game.Setup{FEN: "x", Moves: []game.Move{4}, Contempt: -5}}}, Settled: []byte{1}, Jobs: []payload.Job{
-			{ID: 1, Search: 3, Attempt: 1, Sharing: payload.Sharing{Store: 6, PushBudget: 0.1}, Work: &split.Work{Node: job.Node{Path: []game.Move{7}, Alpha: -1}, Children: children}},
-			{ID: 2, Whole: &payload.Whole{Moves: []game.Move{1}, From: progress, Limits: game.Limits{Clock: &game.Clock{Remaining: -1}}}},
+		&Plan{Epoch: 1, Seq: 2, Searches: []uint64{3}, Roots: []Root{{Search: 3, Setup: game.Setup{FEN: "x", Moves: []game.Move{4}, Contempt: -5}}}, Settled: []byte{1}, Jobs: []Job{
+			{ID: 1, Search: 3, Attempt: 1, Sharing: Sharing{Store: 6, PushBudget: 0.1}, Work: &split.Work{Node: job.Node{Path: []game.Move{7}, Alpha: -1}, Children: children}},
+			{ID: 2, Whole: &Whole{Moves: []game.Move{1}, From: progress, Limits: game.Limits{Clock: &game.Clock{Remaining: -1}}}},
 		}},
-		&Report{Version: Version, Worker: "a", Tallies: []payload.Tally{{Search: 3, Effort: effort}}, Vitals: &payload.Vitals{Effort: effort}, Results: []payload.Result{
+		&Report{Version: Version, Worker: "a", Tallies: []Tally{{Search: 3, Effort: effort}}, Vitals: &Vitals{Effort: effort}, Results: []Result{
 			{Job: 1, Outcome: &split.Outcome{Spine: []job.Expansion{{Children: children, Key: 8}}, Scouts: []split.Scout{{Move: 1, Score: -3}}}},
 			{Job: 2, Progress: &progress, Interim: true},
 		}},

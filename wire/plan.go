@@ -2,8 +2,6 @@ package wire
 
 import (
 	"time"
-
-	"brethren/internal/payload"
 )
 
 // Beacon tells workers that a coordinator lives. Without it they stop their jobs.
@@ -20,11 +18,11 @@ type Plan struct {
 	Epoch, Seq uint64
 	// Jobs are done in order. The second saves the worker from waiting a round
 	// trip after the first.
-	Jobs []payload.Job `msgpack:",omitempty"`
+	Jobs []Job `msgpack:",omitempty"`
 	// Searches are those whose set-up and tally the worker must keep, and Roots
 	// the set-ups that it may not have yet.
-	Searches []uint64       `msgpack:",omitempty"`
-	Roots    []payload.Root `msgpack:",omitempty"`
+	Searches []uint64 `msgpack:",omitempty"`
+	Roots    []Root   `msgpack:",omitempty"`
 	// Settled and Private are packed entries for the nodes that were split.
 	// Private ones rest on the game's history, and stay out of the shards.
 	Settled []byte `msgpack:",omitempty"`

@@ -3,8 +3,6 @@ package wire
 import (
 	"fmt"
 	"time"
-
-	"brethren/internal/payload"
 )
 
 // Greeting is the part of a Report or Beacon that every version can read.
@@ -33,9 +31,9 @@ type Report struct {
 	// coordinator's clock by one round trip.
 	Echo time.Duration
 
-	Results []payload.Result `msgpack:",omitempty"` // for the jobs of that plan
-	Tallies []payload.Tally  `msgpack:",omitempty"`
-	Vitals  *payload.Vitals  `msgpack:",omitempty"` // in heartbeats
+	Results []Result `msgpack:",omitempty"` // for the jobs of that plan
+	Tallies []Tally  `msgpack:",omitempty"`
+	Vitals  *Vitals  `msgpack:",omitempty"` // in heartbeats
 }
 
 // Mismatch says why a worker cannot search with a cluster, or nothing if it can.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
 	"brethren/wire"
 )
 
@@ -23,12 +22,12 @@ type agenda struct {
 
 	mu       sync.Mutex
 	header   wire.Report // what every report repeats
-	jobs     []payload.Job
-	results  map[uint64]payload.Result // by job
+	jobs     []wire.Job
+	results  map[uint64]wire.Result // by job
 	searches map[uint64]*search
 	running  *run
 	latest   *search // that traffic is booked to
-	total    payload.Effort
+	total    wire.Effort
 	owed     bool // a report, once the worker is idle
 
 	beacon wire.Beacon
@@ -40,12 +39,12 @@ type agenda struct {
 // search is what a worker keeps of a search that it takes part in.
 type search struct {
 	setup game.Setup
-	tally payload.Tally
+	tally wire.Tally
 }
 
 // run is a job in progress.
 type run struct {
-	payload.Job
+	wire.Job
 	epoch  uint64 // of the coordinator that gave it
 	search *search
 	ctx    context.Context
@@ -60,7 +59,7 @@ const noCoordinator = "no coordinator has been heard on the broker"
 func newAgenda(header wire.Report, link *link, exchange *exchange, log *slog.Logger) *agenda {
 	return &agenda{
 		link: link, exchange: exchange, log: log, wake: make(chan struct{}, 1), header: header,
-		results: map[uint64]payload.Result{}, searches: map[uint64]*search{}, reason: noCoordinator,
+		results: map[uint64]wire.Result{}, searches: map[uint64]*search{}, reason: noCoordinator,
 	}
 }
 
@@ -73,14 +72,14 @@ func (a *agenda) follow(plan *wire.Plan) {
 	}
 	for _, root := range plan.Roots {
 		if a.searches[root.Search] == nil {
-			a.searches[root.Search] = &search{setup: root.Setup, tally: payload.Tally{Search: root.Search}}
+			a.searches[root.Search] = &search{setup: root.Setup, tally: wire.Tally{Search: root.Search}}
 		}
 	}
-	if slices.ContainsFunc(plan.Jobs, func(j payload.Job) bool { return a.searches[j.Search] == nil }) {
+	if slices.ContainsFunc(plan.Jobs, func(j wire.Job) bool { return a.searches[j.Search] == nil }) {
 		return // the coordinator sees that it was not taken, and sends the set-up
 	}
 	maps.DeleteFunc(a.searches, func(id uint64, _ *search) bool {
-		return !slices.Contains(plan.Searches, id) && !slices.ContainsFunc(plan.Jobs, func(j payload.Job) bool { return j.Search == id })
+		return !slices.Contains(plan.Searches, id) && !slices.ContainsFunc(plan.Jobs, func(j wire.Job) bool { return j.Search == id })
 	})
 	a.obey(plan.Epoch)
 	a.header.Ack, a.alive = plan.Seq, time.Now()
@@ -96,10 +95,10 @@ func (a *agenda) obey(epoch uint64) {
 	}
 }
 
-func (a *agenda) replace(jobs []payload.Job) {
+func (a *agenda) replace(jobs []wire.Job) {
 	a.jobs, a.owed = jobs, true
-	maps.DeleteFunc(a.results, func(id uint64, _ payload.Result) bool {
-		return !slices.ContainsFunc(jobs, func(j payload.Job) bool { return j.ID == id })
+	maps.DeleteFunc(a.results, func(id uint64, _ wire.Result) bool {
+		return !slices.ContainsFunc(jobs, func(j wire.Job) bool { return j.ID == id })
 	})
 	if next := a.unfinished(); a.running != nil && (next == nil || next.ID != a.running.ID) {
 		a.running.cancel()
@@ -110,7 +109,7 @@ func (a *agenda) replace(jobs []payload.Job) {
 	}
 }
 
-func (a *agenda) unfinished() *payload.Job {
+func (a *agenda) unfinished() *wire.Job {
 	for i := range a.jobs {
 		if result, ok := a.results[a.jobs[i].ID]; !ok || result.Interim {
 			return &a.jobs[i]
@@ -139,18 +138,18 @@ func (a *agenda) next(ctx context.Context) *run {
 	}
 	a.running = &run{Job: *next, epoch: a.header.Epoch, search: a.searches[next.Search], booked: time.Now()}
 	a.running.ctx, a.running.cancel = context.WithCancel(ctx)
-	a.book(payload.Effort{})
+	a.book(wire.Effort{})
 	a.latest = a.running.search
-	a.book(payload.Effort{Jobs: 1})
+	a.book(wire.Effort{Jobs: 1})
 	return a.running
 }
 
 // finish ends the running job. One that was cut short has no result.
-func (a *agenda) finish(r *run, result *payload.Result) {
+func (a *agenda) finish(r *run, result *wire.Result) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r.cancel()
-	a.book(payload.Effort{})
+	a.book(wire.Effort{})
 	a.running, a.owed = nil, true
 	if result != nil {
 		a.post(r, *result, true)
@@ -158,14 +157,14 @@ func (a *agenda) finish(r *run, result *payload.Result) {
 }
 
 // progress keeps a running job's latest result, and may report it at once.
-func (a *agenda) progress(r *run, result payload.Result, urgent bool) {
+func (a *agenda) progress(r *run, result wire.Result, urgent bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	result.Interim = true
 	a.post(r, result, urgent)
 }
 
-func (a *agenda) post(r *run, result payload.Result, urgent bool) {
+func (a *agenda) post(r *run, result wire.Result, urgent bool) {
 	if r.epoch != a.header.Epoch {
 		return
 	}
@@ -177,7 +176,7 @@ func (a *agenda) post(r *run, result payload.Result, urgent bool) {
 }
 
 // account adds a thread's work to the running job's search.
-func (a *agenda) account(r *run, effort payload.Effort, rootMove game.Move) {
+func (a *agenda) account(r *run, effort wire.Effort, rootMove game.Move) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r.search.tally.Effort.Add(effort)
@@ -192,7 +191,7 @@ func (a *agenda) account(r *run, effort payload.Effort, rootMove game.Move) {
 }
 
 // book adds effort, with the time and traffic since the last call, to the latest search.
-func (a *agenda) book(effort payload.Effort) {
+func (a *agenda) book(effort wire.Effort) {
 	effort.Traffic = a.link.take()
 	if r := a.running; r != nil {
 		now := time.Now()
@@ -205,7 +204,7 @@ func (a *agenda) book(effort payload.Effort) {
 }
 
 func (a *agenda) report(withVitals bool) {
-	a.book(payload.Effort{})
+	a.book(wire.Effort{})
 	a.header.Seq++
 	report := a.header
 	report.Idle = a.running == nil && a.unfinished() == nil

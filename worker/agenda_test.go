@@ -3,18 +3,17 @@ package worker
 import (
 	"testing"
 
-	"brethren/internal/payload"
-	"brethren/internal/testenv"
-	"brethren/internal/testenv/toy"
+	"brethren/internal/testkit/testenv"
+	"brethren/internal/testkit/toy"
 	"brethren/wire"
 )
 
 func (r *rig) agenda() *agenda { return newAgenda(wire.Report{}, r.link, r.exchange, quiet) }
 
 func planOf(epoch, seq uint64, jobs ...uint64) *wire.Plan {
-	plan := &wire.Plan{Epoch: epoch, Seq: seq, Roots: []payload.Root{{Search: epoch}}}
+	plan := &wire.Plan{Epoch: epoch, Seq: seq, Roots: []wire.Root{{Search: epoch}}}
 	for _, id := range jobs {
-		plan.Jobs = append(plan.Jobs, payload.Job{ID: id, Search: epoch})
+		plan.Jobs = append(plan.Jobs, wire.Job{ID: id, Search: epoch})
 	}
 	return plan
 }
@@ -28,7 +27,7 @@ func TestOnlyTheLatestPlanIsFollowed(t *testing.T) {
 	if a.follow(planOf(1, 3, 5, 7)); first.ID != 5 || first.ctx.Err() != nil {
 		t.Fatalf("job %d runs, with %v", first.ID, first.ctx.Err())
 	}
-	a.finish(first, &payload.Result{})
+	a.finish(first, &wire.Result{})
 	var report wire.Report
 	if r.expect(wire.ReportSubject, &report); report.Ack != 3 || len(report.Results) != 1 || report.Results[0].Job != 5 || report.Idle {
 		t.Errorf("reported %+v", report)
@@ -51,11 +50,11 @@ func TestANewCoordinatorGetsNoResultOfTheOld(t *testing.T) {
 	a := newRig(t).agenda()
 	a.follow(planOf(1, 1, 1))
 	old := a.next(t.Context())
-	a.progress(old, payload.Result{}, false)
+	a.progress(old, wire.Result{}, false)
 	if a.follow(planOf(2, 1, 1)); old.ctx.Err() == nil { // before its beacon, and with the same number
 		t.Error("the old job runs on")
 	}
-	if a.finish(old, &payload.Result{}); len(a.results) > 0 {
+	if a.finish(old, &wire.Result{}); len(a.results) > 0 {
 		t.Errorf("results %+v", a.results)
 	}
 	if next := a.next(t.Context()); next == nil || next.Search != 2 {

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
 )
 
 // crew is a worker's threads. All do the same work in one table, spread over it

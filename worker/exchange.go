@@ -6,8 +6,7 @@ import (
 	"sync/atomic"
 
 	"brethren/hashtable"
-	"brethren/internal/payload"
-	"brethren/internal/share"
+	"brethren/internal/parallel/share"
 	"brethren/wire"
 )
 
@@ -78,7 +77,7 @@ func (x *exchange) Answer(probe share.Probe) (entry hashtable.Entry, found bool)
 // unpack visits a batch from another machine, and counts a bad one as dropped.
 func (x *exchange) unpack(batch []byte, visit func(*hashtable.Entry)) {
 	if hashtable.Unpack(batch, visit) != nil {
-		x.link.count(func(t *payload.Traffic) { t.Drops++ })
+		x.link.count(func(t *wire.Traffic) { t.Drops++ })
 	}
 }
 
@@ -109,7 +108,7 @@ func (x *exchange) receive(batch *wire.Share) {
 		}
 	})
 	if batch.Answers {
-		x.link.count(func(t *payload.Traffic) { t.Hits += uint64(len(batch.Entries) / hashtable.PackedSize) })
+		x.link.count(func(t *wire.Traffic) { t.Hits += uint64(len(batch.Entries) / hashtable.PackedSize) })
 	}
 }
 
@@ -176,8 +175,8 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 	return &reply
 }
 
-func (x *exchange) vitals(effort payload.Effort) payload.Vitals {
+func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return payload.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
+	return wire.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
 }

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
 )
 
 // work runs the plan's jobs until ctx ends, as the crew's first thread.
@@ -38,7 +38,7 @@ func (w *Worker) work(ctx context.Context) {
 			result = nil
 		case err != nil:
 			w.log.Warn("a job failed", "search", r.Search, "error", err)
-			result = &payload.Result{Error: err.Error()}
+			result = &wire.Result{Error: err.Error()}
 		}
 		if r.Work == nil {
 			w.crew.flush(true)
@@ -49,14 +49,14 @@ func (w *Worker) work(ctx context.Context) {
 	}
 }
 
-func (w *Worker) do(r *run) (*payload.Result, error) {
+func (w *Worker) do(r *run) (*wire.Result, error) {
 	switch delegate := w.config.Delegate; {
 	case r.Work != nil:
 		outcome, err := w.crew.perform(shift{ctx: r.ctx, run: r}, r.Work)
-		return &payload.Result{Alpha: r.Work.Node.Alpha, Beta: r.Work.Node.Beta, Outcome: &outcome}, err
+		return &wire.Result{Alpha: r.Work.Node.Alpha, Beta: r.Work.Node.Beta, Outcome: &outcome}, err
 	case r.Whole == nil:
 		answer, err := w.crew.study(shift{ctx: r.ctx, run: r})
-		return &payload.Result{Answer: answer}, err
+		return &wire.Result{Answer: answer}, err
 	case len(r.Whole.Moves) == 0:
 		return nil, errors.New("there is no move to search")
 	case r.Whole.Alone && delegate != nil && delegate.Takes(&r.search.setup):
@@ -69,18 +69,18 @@ func taskOf(r *run) split.Task {
 	return split.Task{Setup: &r.search.setup, Moves: r.Whole.Moves, MultiPV: r.Whole.MultiPV, Limits: r.Whole.Limits}
 }
 
-func (w *Worker) delegate(r *run) (*payload.Result, error) {
+func (w *Worker) delegate(r *run) (*wire.Result, error) {
 	iteration, err := w.config.Delegate.Search(r.ctx, taskOf(r))
-	w.agenda.account(r, payload.Effort{Counts: iteration.Counts}, game.NoMove)
+	w.agenda.account(r, wire.Effort{Counts: iteration.Counts}, game.NoMove)
 	if r.ctx.Err() != nil {
 		return nil, split.ErrStopped
 	}
-	return &payload.Result{Progress: &iteration.Progress, Engine: w.config.Delegate.Name()}, err
+	return &wire.Result{Progress: &iteration.Progress, Engine: w.config.Delegate.Name()}, err
 }
 
 // deepen searches a whole position to its limits, which hold from the second
 // iteration on, so that there is always a line.
-func (w *Worker) deepen(r *run) (*payload.Result, error) {
+func (w *Worker) deepen(r *run) (*wire.Result, error) {
 	task, start := taskOf(r), time.Now()
 	if err := split.CheckProgress(&r.Whole.From, task.Moves); err != nil {
 		return nil, err
@@ -105,13 +105,13 @@ func (w *Worker) deepen(r *run) (*payload.Result, error) {
 				return false
 			}
 		}
-		w.agenda.progress(r, payload.Result{Progress: &progress, Failure: deepening.Failure()}, !r.Whole.Alone)
+		w.agenda.progress(r, wire.Result{Progress: &progress, Failure: deepening.Failure()}, !r.Whole.Alone)
 		return true
 	})
 	if err == nil && r.ctx.Err() != nil {
 		err = split.ErrStopped
 	}
-	return &payload.Result{Progress: new(deepening.Progress())}, err
+	return &wire.Result{Progress: new(deepening.Progress())}, err
 }
 
 // study answers a question on the first thread.

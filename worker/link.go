@@ -8,7 +8,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"brethren/internal/payload"
 	"brethren/wire"
 )
 
@@ -20,7 +19,7 @@ type link struct {
 	in, out *delayLine
 
 	mu            sync.Mutex
-	traffic       payload.Traffic // since it was last taken
+	traffic       wire.Traffic // since it was last taken
 	subscriptions []*nats.Subscription
 	dropped       int
 
@@ -44,12 +43,12 @@ func listen[M any](l *link, subject string, handle func(message *M, reply string
 			var message M
 			if err := wire.Decode(raw.Data, &message); err != nil {
 				l.log.Debug("dropped a message", "subject", subject, "error", err)
-				l.count(func(t *payload.Traffic) { t.Drops++ })
+				l.count(func(t *wire.Traffic) { t.Drops++ })
 				return
 			}
 			handle(&message, raw.Reply)
 		})
-		l.count(func(t *payload.Traffic) {
+		l.count(func(t *wire.Traffic) {
 			t.MessagesIn++
 			t.BytesIn += uint64(len(raw.Data))
 			if !passed {
@@ -70,10 +69,10 @@ func (l *link) send(subject string, message any) {
 	data := wire.Encode(message)
 	passed := l.out.pass(func() {
 		if err := l.conn.Publish(subject, data); err != nil {
-			l.count(func(t *payload.Traffic) { t.Drops++ })
+			l.count(func(t *wire.Traffic) { t.Drops++ })
 		}
 	})
-	l.count(func(t *payload.Traffic) {
+	l.count(func(t *wire.Traffic) {
 		t.MessagesOut++
 		t.BytesOut += uint64(len(data))
 		if !passed {
@@ -90,7 +89,7 @@ func (l *link) deliver(ctx context.Context, subject string, message any) error {
 	return err
 }
 
-func (l *link) count(change func(*payload.Traffic)) {
+func (l *link) count(change func(*wire.Traffic)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	change(&l.traffic)
@@ -113,11 +112,11 @@ func (l *link) countDrops() {
 }
 
 // take returns the traffic since the last call.
-func (l *link) take() payload.Traffic {
+func (l *link) take() wire.Traffic {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	traffic := l.traffic
-	l.traffic = payload.Traffic{}
+	l.traffic = wire.Traffic{}
 	return traffic
 }
 

@@ -11,7 +11,7 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/game"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 	"brethren/wire"
 )
 

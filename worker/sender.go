@@ -5,8 +5,7 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
-	"brethren/internal/payload"
-	"brethren/internal/share"
+	"brethren/internal/parallel/share"
 	"brethren/wire"
 )
 
@@ -17,7 +16,7 @@ type sender struct {
 	threads  int
 
 	mu      sync.Mutex
-	sharing payload.Sharing
+	sharing wire.Sharing
 	// raise is how far the thresholds of a broadcast stand above the job's, to
 	// keep to the budget, and credit the bytes that are in hand.
 	raise  game.Depth
@@ -33,7 +32,7 @@ func newSender(exchange *exchange, threads int) *sender {
 }
 
 // begin takes up a job's terms.
-func (s *sender) begin(search uint64, sharing payload.Sharing) {
+func (s *sender) begin(search uint64, sharing wire.Sharing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sharing, s.push.Search, s.push.Store = sharing, search, sharing.Store
@@ -91,7 +90,7 @@ func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 			stores++
 		}
 	}
-	s.exchange.link.count(func(t *payload.Traffic) {
+	s.exchange.link.count(func(t *wire.Traffic) {
 		t.Stores += stores
 		t.Probes += outbox.Asked
 		t.Hits += outbox.Hits
@@ -113,7 +112,7 @@ func (s *sender) broadcast() {
 	p, link, size := &s.push, s.exchange.link, s.size()
 	if size > 0 {
 		link.send(wire.PushSubject, p)
-		link.count(func(t *payload.Traffic) { t.Pushes += uint64(len(p.Entries) / hashtable.PackedSize) })
+		link.count(func(t *wire.Traffic) { t.Pushes += uint64(len(p.Entries) / hashtable.PackedSize) })
 		p.Entries, p.Probes, p.Marks, p.Lessons = p.Entries[:0], p.Probes[:0], p.Marks[:0], p.Lessons[:0]
 	}
 	s.spend(size)

@@ -6,17 +6,16 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
-	"brethren/internal/payload"
-	"brethren/internal/share"
-	"brethren/internal/testenv"
-	"brethren/internal/testenv/toy"
+	"brethren/internal/parallel/share"
+	"brethren/internal/testkit/testenv"
+	"brethren/internal/testkit/toy"
 	"brethren/wire"
 )
 
 func TestEntriesGoByDepthAndOwner(t *testing.T) {
 	r := newRig(t)
 	s := newSender(r.exchange, 1)
-	s.begin(1, payload.Sharing{Store: 6, Push: 8})
+	s.begin(1, wire.Sharing{Store: 6, Push: 8})
 	shallow, own, stored, pushed := r.entry("near", 5), r.entry("near", 6), r.entry("far", 7), r.entry("far", 8)
 	s.take(&share.Outbox{Entries: []hashtable.Entry{shallow, own, stored, pushed}}, 1)
 	for range storeOutboxes - 1 {
@@ -86,7 +85,7 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 func TestThreadsBroadcastTogether(t *testing.T) {
 	r := newRig(t)
 	s := newSender(r.exchange, 2)
-	s.begin(1, payload.Sharing{Store: 6, Push: 8})
+	s.begin(1, wire.Sharing{Store: 6, Push: 8})
 	first, second, last, line := r.entry("far", 8), r.entry("far", 9), r.entry("far", 10), r.entry("far", 2)
 	line.Bound = game.Exact
 	for _, entries := range [][]hashtable.Entry{{first}, {second}, {last, line}} {
@@ -140,7 +139,7 @@ func TestBroadcastsKeepToTheBudget(t *testing.T) {
 	}
 	s := newSender(r.exchange, 1)
 	rate := func(budget float64) float64 {
-		s.begin(1, payload.Sharing{Push: 5, PushBudget: budget})
+		s.begin(1, wire.Sharing{Push: 5, PushBudget: budget})
 		for range flushes {
 			s.take(&outbox, nodes)
 		}

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/share"
-	"brethren/internal/split"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
 )
 
 // shift is one spell of work for a job.
@@ -36,7 +36,7 @@ type thread struct {
 	polled    uint64 // the host's nodes at the last poll
 	unflushed uint64 // nodes
 	behind    time.Duration
-	accounted job.Counts
+	accounted game.Counts
 }
 
 func newThread(config Config, index int, sender *sender, agenda *agenda) *thread {
@@ -44,7 +44,7 @@ func newThread(config Config, index int, sender *sender, agenda *agenda) *thread
 		index: index, engine: config.Engine, agenda: agenda, sender: sender,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
 	}
-	t.Host = job.NewHostAt(sender.exchange.hub)
+	t.Host = share.NewHostAt(sender.exchange.hub)
 	t.Host.Poll, t.Host.Port.Shards = t.poll, sender.exchange
 	t.Searcher = t.engine.NewSearcher(t.Host)
 	return t
@@ -82,7 +82,7 @@ func (t *thread) serve(s shift, do func() error) (err error) {
 		}
 		t.root = s.run.search
 	}
-	t.shift, t.polled, t.accounted = s, 0, job.Counts{}
+	t.shift, t.polled, t.accounted = s, 0, game.Counts{}
 	t.Host.Port.Thresholds = t.sender.thresholds()
 	t.Host.Begin(t.Host.Poll)
 	t.pacer.resume()
@@ -123,7 +123,7 @@ func (t *thread) flush() {
 }
 
 func (t *thread) account() {
-	effort := payload.Effort{Behind: t.behind, Counts: t.Host.Since(t.accounted)}
+	effort := wire.Effort{Behind: t.behind, Counts: t.Host.Since(t.accounted)}
 	t.accounted, t.behind = t.Host.Counts, 0
 	rootMove := game.NoMove
 	if t.index == 0 {

@@ -12,9 +12,8 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
@@ -66,7 +65,7 @@ type Worker struct {
 type Status struct {
 	State  string // "searching", "idle", or "waiting" with a Reason
 	Reason string
-	payload.Vitals
+	wire.Vitals
 }
 
 // Start allocates the tables and offers the worker to whichever coordinator is

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/bench"
-	"brethren/internal/bench/peer"
-	"brethren/internal/uciclient"
+	"brethren/internal/engines/uciclient"
+	"brethren/internal/lab/bench"
+	"brethren/internal/lab/bench/peer"
 	"brethren/search"
 )
 

@@ -8,10 +8,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"brethren/internal/chess/nnue"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/book"
 	"brethren/internal/lab/datagen"
-	"brethren/internal/nnue"
-	"brethren/internal/uciclient"
 )
 
 func init() { commands = append(commands, newDatagenCommand) }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"brethren/internal/nnue"
-	"brethren/internal/testenv"
+	"brethren/internal/chess/nnue"
+	"brethren/internal/testkit/testenv"
 )
 
 func runLab(t *testing.T, args ...string) (string, error) {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/epd"
+	"brethren/internal/chess/epd"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
+	"brethren/internal/game/swindle"
 	"brethren/internal/lab/outcomes"
-	"brethren/internal/swindle"
-	"brethren/internal/uciclient"
 )
 
 func init() { commands = append(commands, newMopUpCommand, newMatesCommand, newSwindlesCommand) }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
 	"brethren/internal/lab/outcomes"
-	"brethren/internal/syzygy"
 )
 
 func init() { commands = append(commands, newRecognizersCommand) }

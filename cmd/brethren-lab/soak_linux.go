@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/cluster/soak"
+	"brethren/internal/testkit/soak"
 )
 
 func init() { commands = append(commands, newSoakCommand) }

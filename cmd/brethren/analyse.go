@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/display"
-	"brethren/internal/settings"
-	"brethren/internal/variants"
+	"brethren/internal/front/display"
+	"brethren/internal/front/settings"
+	"brethren/internal/game/variants"
 )
 
 func init() { register("", newAnalyseCommand) }

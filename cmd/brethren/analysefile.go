@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brethren/internal/analysis/batch"
 	"brethren/internal/api"
-	"brethren/internal/batch"
-	"brethren/internal/settings"
+	"brethren/internal/front/settings"
 )
 
 // fileFlags are the flags of analyse that only a file takes.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 // fileRig runs the real program in a folder of its own.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/bench"
+	"brethren/internal/front/settings"
 	"brethren/internal/game"
-	"brethren/internal/settings"
+	"brethren/internal/lab/bench"
 	"brethren/search"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/game"
-	"brethren/internal/testenv"
-	"brethren/internal/variants"
+	"brethren/internal/game/variants"
+	"brethren/internal/testkit/testenv"
 )
 
 const caseDepth = 5

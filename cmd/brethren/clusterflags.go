@@ -9,15 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/coordinator"
+	"brethren/internal/analysis/batch"
+	"brethren/internal/analysis/service"
 	"brethren/internal/api"
-	"brethren/internal/batch"
-	"brethren/internal/cluster"
-	"brethren/internal/httpapi"
-	"brethren/internal/local"
-	"brethren/internal/page"
-	"brethren/internal/scaling/trial"
-	"brethren/internal/service"
-	"brethren/internal/settings"
+	"brethren/internal/cluster/machine"
+	"brethren/internal/cluster/private"
+	"brethren/internal/front/httpapi"
+	"brethren/internal/front/page"
+	"brethren/internal/front/settings"
+	"brethren/internal/lab/scaling/trial"
 )
 
 // reconnectTime is how long a command waits for a coordinator that it has lost.
@@ -71,9 +71,9 @@ func (f *clusterFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.evalFile, "eval-file", "", "evaluate with the network in this `file`")
 }
 
-func (f *clusterFlags) localConfig(command *cobra.Command) local.Config {
-	return local.Config{
-		Workers: f.workers, Threads: cmp.Or(f.threads, max(cluster.Cores()/max(f.workers, 1), 1)),
+func (f *clusterFlags) localConfig(command *cobra.Command) private.Config {
+	return private.Config{
+		Workers: f.workers, Threads: cmp.Or(f.threads, max(machine.This().Cores/max(f.workers, 1), 1)),
 		Hash: int64(f.hash), Shard: int64(f.shard), EvalFile: f.evalFile, SyzygyPath: f.syzygy,
 		Version: version(), Logger: quietLogger(command),
 	}
@@ -93,17 +93,11 @@ func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func
 		}
 		return client, client.Close, nil
 	}
-	config := f.localConfig(command)
-	engine, err := config.NewEngine()
+	cluster, err := private.Start(f.localConfig(command))
 	if err != nil {
 		return nil, nil, err
 	}
-	private, err := local.Start(config, engine)
-	if err != nil {
-		engine.Close()
-		return nil, nil, err
-	}
-	return private, func() { private.Close(); engine.Close() }, nil
+	return cluster, cluster.Close, nil
 }
 
 // newAPI returns what a coordinator serves to clients. Close it before the coordinator.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/settings"
+	"brethren/internal/front/settings"
 )
 
 // The example must work as it is and with every key in force, and name every

@@ -8,7 +8,7 @@ import (
 	"brethren/coordinator"
 	"brethren/internal/cluster/daemon"
 	"brethren/internal/cluster/secret"
-	"brethren/internal/settings"
+	"brethren/internal/front/settings"
 )
 
 func init() { register("", newCoordinatorCommand) }

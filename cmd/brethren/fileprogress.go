@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"brethren/internal/analysis/batch"
 	"brethren/internal/api"
-	"brethren/internal/batch"
 )
 
 const (

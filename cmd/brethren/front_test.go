@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"brethren/internal/api"
-	"brethren/internal/httpapi"
-	"brethren/internal/local"
+	"brethren/internal/cluster/private"
+	"brethren/internal/front/httpapi"
 )
 
 // typed is what a command line did.
@@ -87,13 +87,7 @@ func (r typed) result(t *testing.T) api.Report {
 
 // serveCluster returns the URL of a coordinator with two workers.
 func serveCluster(t *testing.T) string {
-	config := local.Config{Workers: 2, Threads: 1, Hash: 2 << 20}
-	engine, err := config.NewEngine()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(engine.Close)
-	cluster, err := local.Start(config, engine)
+	cluster, err := private.Start(private.Config{Workers: 2, Threads: 1, Hash: 2 << 20})
 	if err != nil {
 		t.Fatal(err)
 	}

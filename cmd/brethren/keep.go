@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brethren/internal/analysis/savefile"
 	"brethren/internal/api"
-	"brethren/internal/display"
-	"brethren/internal/savefile"
-	"brethren/internal/settings"
-	"brethren/internal/variants"
+	"brethren/internal/front/display"
+	"brethren/internal/front/settings"
+	"brethren/internal/game/variants"
 )
 
 // keepFlags name the files that a search of one position reads and writes.

@@ -15,8 +15,8 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/cluster/login"
-	"brethren/internal/httpapi"
-	"brethren/internal/settings"
+	"brethren/internal/front/httpapi"
+	"brethren/internal/front/settings"
 	"brethren/internal/textfile"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/display"
-	"brethren/internal/variants"
+	"brethren/internal/front/display"
+	"brethren/internal/game/variants"
 )
 
 func init() { register("", newPerftCommand) }

@@ -15,9 +15,9 @@ import (
 	"golang.org/x/term"
 
 	"brethren/internal/api"
-	"brethren/internal/scaling"
-	"brethren/internal/settings"
-	"brethren/internal/variants"
+	"brethren/internal/front/settings"
+	"brethren/internal/game/variants"
+	"brethren/internal/lab/scaling"
 )
 
 func init() { register("bench", newScalingCommand) }

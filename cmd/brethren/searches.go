@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/display"
-	"brethren/internal/settings"
+	"brethren/internal/front/display"
+	"brethren/internal/front/settings"
 )
 
 func init() { register("", newSearchesCommand) }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/settings"
-	"brethren/internal/variants"
+	"brethren/internal/front/settings"
+	"brethren/internal/game/variants"
 )
 
 // positionFlags say which game a position belongs to, and what is played from it.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/settings"
+	"brethren/internal/front/settings"
 	"brethren/internal/textfile"
 )
 

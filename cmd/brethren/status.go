@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/internal/display"
+	"brethren/internal/front/display"
 )
 
 func init() { register("", newStatusCommand) }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
-	"brethren/internal/delegate"
-	"brethren/internal/settings"
-	"brethren/internal/suite"
+	"brethren/internal/engines/delegate"
+	"brethren/internal/front/settings"
+	"brethren/internal/lab/suite"
 )
 
 func init() { register("bench", newSuiteCommand) }

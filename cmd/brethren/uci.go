@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"brethren/internal/settings"
-	"brethren/internal/uci"
+	"brethren/internal/front/settings"
+	"brethren/internal/front/uci"
 )
 
 func init() { register("", newUCICommand) }

@@ -8,9 +8,9 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/cluster/daemon"
 	"brethren/internal/cluster/machine"
-	"brethren/internal/delegate"
-	"brethren/internal/settings"
-	"brethren/internal/variants"
+	"brethren/internal/engines/delegate"
+	"brethren/internal/front/settings"
+	"brethren/internal/game/variants"
 	"brethren/search"
 )
 

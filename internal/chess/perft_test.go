@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 const kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"brethren/internal/game"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func open(t testing.TB, setup game.Setup) game.Position {

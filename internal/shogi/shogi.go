@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
 	"brethren/internal/shogi/board"
 	"brethren/internal/shogi/search"
 	"brethren/internal/shogi/variant"

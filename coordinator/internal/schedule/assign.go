@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
 )
 
 // need ranks what one more worker would do for a job: less is better.

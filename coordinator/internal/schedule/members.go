@@ -6,22 +6,21 @@ import (
 	"time"
 
 	"brethren/hashtable"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
 // member is one run of a worker.
 type member struct {
 	wire.Report // its latest
-	vitals      payload.Vitals
+	vitals      wire.Vitals
 	heard       time.Duration
 	lost        bool
 	roundTrip   time.Duration
 	speed       float64 // nodes per busy second
 	load        float64 // its recent busy share
 	sampled     time.Duration
-	sample      payload.Effort
+	sample      wire.Effort
 
 	search *search
 	plan   []*ticket
@@ -100,7 +99,7 @@ func (m *member) measureTrip(trip time.Duration) {
 	}
 }
 
-func (s *Scheduler) measureSpeed(m *member, vitals *payload.Vitals, known bool) {
+func (s *Scheduler) measureSpeed(m *member, vitals *wire.Vitals, known bool) {
 	now := vitals.Effort
 	if known {
 		s.totals.Effort.Add(now.Since(m.vitals.Effort))
@@ -214,7 +213,7 @@ func (s *Scheduler) post(m *member) {
 		if p := q.partOf(m); p != nil {
 			plan.Searches = append(plan.Searches, q.id)
 			if (missed || !p.informed) && q == m.search {
-				plan.Roots = append(plan.Roots, payload.Root{Search: q.id, Setup: q.Setup})
+				plan.Roots = append(plan.Roots, wire.Root{Search: q.id, Setup: q.Setup})
 			}
 		}
 	}

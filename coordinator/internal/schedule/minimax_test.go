@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/testenv/toy"
+	"brethren/internal/testkit/toy"
 )
 
 // splitFinely makes even the toy's small trees worth splitting.

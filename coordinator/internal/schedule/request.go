@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
 )
 
 // Priority orders searches. A higher one takes the workers of a lower, which
@@ -87,7 +87,7 @@ type Report struct {
 	HashFull    int // thousandths
 	CurrentMove game.Move
 	Workers     []Contribution
-	Hash        payload.Traffic
+	Hash        wire.Traffic
 
 	Engine string // another engine that did the search
 	Answer []byte
@@ -103,7 +103,7 @@ type Contribution struct {
 	Jobs    uint64
 	Busy    float64 // the share of the search's time
 	Behind  time.Duration
-	Traffic payload.Traffic
+	Traffic wire.Traffic
 }
 
 // Span is a time for which a worker had a job at the head of its plan.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
 	"brethren/wire"
 )
 
@@ -180,7 +179,7 @@ func TestAWholePositionEndsThoughItsLastResultIsShallower(t *testing.T) {
 	w.until("some depth", func() bool { return w.search(id).progress.Depth >= 4 })
 	shallow := w.search(id).progress
 	shallow.Depth = 2
-	m.results[m.running.ID], m.running = payload.Result{Job: m.running.ID, Progress: &shallow}, nil
+	m.results[m.running.ID], m.running = wire.Result{Job: m.running.ID, Progress: &shallow}, nil
 	if w.pass(time.Second); w.last(id).Kind != Result || w.last(id).Depth < 4 {
 		t.Errorf("last report %+v", w.last(id))
 	}

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
@@ -133,7 +132,7 @@ func (s *Scheduler) Receive(report *wire.Report) {
 	}
 }
 
-func (s *Scheduler) answer(m *member, result *payload.Result) {
+func (s *Scheduler) answer(m *member, result *wire.Result) {
 	for _, q := range s.searches {
 		if i := slices.IndexFunc(q.tickets, func(t *ticket) bool { return t.ID == result.Job }); i >= 0 {
 			q.answer(m, q.tickets[i], result)

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
 )
 
 // search is a Request in progress. While it is shallow, or has one worker, its
@@ -57,7 +57,7 @@ const (
 // part is a worker's tally for a search.
 type part struct {
 	member   *member
-	tally    payload.Tally
+	tally    wire.Tally
 	informed bool // of the set-up
 }
 
@@ -101,7 +101,7 @@ func (q *search) enrol(m *member) {
 	}
 }
 
-func (q *search) tally(m *member, tally payload.Tally) {
+func (q *search) tally(m *member, tally wire.Tally) {
 	// A worker that was forgotten and came back goes on with its old tally.
 	q.parts = slices.DeleteFunc(q.parts, func(p *part) bool { return p.member != m && p.member.Incarnation == m.Incarnation })
 	if p := q.partOf(m); p != nil {
@@ -109,7 +109,7 @@ func (q *search) tally(m *member, tally payload.Tally) {
 	}
 }
 
-func (q *search) effort() (total payload.Effort) {
+func (q *search) effort() (total wire.Effort) {
 	for _, p := range q.parts {
 		total.Add(p.tally.Effort)
 	}
@@ -117,7 +117,7 @@ func (q *search) effort() (total payload.Effort) {
 }
 
 // answer takes in a result for a live ticket. The first one wins.
-func (q *search) answer(m *member, t *ticket, result *payload.Result) {
+func (q *search) answer(m *member, t *ticket, result *wire.Result) {
 	if !q.scheduler.ready(m) || slices.Contains(q.refused, m) {
 		return
 	}
@@ -165,7 +165,7 @@ func (q *search) takeOutcome(m *member, t *ticket, outcome *split.Outcome) {
 
 // takeProgress follows a worker that deepens the whole position. Of several,
 // the first to reach a depth leads.
-func (q *search) takeProgress(m *member, result *payload.Result) {
+func (q *search) takeProgress(m *member, result *wire.Result) {
 	progress, event := *result.Progress, split.Quiet
 	switch {
 	case progress.Depth > q.progress.Depth:

@@ -4,12 +4,12 @@ import (
 	"math"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
+	"brethren/wire"
 )
 
 // sharing sets what the search's workers tell each other.
-func (q *search) sharing() payload.Sharing {
-	sharing := payload.Sharing{FlushNodes: maxFlushNodes}
+func (q *search) sharing() wire.Sharing {
+	sharing := wire.Sharing{FlushNodes: maxFlushNodes}
 	if q.alone() {
 		return sharing
 	}

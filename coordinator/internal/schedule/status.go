@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
 	"brethren/wire"
 )
 
@@ -23,7 +22,7 @@ type Status struct {
 type Totals struct {
 	Searches                               uint64
 	JobsIssued, JobsFinished, JobsReissued uint64
-	Effort                                 payload.Effort
+	Effort                                 wire.Effort
 }
 
 // WorkerStatus is how a worker stands.
@@ -39,7 +38,7 @@ type WorkerStatus struct {
 	Speed         float64 // nodes per second when it is busy
 	Busy          float64 // its share of the time, lately
 	RoundTrip     time.Duration
-	payload.Vitals
+	wire.Vitals
 }
 
 // SearchStatus is how a search stands.

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"brethren/internal/game"
-	"brethren/internal/payload"
-	"brethren/internal/split"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
 )
 
 // ticket is a job with the workers that are on it.
 type ticket struct {
-	payload.Job
+	wire.Job
 	search *search
 	job    *split.Job // nil for a whole position or a question
 	dead   bool
@@ -23,11 +23,11 @@ type ticket struct {
 	started time.Duration
 }
 
-func (q *search) issue(job payload.Job) *ticket {
+func (q *search) issue(job wire.Job) *ticket {
 	s := q.scheduler
 	s.lastJob++
 	s.totals.JobsIssued++
-	job.ID, job.Search, job.Priority = s.lastJob, q.id, int(q.Priority)
+	job.ID, job.Search = s.lastJob, q.id
 	job.Sharing = q.sharing()
 	if q.Limits.Nodes > 0 && !q.alone() && len(q.crew) > 1 {
 		job.ReportNodes = q.Limits.Nodes/nodeReports + 1
@@ -40,7 +40,7 @@ func (q *search) issue(job payload.Job) *ticket {
 // issueWhole makes a job of the whole position, from where the search stands.
 func (q *search) issueWhole() *ticket {
 	if q.Question != nil {
-		return q.issue(payload.Job{Question: q.Question})
+		return q.issue(wire.Job{Question: q.Question})
 	}
 	limits := q.Limits
 	if !q.alone() {
@@ -52,10 +52,10 @@ func (q *search) issueWhole() *ticket {
 	if limits.Time > 0 {
 		limits.Time = max(limits.Time-q.elapsed, 1)
 	}
-	return q.issue(payload.Job{Whole: &payload.Whole{Moves: q.Moves, MultiPV: q.MultiPV, Limits: limits, From: q.progress, Alone: q.alone()}})
+	return q.issue(wire.Job{Whole: &wire.Whole{Moves: q.Moves, MultiPV: q.MultiPV, Limits: limits, From: q.progress, Alone: q.alone()}})
 }
 
-func (t *ticket) jobFor(m *member) payload.Job {
+func (t *ticket) jobFor(m *member) wire.Job {
 	job := t.Job
 	if job.Lane = m.lane; t != m.plan[0] {
 		job.Lane = t.lanes + t.queued - 1
@@ -69,7 +69,7 @@ func (q *search) syncTickets() {
 	q.kill(func(t *ticket) bool { return !slices.Contains(jobs, t.job) })
 	// The tree keeps its jobs in order, and adds new ones at the end.
 	for _, job := range jobs[len(q.tickets):] {
-		q.issue(payload.Job{Work: &job.Work}).job = job
+		q.issue(wire.Job{Work: &job.Work}).job = job
 	}
 }
 
@@ -86,7 +86,7 @@ func (q *search) dropTickets() {
 	q.deepening = nil
 }
 
-func (t *ticket) check(result *payload.Result) error {
+func (t *ticket) check(result *wire.Result) error {
 	switch {
 	case result.Error != "":
 		return errors.New(result.Error)

@@ -10,10 +10,9 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/payload"
-	"brethren/internal/split"
-	"brethren/internal/testenv/toy"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
+	"brethren/internal/testkit/toy"
 	"brethren/wire"
 )
 
@@ -142,11 +141,11 @@ type modelWorker struct {
 	dead    bool
 
 	performer split.Performer
-	jobs      []payload.Job
-	results   map[uint64]payload.Result
+	jobs      []wire.Job
+	results   map[uint64]wire.Result
 	setups    map[uint64]*game.Setup
 	nodes     map[uint64]uint64
-	running   *payload.Job
+	running   *wire.Job
 }
 
 func (w *world) hire(count int, perNode time.Duration, evaluator string) (hired []*modelWorker) {
@@ -156,11 +155,11 @@ func (w *world) hire(count int, perNode time.Duration, evaluator string) (hired 
 			w.t.Fatal(err)
 		}
 		w.t.Cleanup(table.Close)
-		host := job.NewHost(table)
+		host := share.NewHost(table)
 		m := &modelWorker{
 			world: w, perNode: perNode, performer: split.Performer{Searcher: toy.Engine(evaluator).NewSearcher(host), Host: host},
 			report:  wire.Report{Version: wire.Version, Worker: fmt.Sprint("w", len(w.workers)), Incarnation: w.random.Uint64(), Evaluator: evaluator, Threads: 1},
-			results: map[uint64]payload.Result{}, setups: map[uint64]*game.Setup{}, nodes: map[uint64]uint64{},
+			results: map[uint64]wire.Result{}, setups: map[uint64]*game.Setup{}, nodes: map[uint64]uint64{},
 		}
 		w.workers[m.report.Worker] = m
 		m.beat()
@@ -181,7 +180,7 @@ func (m *modelWorker) tell() {
 	m.report.Seq++
 	report := m.report
 	report.Idle = m.running == nil
-	report.Vitals = &payload.Vitals{Effort: payload.Effort{Counts: job.Counts{Nodes: report.Seq * 100}, Busy: time.Duration(report.Seq) * 100 * m.perNode}}
+	report.Vitals = &wire.Vitals{Effort: wire.Effort{Counts: game.Counts{Nodes: report.Seq * 100}, Busy: time.Duration(report.Seq) * 100 * m.perNode}}
 	for _, j := range m.jobs {
 		if result, ok := m.results[j.ID]; ok {
 			report.Results = append(report.Results, result)
@@ -189,7 +188,7 @@ func (m *modelWorker) tell() {
 	}
 	for id := range m.world.lastID + 1 {
 		if m.setups[id] != nil {
-			report.Tallies = append(report.Tallies, payload.Tally{Search: id, Effort: payload.Effort{Counts: job.Counts{Nodes: m.nodes[id]}}})
+			report.Tallies = append(report.Tallies, wire.Tally{Search: id, Effort: wire.Effort{Counts: game.Counts{Nodes: m.nodes[id]}}})
 		}
 	}
 	send(m.world, &report, func(report *wire.Report) {
@@ -210,7 +209,7 @@ func (m *modelWorker) follow(plan *wire.Plan) {
 }
 
 func (m *modelWorker) work() {
-	i := slices.IndexFunc(m.jobs, func(j payload.Job) bool { result, ok := m.results[j.ID]; return !ok || result.Interim })
+	i := slices.IndexFunc(m.jobs, func(j wire.Job) bool { result, ok := m.results[j.ID]; return !ok || result.Interim })
 	switch {
 	case i < 0:
 		m.running = nil
@@ -228,8 +227,8 @@ func (m *modelWorker) work() {
 }
 
 // do works on a job until it has something to say: for a whole position, an iteration.
-func (m *modelWorker) do(j *payload.Job, deepening *split.Deepening, budget *split.Budget) {
-	result := payload.Result{Job: j.ID}
+func (m *modelWorker) do(j *wire.Job, deepening *split.Deepening, budget *split.Budget) {
+	result := wire.Result{Job: j.ID}
 	m.performer.Host.Begin(nil)
 	perform := func(work *split.Work) (split.Outcome, error) { return m.performer.Perform(work, j.Lane) }
 	err := m.performer.Searcher.SetRoot(m.setups[j.Search])

@@ -20,7 +20,7 @@ import (
 	"go.uber.org/goleak"
 
 	"brethren/internal/cluster/secret"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

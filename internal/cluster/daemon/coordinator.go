@@ -18,8 +18,8 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/cluster/gossip"
+	"brethren/internal/cluster/metrics"
 	"brethren/internal/cluster/secret"
-	"brethren/internal/metrics"
 	"brethren/wire"
 )
 

@@ -19,7 +19,7 @@ import (
 	"brethren/internal/cluster/broker"
 	"brethren/internal/cluster/gossip"
 	"brethren/internal/cluster/machine"
-	"brethren/internal/metrics"
+	"brethren/internal/cluster/metrics"
 	"brethren/wire"
 	"brethren/worker"
 )

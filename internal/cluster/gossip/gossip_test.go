@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"brethren/internal/cluster/secret"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func config(self Member, password string) Config {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"brethren/internal/chess"
-	"brethren/internal/epd"
+	"brethren/internal/chess/epd"
 )
 
 // Read returns a book's positions in order. Each has a legal move.

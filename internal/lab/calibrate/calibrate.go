@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
-	"brethren/internal/pgn"
-	"brethren/internal/wdl"
+	"brethren/internal/chess/pgn"
+	"brethren/internal/chess/wdl"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"brethren/internal/wdl"
+	"brethren/internal/chess/wdl"
 )
 
 func TestFitFindsTheModelThatMadeTheResults(t *testing.T) {

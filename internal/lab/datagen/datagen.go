@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/samples"
-	"brethren/internal/nnue"
-	"brethren/internal/uciclient"
 )
 
 // Config describes a run.

@@ -10,10 +10,10 @@ import (
 	"go.uber.org/goleak"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
 	"brethren/internal/lab/samples"
-	"brethren/internal/nnue"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"brethren/internal/chess"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
-	"brethren/internal/uciclient"
 )
 
 // line is a labeller's score for the side to move, with the moves that earn it.

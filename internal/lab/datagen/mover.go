@@ -6,8 +6,8 @@ import (
 	"sort"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
-	"brethren/internal/nnue"
 )
 
 // mover plays plausible moves for a small part of a label's cost: one ply and the

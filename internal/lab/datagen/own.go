@@ -6,8 +6,9 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/split"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
 	"brethren/search"
 )
 
@@ -17,7 +18,7 @@ const ownTableBytes = 4 << 20
 type ownLabeller struct {
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *job.Host
+	host     *share.Host
 	searcher job.Searcher
 	task     split.Task
 }
@@ -35,7 +36,7 @@ func startOwnLabeller(config *Config) (*ownLabeller, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := job.NewHost(table)
+	host := share.NewHost(table)
 	task := split.Task{MultiPV: config.Lines, Limits: game.Limits{Depth: game.Depth(min(config.Depth, int(game.MaxDepth))), Nodes: config.Nodes}}
 	return &ownLabeller{engine, table, host, engine.NewSearcher(host), task}, nil
 }

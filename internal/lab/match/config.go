@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"brethren/internal/chess"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/elo"
-	"brethren/internal/uciclient"
 )
 
 // Config describes a match. Results are told from the first player's side.

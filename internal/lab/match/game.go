@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"brethren/internal/chess"
-	"brethren/internal/pgn"
-	"brethren/internal/uciclient"
+	"brethren/internal/chess/pgn"
+	"brethren/internal/engines/uciclient"
 )
 
 // Termination is how a game ended, in the words of PGN's tag.

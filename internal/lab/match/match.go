@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"brethren/internal/chess/pgn"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/elo"
-	"brethren/internal/pgn"
-	"brethren/internal/uciclient"
 )
 
 type match struct {

@@ -13,10 +13,10 @@ import (
 	"go.uber.org/goleak"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/pgn"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/elo"
-	"brethren/internal/pgn"
-	"brethren/internal/testenv"
-	"brethren/internal/uciclient"
+	"brethren/internal/testkit/testenv"
 )
 
 // The test binary plays the engines, with the habit that its argument names.

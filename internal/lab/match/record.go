@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"brethren/internal/pgn"
+	"brethren/internal/chess/pgn"
 )
 
 const event = "brethren-lab match"

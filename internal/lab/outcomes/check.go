@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/recognize"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
 	"brethren/internal/lab/endings"
-	"brethren/internal/recognize"
-	"brethren/internal/syzygy"
 )
 
 // Materials lists all material of up to four men, and the five-man endings that

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"brethren/internal/chess"
-	"brethren/internal/epd"
+	"brethren/internal/chess/epd"
+	"brethren/internal/chess/recognize"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
-	"brethren/internal/recognize"
-	"brethren/internal/uciclient"
 	"brethren/search"
 )
 

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/syzygy"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
-	"brethren/internal/swindle"
-	"brethren/internal/syzygy"
-	"brethren/internal/testenv"
-	"brethren/internal/uciclient"
+	"brethren/internal/game/swindle"
+	"brethren/internal/testkit/testenv"
 )
 
 func TestRecognizersAgreeWithTheTables(t *testing.T) {

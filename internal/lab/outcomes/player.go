@@ -7,11 +7,12 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/chess"
+	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/split"
-	"brethren/internal/swindle"
-	"brethren/internal/uciclient"
+	"brethren/internal/game/job"
+	"brethren/internal/game/swindle"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
 	"brethren/search"
 )
 
@@ -31,7 +32,7 @@ type own struct {
 
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *job.Host
+	host     *share.Host
 	searcher job.Searcher
 	studying sync.Mutex
 }
@@ -46,7 +47,7 @@ func newOwn(config search.Config, limits game.Limits) (*own, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := job.NewHost(table)
+	host := share.NewHost(table)
 	return &own{limits: limits, engine: engine, table: table, host: host, searcher: engine.NewSearcher(host)}, nil
 }
 
@@ -90,7 +91,7 @@ func (o *own) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
 	return choice.Lines[0].PV[0], err
 }
 
-func (o *own) study(_ context.Context, question []byte) ([]byte, job.Counts, error) {
+func (o *own) study(_ context.Context, question []byte) ([]byte, game.Counts, error) {
 	o.studying.Lock()
 	defer o.studying.Unlock()
 	o.host.Begin(nil)

@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/recognize"
+	"brethren/internal/chess/syzygy"
 	"brethren/internal/game"
-	"brethren/internal/recognize"
-	"brethren/internal/swindle"
-	"brethren/internal/syzygy"
+	"brethren/internal/game/swindle"
 	"brethren/search"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"brethren/internal/nnue"
+	"brethren/internal/chess/nnue"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"brethren/internal/chess/nnue"
 	"brethren/internal/lab/samples"
-	"brethren/internal/nnue"
 )
 
 // pass is one thread's way through the network, forwards and back.

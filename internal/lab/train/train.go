@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"brethren/internal/chess/nnue"
 	"brethren/internal/lab/samples"
-	"brethren/internal/nnue"
 )
 
 const (

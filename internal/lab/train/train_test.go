@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"brethren/internal/chess"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/lab/samples"
-	"brethren/internal/nnue"
 )
 
 // randomGames returns positions of random play, labelled by a fifth of their material.

@@ -10,17 +10,18 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
+	"brethren/internal/parallel/split"
 	"brethren/internal/shogi/board"
 	"brethren/internal/shogi/variant"
-	"brethren/internal/split"
-	"brethren/internal/testenv"
+	"brethren/internal/testkit/testenv"
 )
 
 // player is one thread with a table of its own.
 type player struct {
 	job.Searcher
-	host  *job.Host
+	host  *share.Host
 	table *hashtable.Table
 }
 
@@ -31,7 +32,7 @@ func newPlayer(t testing.TB) *player {
 		t.Fatal(err)
 	}
 	t.Cleanup(table.Close)
-	host := job.NewHost(table)
+	host := share.NewHost(table)
 	return &player{Engine{}.NewSearcher(host), host, table}
 }
 

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 	"brethren/internal/shogi/board"
 	"brethren/internal/shogi/variant"
 )
@@ -18,11 +19,11 @@ type Engine struct{}
 func (Engine) Evaluator() string { return "shogi-1" }
 
 // NewSearcher is cheap: a searcher gets its tables with its first root.
-func (Engine) NewSearcher(host *job.Host) job.Searcher { return &searcher{host: host} }
+func (Engine) NewSearcher(host *share.Host) job.Searcher { return &searcher{host: host} }
 
 // searcher is one thread's search.
 type searcher struct {
-	host  *job.Host
+	host  *share.Host
 	board *board.Board
 	evaluator
 

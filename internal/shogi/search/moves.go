@@ -4,7 +4,8 @@ import (
 	"math/bits"
 
 	"brethren/internal/game"
-	"brethren/internal/job"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 	"brethren/internal/shogi/board"
 )
 
@@ -77,7 +78,7 @@ func (s *searcher) tryChild(n *node, child job.Child, mayWait bool) (over bool) 
 	if !s.host.Port.Shares(n.depth) {
 		return s.weigh(n, child.Move, s.searchChild(n, child))
 	}
-	turn := job.Turn{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
+	turn := share.Turn{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
 	score, scored := s.host.Share(turn, func() (game.Score, bool) {
 		pastDraws := s.pastDraws
 		score := s.searchChild(n, child)

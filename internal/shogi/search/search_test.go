@@ -9,8 +9,8 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/game"
-	"brethren/internal/job"
-	"brethren/internal/share"
+	"brethren/internal/game/job"
+	"brethren/internal/parallel/share"
 	"brethren/internal/shogi/board"
 	"brethren/internal/shogi/variant"
 )

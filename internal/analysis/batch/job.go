@@ -1,0 +1,152 @@
+package batch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"brethren/internal/api"
+	"brethren/internal/game/variants"
+)
+
+// Job is a file, and what is wanted of it.
+type Job struct {
+	Name  string        // for messages
+	Input io.ReadSeeker // PGN or EPD, as its owner's program saved it
+	// Search has the limits and settings for each position.
+	Search    api.Request
+	JSON      bool
+	Last      bool          // only each game's current position
+	TotalTime time.Duration // for the whole file
+
+	// These may be nil. They are called on the goroutine that runs the job.
+	OnProgress func(api.Progress)
+	OnFault    func(error)      // a game or line that was copied through
+	OnWrite    func()           // before Stream writes, as it may share a terminal
+	OnWait     func(why string) // no worker is free for the file
+}
+
+// Summary counts what the output holds.
+type Summary struct {
+	Items     int // games or records that were analysed
+	Positions int
+	Faults    int // games or lines that were copied through
+}
+
+// Validate refuses settings that make no sense for a file.
+func (j *Job) Validate() error {
+	switch search := j.Search; {
+	case search.Infinite || search.Ponder || search.Clock != nil:
+		return api.Invalidf("each position of a file needs a limit: give --time, --depth, --nodes or --total-time")
+	case len(search.Moves)+len(search.SearchMoves)+len(search.Exclude) > 0:
+		return api.Invalidf("--moves, --searchmoves and --exclude are for one position, not for a file")
+	case j.TotalTime < 0:
+		return api.Invalidf("--total-time must not be negative")
+	}
+	_, _, err := variants.Read(j.Search.Position) // or a bad variant would be every line's fault
+	return err
+}
+
+// Stream analyses the file into w.
+func (j *Job) Stream(ctx context.Context, cluster api.Cluster, w io.Writer) (Summary, error) {
+	return j.run(ctx, cluster, func() (output, error) { return stream{w, j.OnWrite}, nil })
+}
+
+// Existing says what to do about an output file that is already there.
+type Existing int
+
+// The choices.
+const (
+	Refuse Existing = iota
+	Resume
+	Overwrite
+)
+
+// ErrFinished says that an output was to be resumed, but has no work left.
+var ErrFinished = errors.New("there is nothing to resume")
+
+// Save analyses the file into another, which can be resumed until it is finished.
+func (j *Job) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
+	return j.run(ctx, cluster, func() (output, error) {
+		sum, err := j.checksum()
+		if err != nil {
+			return nil, err
+		}
+		return openJournal(path, existing, header{Version: journalVersion, Input: sum, Settings: j.settings()})
+	})
+}
+
+// settings are all that a resumed run must share with the first.
+func (j *Job) settings() settings {
+	s := j.Search
+	return settings{
+		Limits: s.Limits, TotalTimeMS: j.TotalTime.Milliseconds(), JSON: j.JSON, Last: j.Last,
+		MultiPV: max(1, s.MultiPV), Contempt: s.Contempt, Chess960: s.Chess960, Variant: s.Variant,
+		Swindle: strings.TrimPrefix(s.Swindle, "off"), Mistakes: strings.TrimPrefix(s.Mistakes, "plausible"),
+	}
+}
+
+func (j *Job) run(ctx context.Context, cluster api.Cluster, open func() (output, error)) (Summary, error) {
+	if err := j.Validate(); err != nil {
+		return Summary{}, err
+	}
+	total, err := j.count(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	out, err := open()
+	if err != nil {
+		return Summary{}, err
+	}
+	summary, err := spread(ctx, j, cluster, out, total)
+	if err = cmp.Or(err, out.close(err == nil)); err == nil && total == 0 {
+		err = api.Invalidf("%s has no game or position that can be analysed", j.Name)
+	}
+	return summary, err
+}
+
+// RunDetached analyses a request's file into dir/output. Called again after an
+// interruption, it goes on from what the folder holds.
+func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, dir string, progress func(api.Progress)) error {
+	file := request.File
+	job := Job{
+		Name: file.Name, Input: bytes.NewReader(file.Content), Search: request, JSON: file.JSON, Last: file.Last,
+		TotalTime: time.Duration(file.TotalTimeMS) * time.Millisecond, OnProgress: progress,
+	}
+	_, err := job.Save(ctx, cluster, filepath.Join(dir, "output"), Resume)
+	if errors.Is(err, ErrFinished) {
+		return nil
+	}
+	return err
+}
+
+// Check reads the whole file without searching, and reports its faults.
+func (j *Job) Check(ctx context.Context) error {
+	if err := j.Validate(); err != nil {
+		return err
+	}
+	usable := false
+	for it, err := range j.items() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if usable = usable || len(it.positions) > 0; it.fault != nil {
+			j.fault(it.fault)
+		}
+	}
+	if !usable {
+		return api.Invalidf("%s has no game or position that can be analysed", j.Name)
+	}
+	return nil
+}
+
+func (j *Job) fault(err error) {
+	if j.OnFault != nil {
+		j.OnFault(err)
+	}
+}

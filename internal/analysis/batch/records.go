@@ -1,0 +1,84 @@
+package batch
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+
+	"brethren/internal/api"
+	"brethren/internal/chess/epd"
+	"brethren/internal/game/variants"
+)
+
+// records reads the input as EPD, or a list of FENs.
+func (j *Job) records() func() (item, error) {
+	reader := epd.NewReader(j.Input)
+	reader.KeepComments = true
+	return func() (item, error) {
+		record, err := reader.Next()
+		var fault *epd.Error
+		if err != nil && !errors.As(err, &fault) {
+			return item{}, err
+		}
+		if record.Position == "" {
+			return j.copied(record.Line, record.Text+"\n", err), nil
+		}
+		position := j.Search.Position
+		position.FEN = record.FEN()
+		if _, _, err := variants.Read(position); err != nil {
+			return j.copied(record.Line, record.Text+"\n", &epd.Error{Line: record.Line, Err: err}), nil
+		}
+		return item{line: record.Line, positions: []api.Position{position}, render: func(results []api.Report) string {
+			if j.JSON {
+				return jsonLine(result{Report: results[0], Line: record.Line, Name: record.Value("id")})
+			}
+			return annotateRecord(record, results[0]).String() + "\n"
+		}}, nil
+	}
+}
+
+// annotateRecord leaves a dm that the file came with, unless it has its own to give.
+func annotateRecord(record epd.Record, report api.Report) epd.Record {
+	record.Delete("ce")
+	record.Delete("pv")
+	record.Set("acd", strconv.Itoa(report.Depth))
+	record.Set("acn", strconv.FormatUint(report.Nodes, 10))
+	if score := scoreOf(report); score.Mate {
+		record.Set("dm", strconv.Itoa(score.Value))
+	} else {
+		record.Set("ce", strconv.Itoa(score.Value))
+	}
+	if len(report.Lines) > 0 {
+		record.Set("pv", report.Lines[0].SAN...)
+	}
+	record.Set("Engine", engineOf(report)) // EPD keeps capitals for a program's own codes
+	return record
+}
+
+// scoreOf is a result's score for the side to move, also where the game is over.
+func scoreOf(report api.Report) api.Score {
+	if len(report.Lines) == 0 {
+		return api.Score{Mate: report.Outcome == api.Checkmate}
+	}
+	return report.Lines[0].Score
+}
+
+func engineOf(report api.Report) string { return cmp.Or(report.Engine, "Brethren") }
+
+// result is a position's line of JSON: the report, and its place in the file.
+type result struct {
+	api.Report
+	Line int    `json:"line"`
+	Name string `json:"name,omitempty"`
+	*inGame
+}
+
+func jsonLine(value any) string {
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain structs, into memory
+	return line.String()
+}

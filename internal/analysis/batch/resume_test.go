@@ -1,0 +1,138 @@
+package batch_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"brethren/internal/analysis/batch"
+	"brethren/internal/api"
+	"brethren/internal/testkit/testenv"
+)
+
+const games, positionsEach = 40, 3
+
+func manyGames() string {
+	var text strings.Builder
+	for round := range games {
+		fmt.Fprintf(&text, "[Round \"%d\"]\n\n1. e4 e5 *\n\n", round)
+	}
+	return text.String()
+}
+
+// interrupted leaves an output about half written.
+func interrupted(t *testing.T, on *watched, path string) {
+	t.Helper()
+	on.started.Store(0)
+	on.before = func(n int64, _ api.Request) error {
+		if n > games*positionsEach*2/3 {
+			return errors.New("the lights went out")
+		}
+		return nil
+	}
+	if _, err := jobFor(manyGames()).Save(t.Context(), on, path, batch.Overwrite); err == nil {
+		t.Fatal("the run was not interrupted")
+	}
+	on.started.Store(0)
+	on.before = nil
+}
+
+func wantFinished(t *testing.T, path string) {
+	t.Helper()
+	text := string(testenv.Must(os.ReadFile(path)))
+	rounds := regexp.MustCompile(`\[Round "(\d+)"\]`).FindAllStringSubmatch(text, -1)
+	if len(rounds) != games || strings.Count(text, "[%eval") != 2*games || strings.Contains(text, "torn") {
+		t.Fatalf("got:\n%s", text)
+	}
+	for i, round := range rounds {
+		if round[1] != fmt.Sprint(i) {
+			t.Fatalf("round %s is in place %d", round[1], i)
+		}
+	}
+	if left := testenv.Must(os.ReadDir(filepath.Dir(path))); len(left) != 1 {
+		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func edit(path string, change func(string) string) {
+	if err := os.WriteFile(path, []byte(change(string(testenv.Must(os.ReadFile(path))))), 0o644); err != nil {
+		panic(err)
+	}
+}
+
+func TestResumeGoesOnFromWhatWasWritten(t *testing.T) {
+	on, path := startCluster(t), filepath.Join(t.TempDir(), "out.pgn")
+	tear, cut := func(s string) string { return s + "torn" }, func(s string) string { return s[:len(s)-5] }
+	for name, crash := range map[string]func(){
+		"whole":        func() {},
+		"torn writes":  func() { edit(path, tear); edit(path+batch.JournalSuffix, tear) },
+		"short output": func() { edit(path, cut) },
+	} {
+		interrupted(t, on, path)
+		written := strings.Count(string(testenv.Must(os.ReadFile(path))), "[Round")
+		crash()
+		summary, err := jobFor(manyGames()).Save(t.Context(), on, path, batch.Resume)
+		redone := int(on.started.Load())/positionsEach - (games - written)
+		if err != nil || summary.Items != games || redone != 0 && name != "short output" || redone >= written {
+			t.Errorf("%s: %+v, %v, with %d of %d games done again", name, summary, err, redone, written)
+		}
+		wantFinished(t, path)
+	}
+}
+
+func TestAnOutputIsNotHarmed(t *testing.T) {
+	on, path := startCluster(t), filepath.Join(t.TempDir(), "out.pgn")
+	refused := func(job *batch.Job, existing batch.Existing, want string) {
+		t.Helper()
+		before := string(testenv.Must(os.ReadFile(path)))
+		_, err := job.Save(t.Context(), on, path, existing)
+		if api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) || string(testenv.Must(os.ReadFile(path))) != before {
+			t.Errorf("got %v, want %s and the file unchanged", err, want)
+		}
+	}
+	interrupted(t, on, path)
+	deeper := jobFor(manyGames())
+	deeper.Search.Depth++
+	refused(jobFor(manyGames()), batch.Refuse, "is an unfinished analysis")
+	refused(jobFor(manyGames()+"1. d4 *"), batch.Resume, "another input")
+	refused(deeper, batch.Resume, `other settings: {"depth":4`)
+	careless := jobFor(manyGames())
+	careless.Search.Mistakes = "any"
+	refused(careless, batch.Resume, "other settings")
+	edit(path, func(s string) string { return "{ my note } " + s })
+	refused(jobFor(manyGames()), batch.Resume, "has been changed")
+	edit(path+batch.JournalSuffix, func(s string) string { return strings.Replace(s, `resume":1`, `resume":2`, 1) })
+	refused(jobFor(manyGames()), batch.Resume, "has version 2")
+
+	second := jobFor(manyGames())
+	second.OnProgress = func(progress api.Progress) {
+		if progress.Done == 1 {
+			refused(jobFor(manyGames()), batch.Overwrite, "another analysis is writing")
+		}
+	}
+	testenv.Must(second.Save(t.Context(), on, path, batch.Overwrite))
+	refused(jobFor(manyGames()), batch.Refuse, "exists")
+	refused(jobFor(manyGames()), batch.Resume, "nothing to resume")
+	wantFinished(t, path)
+}
+
+func TestADetachedFileSurvivesRestarts(t *testing.T) {
+	on, dir := startCluster(t), t.TempDir()
+	interrupted(t, on, filepath.Join(dir, "output"))
+	request := jobFor("").Search
+	request.Detach, request.File = true, &api.File{Name: "games.pgn", Content: []byte(manyGames())}
+	var last api.Progress
+	for range 2 {
+		if err := batch.RunDetached(t.Context(), on, request, dir, func(p api.Progress) { last = p }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if total := games * positionsEach; last != (api.Progress{Done: total, Total: total}) || int(on.started.Load()) >= total {
+		t.Errorf("%+v after %d searches", last, on.started.Load())
+	}
+	wantFinished(t, filepath.Join(dir, "output"))
+}

@@ -1,0 +1,22 @@
+package syzygy
+
+import (
+	"testing"
+
+	"brethren/internal/chess"
+	"brethren/internal/lab/endings"
+	"brethren/internal/testkit/testenv"
+)
+
+func BenchmarkWDL(b *testing.B) {
+	tables, _ := open(b, testenv.Data(b, "syzygy/tables"))
+	var positions []chess.Position
+	for family := range endings.Families("KNNvKN", false) {
+		if positions = append(positions, family[0]); len(positions) == 1<<17 {
+			break
+		}
+	}
+	for i := 0; b.Loop(); i++ {
+		tables.WDL(&positions[i%len(positions)])
+	}
+}

@@ -1,0 +1,54 @@
+package delegate
+
+import (
+	"context"
+	"log/slog"
+	"strconv"
+
+	"brethren/internal/engines/uciclient"
+)
+
+// Config says which engine to run, and how.
+type Config struct {
+	Path    string
+	Options []string // NAME=VALUE; they win over Threads and Hash
+	Threads int      // zero leaves the engine's default
+	Hash    int64    // in bytes; zero leaves the engine's default
+	Logger  *slog.Logger
+}
+
+// launch starts the engine and waits until it is ready.
+func launch(ctx context.Context, config Config) (*uciclient.Engine, error) {
+	engine, err := uciclient.Start(ctx, uciclient.Config{Path: config.Path})
+	if err != nil {
+		return nil, err
+	}
+	if err := configure(ctx, engine, config); err != nil {
+		engine.Close()
+		return nil, err
+	}
+	return engine, nil
+}
+
+func configure(ctx context.Context, engine *uciclient.Engine, config Config) error {
+	var options []uciclient.Option
+	if config.Threads > 0 && engine.HasOption("Threads") {
+		options = append(options, uciclient.Option{Name: "Threads", Value: strconv.Itoa(config.Threads)})
+	}
+	if config.Hash > 0 && engine.HasOption("Hash") {
+		options = append(options, uciclient.Option{Name: "Hash", Value: strconv.FormatInt(max(1, config.Hash>>20), 10)})
+	}
+	for _, text := range config.Options {
+		option, err := uciclient.ParseOption(text)
+		if err != nil {
+			return err
+		}
+		options = append(options, option)
+	}
+	for _, option := range options {
+		if err := engine.SetOption(option.Name, option.Value); err != nil {
+			return err
+		}
+	}
+	return engine.Ready(ctx)
+}

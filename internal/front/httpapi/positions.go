@@ -1,0 +1,106 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"brethren/internal/api"
+	"brethren/internal/chess/pgn"
+	"brethren/internal/game"
+	"brethren/internal/game/variants"
+)
+
+// maxReplayMoves bounds an answer, which has a FEN for each move.
+const maxReplayMoves = 2000
+
+type replayRequest struct {
+	api.Position
+	PGN string `json:"pgn,omitempty"` // instead of the FEN; the moves follow its main line
+}
+
+type replayBody struct {
+	Positions []step      `json:"positions"` // from the start
+	Legal     []namedMove `json:"legal"`     // in the last
+	Outcome   string      `json:"outcome,omitempty"`
+	Chess960  bool        `json:"chess960"`
+}
+
+// step is a position, and the move that led to it.
+type step struct {
+	FEN         string `json:"fen"`
+	WhiteToMove bool   `json:"white_to_move"`
+	MoveNumber  int    `json:"move_number"`
+	namedMove
+}
+
+type namedMove struct {
+	Move string `json:"move,omitempty"`
+	SAN  string `json:"san,omitempty"`
+}
+
+func nameMove(board game.Position, move game.Move) namedMove {
+	return namedMove{board.Coordinates(move), board.SAN(move)}
+}
+
+// replay gives a client with no rules of its own a game's positions and legal moves.
+func replay(w http.ResponseWriter, r *http.Request) error {
+	position, err := readReplay(w, r)
+	if err != nil {
+		return err
+	}
+	body := replayBody{Legal: []namedMove{}}
+	var last namedMove
+	add := func(board game.Position) {
+		body.Positions = append(body.Positions, step{board.FEN(), board.WhiteToMove(), board.MoveNumber(), last})
+	}
+	setup, board, err := variants.Replay(position, func(before game.Position, move game.Move) {
+		add(before)
+		last = nameMove(before, move)
+	})
+	if err != nil {
+		return err
+	}
+	add(board)
+	for _, move := range board.Moves() {
+		body.Legal = append(body.Legal, nameMove(board, move))
+	}
+	body.Outcome, body.Chess960 = variants.Outcome(board), setup.Chess960
+	return answer(w, body, nil)
+}
+
+func readReplay(w http.ResponseWriter, r *http.Request) (api.Position, error) {
+	var request replayRequest
+	err := readObject(w, r, &request)
+	if err == nil && request.PGN != "" {
+		fen, chess960, moves, err := pgn.MainLine(request.PGN)
+		if err != nil {
+			return request.Position, api.Invalidf("%w", err)
+		}
+		request.Position = api.Position{FEN: fen, Chess960: chess960 || request.Chess960, Moves: append(moves, request.Moves...)}
+	}
+	if len(request.Moves) > maxReplayMoves {
+		err = api.Invalidf("this route takes at most %d moves", maxReplayMoves)
+	}
+	return request.Position, err
+}
+
+type variantsBody struct {
+	Variants []variant `json:"variants"`
+}
+
+type variant struct {
+	Name   string            `json:"name"`
+	Title  string            `json:"title"`
+	Pieces map[string]string `json:"pieces"`
+}
+
+func listVariants(w http.ResponseWriter, _ *http.Request) error {
+	var body variantsBody
+	for _, name := range variants.Names() {
+		title, pieces, err := variants.Pieces(name)
+		if err != nil {
+			return err
+		}
+		body.Variants = append(body.Variants, variant{name, title, pieces})
+	}
+	return answer(w, body, nil)
+}

@@ -1,0 +1,112 @@
+package uci
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"brethren/internal/api"
+	"brethren/internal/game"
+	"brethren/internal/game/variants"
+)
+
+var errNoPosition = errors.New("the last position was rejected: send another")
+
+func (s *session) setPosition(text string) error {
+	fen, moves, err := parsePosition(text)
+	s.position, s.rejected = api.Position{FEN: fen, Moves: moves}, err != nil
+	if err == nil {
+		_, _, err = s.board()
+		s.rejected = err != nil
+	}
+	return err
+}
+
+// board returns the position, under the options now in force.
+func (s *session) board() (api.Position, game.Position, error) {
+	position := s.position
+	position.Chess960, position.Variant, position.Definition = s.options.chess960, s.options.variant, s.options.definition
+	if s.rejected {
+		return position, nil, errNoPosition
+	}
+	_, board, err := variants.Read(position)
+	return position, board, err
+}
+
+func (s *session) draw() error {
+	_, board, err := s.board()
+	if err == nil {
+		s.out.line("%s\nFen: %s", board.Diagram(), board.FEN())
+	}
+	return err
+}
+
+func (s *session) startGo(text string) {
+	began := time.Now()
+	command, err := parseGo(text)
+	if err != nil {
+		s.out.fault(err)
+	}
+	position, board, err := s.board()
+	if err == nil && command.perft != nil {
+		err = s.startPerft(board, *command.perft)
+	}
+	if err != nil {
+		s.out.fault(err)
+	}
+	switch {
+	case command.perft != nil:
+	case err != nil:
+		s.out.line("bestmove %s", noMove)
+	default:
+		t := newThought(s.request(position, board, command), began)
+		t.out, t.private, t.link = s.out, &s.private, s.connection()
+		t.board, t.showWDL = board, s.options.showWDL && variants.IsChess(position)
+		s.thought, s.last = t, t
+		go t.think()
+	}
+}
+
+func (s *session) request(position api.Position, board game.Position, command goCommand) api.Request {
+	o := s.options
+	request := api.Request{
+		Position: position, Limits: command.Limits, MultiPV: o.multiPV, SearchMoves: command.searchMoves,
+		Contempt: o.contempt, Playing: !o.analysing && !command.Infinite, Swindle: o.swindle, Mistakes: o.mistakes,
+		IgnoreFiftyMoves: !o.fiftyMoves, TablebaseDepth: o.probeDepth, Priority: api.Interactive,
+	}
+	if !variants.IsChess(position) && o.swindle != "off" {
+		s.out.info("Swindle works only in chess")
+		request.Swindle = ""
+	}
+	if request.Clock != nil {
+		request.Clock.OverheadMS = int64(o.overheadMS)
+	}
+	if request.Clock != nil || request.Playing && request.TimeMS > 0 {
+		request.Priority = api.Game
+	}
+	if s.loaded != nil && s.loaded.IsOf(position.Variant, board.FEN()) {
+		request.Resume = s.loaded.ResumeFor(&request)
+	}
+	s.loaded = nil
+	return request
+}
+
+func (s *session) startPerft(board game.Position, depth int) error {
+	if err := variants.CheckPerftDepth(depth); err != nil {
+		return err
+	}
+	t := newThought(api.Request{}, time.Now())
+	s.thought = t
+	go func() {
+		defer close(t.finished)
+		total, err := variants.Perft(t.stopping, board, depth, func(move string, leaves uint64) {
+			s.out.line("%s: %d", move, leaves)
+		})
+		if err != nil {
+			s.out.fault(fmt.Errorf("perft was stopped: %w", err))
+			return
+		}
+		s.out.line("\nNodes searched: %d", total)
+	}()
+	return nil
+}

@@ -1,0 +1,162 @@
+package uci
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"brethren/internal/api"
+	"brethren/internal/cluster/private"
+	"brethren/internal/game/variants"
+)
+
+const (
+	saveButton = "Save Analysis"
+	empty      = "<empty>"
+	megabyte   = 1 << 20
+)
+
+// options are the settings of the next search.
+type options struct {
+	multiPV, overheadMS, contempt, probeDepth int
+
+	ponder, chess960, showWDL, analysing, fiftyMoves bool
+
+	variant, definition, swindle, mistakes, analysisFile string
+}
+
+func defaultOptions() options {
+	return options{multiPV: 1, overheadMS: 20, probeDepth: 1, fiftyMoves: true, swindle: "off", mistakes: "plausible"}
+}
+
+// option is a line of the greeting, and what setoption does.
+type option struct {
+	name, declaration string
+	set               func(value string) error
+}
+
+func (s *session) optionTable() []option {
+	o, base, given := &s.options, defaultOptions(), s.config.Local
+	resize := func(name string, change func(*private.Config, int)) func(int) error {
+		return func(n int) error {
+			s.noteLocalOnly(name)
+			s.private.resize(func(config *private.Config) { change(config, n) })
+			return nil
+		}
+	}
+	reload := func(name string, change func(*private.Config, string)) func(string) error {
+		return func(path string) error {
+			s.noteLocalOnly(name)
+			return s.private.reload(func(config *private.Config) { change(config, path) })
+		}
+	}
+	return []option{
+		spin("Threads", given.Threads, 1, private.MaxThreads, resize("Threads", func(c *private.Config, n int) { c.Threads = n })),
+		spin("Hash", int(max(given.Hash/megabyte, 1)), 1, 1<<25, resize("Hash", func(c *private.Config, n int) { c.Hash = int64(n) * megabyte })),
+		button("Clear Hash", func() error { s.loaded = nil; return s.clear("Clear Hash") }),
+		spin("MultiPV", base.multiPV, 1, 500, store(&o.multiPV)),
+		check("Ponder", base.ponder, &o.ponder),
+		spin("Move Overhead", base.overheadMS, 0, 10_000, store(&o.overheadMS)),
+		check("UCI_Chess960", base.chess960, &o.chess960),
+		check("UCI_ShowWDL", base.showWDL, &o.showWDL),
+		check("UCI_AnalyseMode", base.analysing, &o.analysing),
+		{"UCI_Variant", comboDeclaration(variants.Names()), s.setVariant},
+		text("SyzygyPath", given.SyzygyPath, reload("SyzygyPath", func(c *private.Config, path string) { c.SyzygyPath = path })),
+		check("Syzygy50MoveRule", base.fiftyMoves, &o.fiftyMoves),
+		spin("SyzygyProbeDepth", base.probeDepth, 1, 100, store(&o.probeDepth)),
+		text("EvalFile", given.EvalFile, reload("EvalFile", func(c *private.Config, path string) { c.EvalFile = path })),
+		spin("Contempt", base.contempt, -api.MaxContempt, api.MaxContempt, store(&o.contempt)),
+		combo("Swindle", &o.swindle, "off", "safe", "bold", "model"),
+		combo("Mistakes", &o.mistakes, "plausible", "any"),
+		spin("Workers", given.Workers, 1, private.MaxWorkers, resize("Workers", func(c *private.Config, n int) { c.Workers = n })),
+		text("Connect", s.config.Client.Address, s.connect),
+		text("Analysis File", "", store(&o.analysisFile)),
+		button(saveButton, func() error { return s.save("") }),
+		button("Load Analysis", func() error { return s.load("") }),
+	}
+}
+
+// setOption leaves the old value in force on any error.
+func (s *session) setOption(name, value string) error {
+	if name == "" {
+		return errors.New("setoption takes name <name>, then perhaps value <value>")
+	}
+	for _, option := range s.optionTable() {
+		if strings.EqualFold(option.name, name) {
+			if err := option.set(value); err != nil {
+				return fmt.Errorf("%s: %w", option.name, err)
+			}
+			return nil
+		}
+	}
+	return fmt.Errorf("no option is named %.80q", name)
+}
+
+// setVariant takes a definition file as well as the names that it offers.
+func (s *session) setVariant(nameOrPath string) error {
+	name, definition, err := variants.Resolve(nameOrPath)
+	if err != nil {
+		return err
+	}
+	if name != cmp.Or(s.options.variant, variants.Chess) || definition != s.options.definition {
+		s.options.variant, s.options.definition = name, definition
+		s.position, s.rejected = api.Position{}, false
+	}
+	return nil
+}
+
+func store[T any](field *T) func(T) error {
+	return func(value T) error { *field = value; return nil }
+}
+
+func spin(name string, initial, least, most int, set func(int) error) option {
+	return option{name, fmt.Sprintf("spin default %d min %d max %d", initial, least, most), func(value string) error {
+		n, err := strconv.Atoi(value)
+		if err != nil || n < least || n > most {
+			return fmt.Errorf("%.40q is not a number from %d to %d", value, least, most)
+		}
+		return set(n)
+	}}
+}
+
+func check(name string, initial bool, field *bool) option {
+	return option{name, fmt.Sprint("check default ", initial), func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if err != nil {
+			return fmt.Errorf("%.40q is neither true nor false", value)
+		}
+		*field = on
+		return nil
+	}}
+}
+
+// combo's first choice is its default.
+func combo(name string, field *string, choices ...string) option {
+	return option{name, comboDeclaration(choices), func(value string) error {
+		if value = strings.ToLower(value); !slices.Contains(choices, value) {
+			return fmt.Errorf("%.40q is not one of %s", value, strings.Join(choices, ", "))
+		}
+		*field = value
+		return nil
+	}}
+}
+
+func comboDeclaration(choices []string) string {
+	return "combo default " + choices[0] + " var " + strings.Join(choices, " var ")
+}
+
+func text(name, initial string, set func(string) error) option {
+	return option{name, "string default " + cmp.Or(initial, empty), func(value string) error {
+		if value == empty {
+			return set("")
+		}
+		return set(strings.Trim(value, `"`))
+	}}
+}
+
+func button(name string, press func() error) option {
+	return option{name, "button", func(string) error { return press() }}
+}

@@ -1,0 +1,266 @@
+package uci
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"brethren/internal/analysis/savefile"
+	"brethren/internal/api"
+	"brethren/internal/cluster/private"
+	"brethren/internal/front/httpapi"
+)
+
+// maxLineBytes holds a game of api.MaxMoves in any variant.
+const maxLineBytes = 2 << 20
+
+// Config gives the options their defaults.
+type Config struct {
+	Local private.Config
+	// Client is for Connect, which is its Address.
+	Client httpapi.ClientConfig
+}
+
+// session is the engine's state. One goroutine owns it.
+type session struct {
+	out     *printer
+	config  Config
+	options options
+	private localCluster
+	link    *link // nil unless Connect is set
+
+	position api.Position
+	rejected bool               // the last position was bad
+	loaded   *savefile.Analysis // waiting for a search of its position
+
+	thought *thought  // the search or perft that is running
+	last    *thought  // the latest search, which save writes
+	queue   []command // what waits for the thought to end
+	quit    bool
+}
+
+// Serve answers commands until quit or the context's end. At the end of the
+// input it first finishes a search that has a limit.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) {
+	s := newSession(out, config)
+	defer s.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	commands := make(chan command)
+	go readCommands(ctx, in, commands) // which a read can hold up, until the input closes
+
+	for interrupted := ctx.Done(); !s.quit; {
+		var finished <-chan struct{}
+		if s.thought != nil {
+			finished = s.thought.finished
+		}
+		select {
+		case command := <-commands:
+			s.accept(command)
+		case <-interrupted:
+			interrupted, s.queue = nil, nil
+			s.accept(command{name: "quit"})
+		case <-finished:
+			waiting := s.queue
+			s.thought, s.queue = nil, nil
+			for _, command := range waiting {
+				s.accept(command)
+			}
+		}
+	}
+}
+
+func newSession(out io.Writer, config Config) *session {
+	s := &session{out: &printer{to: out}, config: config}
+	// A GUI shows no standard error, so warnings go to it as well.
+	config.Local.Logger = slog.New(slog.NewMultiHandler(config.Local.Logger.Handler(), s.out.warnings()))
+	s.private = localCluster{out: s.out, config: config.Local}
+	s.options = defaultOptions()
+	return s
+}
+
+func (s *session) close() {
+	s.link.close()
+	s.private.close()
+}
+
+// readCommands sends each line's command, then endOfInput.
+func readCommands(ctx context.Context, in io.Reader, commands chan<- command) {
+	reader := bufio.NewReader(in)
+	for next := (command{}); next.name != endOfInput; {
+		switch line, err := readLine(reader); {
+		case err != nil:
+			next = command{name: endOfInput}
+		case len(line) > maxLineBytes:
+			next = command{name: tooLong}
+		default:
+			next = parseCommand(string(line))
+		}
+		select {
+		case commands <- next:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// readLine keeps only the start of a line that is too long.
+func readLine(reader *bufio.Reader) (line []byte, err error) {
+	for more := true; more; {
+		var part []byte
+		if part, more, err = reader.ReadLine(); len(line) <= maxLineBytes {
+			line = append(line, part...)
+		}
+	}
+	if len(line) > 0 {
+		return line, nil
+	}
+	return nil, err
+}
+
+// accept runs a command, or queues it behind the running search. Commands keep
+// their order, but for those that the protocol wants answered in mid-search.
+func (s *session) accept(c command) {
+	t := s.thought
+	if t == nil {
+		if !s.quit {
+			s.execute(c)
+		}
+		return
+	}
+	goIsQueued := slices.ContainsFunc(s.queue, func(c command) bool { return c.name == "go" })
+	switch c.name {
+	case "isready":
+		if !t.stopped() {
+			s.out.line("readyok")
+			return
+		}
+	case "d", "position", "save", "uci", "debug", "":
+		if len(s.queue) == 0 {
+			s.execute(c)
+			return
+		}
+	case "setoption":
+		if name, _ := parseOption(c.rest); strings.EqualFold(name, saveButton) && len(s.queue) == 0 {
+			s.execute(c)
+			return
+		}
+	case "ponderhit":
+		if !goIsQueued {
+			t.ponderHit()
+			return
+		}
+	case "stop", "quit":
+		t.stop()
+	case "go", endOfInput:
+		if t.endless() {
+			t.stop()
+		}
+	}
+	s.queue = append(s.queue, c)
+}
+
+func (s *session) execute(c command) {
+	var err error
+	switch c.name {
+	case "uci":
+		s.greet()
+	case "isready":
+		s.warmUp()
+		s.out.line("readyok")
+	case "setoption":
+		err = s.setOption(parseOption(c.rest))
+	case "ucinewgame":
+		err = s.newGame()
+	case "position":
+		err = s.setPosition(c.rest)
+	case "go":
+		s.startGo(c.rest)
+	case "d":
+		err = s.draw()
+	case "save":
+		err = s.save(c.rest)
+	case "load":
+		err = s.load(c.rest)
+	case "quit", endOfInput:
+		s.quit = true
+	case tooLong:
+		s.rejected = true // only a position gets that long
+		err = api.Invalidf("a line is longer than %d MiB", maxLineBytes>>20)
+	case unknown:
+		err = api.Invalidf("unknown command %.80q", c.rest)
+	}
+	if err != nil {
+		s.out.fault(err)
+	}
+}
+
+func (s *session) greet() {
+	lines := []string{"id name Brethren " + s.config.Local.Version, "id author the Brethren project"}
+	for _, option := range s.optionTable() {
+		lines = append(lines, "option name "+option.name+" type "+option.declaration)
+	}
+	s.out.line("%s\nuciok", strings.Join(lines, "\n"))
+}
+
+// warmUp readies the private cluster even with Connect, so that a game can
+// fall back on it without losing time.
+func (s *session) warmUp() {
+	link := s.connection()
+	if _, err := s.private.cluster(); err != nil {
+		s.out.fault(err)
+	}
+	link.awaitFirstProbe()
+}
+
+// connection returns the link that Connect asks for, or nil.
+func (s *session) connection() *link {
+	if s.link == nil && s.config.Client.Address != "" {
+		if err := s.connect(s.config.Client.Address); err != nil {
+			s.config.Client.Address = ""
+			s.out.fault(err)
+		}
+	}
+	return s.link
+}
+
+func (s *session) connect(address string) error {
+	config := s.config.Client
+	config.Address = address
+	var client *httpapi.Client
+	if address != "" {
+		var err error
+		if client, err = httpapi.NewClient(config); err != nil {
+			return err
+		}
+	}
+	s.link.close()
+	s.link, s.config.Client = nil, config
+	if client != nil {
+		s.link = newLink(client, s.out)
+	}
+	return nil
+}
+
+// newGame keeps an analysis that was loaded and not used yet: a GUI sends
+// ucinewgame of its own accord.
+func (s *session) newGame() error {
+	if s.loaded != nil {
+		return nil
+	}
+	return s.clear("ucinewgame")
+}
+
+func (s *session) clear(cause string) error {
+	s.noteLocalOnly(cause)
+	return s.private.clear()
+}
+
+func (s *session) noteLocalOnly(what string) {
+	if address := s.config.Client.Address; address != "" {
+		s.out.info("%s leaves the shared cluster at %s as it is: it applies only to searches on this machine", what, address)
+	}
+}

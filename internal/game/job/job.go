@@ -1,0 +1,100 @@
+package job
+
+import (
+	"brethren/internal/game"
+	"brethren/internal/parallel/share"
+)
+
+// Engine makes the searchers of one worker.
+type Engine interface {
+	// Evaluator names what scores depend on, such as the network. Workers
+	// search together only if theirs agree.
+	Evaluator() string
+	// NewSearcher returns the state of one thread, which runs on thread.
+	NewSearcher(thread *share.Host) Searcher
+}
+
+// Searcher is one thread's alpha-beta. Its methods return early, with a result
+// that means nothing and without having stored any, once the thread has stopped.
+// They fail on a path that is not legal.
+type Searcher interface {
+	// SetRoot sets the position that paths start from.
+	SetRoot(setup *game.Setup) error
+	// Search returns a node's fail-soft value. A depth of zero or less means
+	// quiescence. A null window means an expected cut node, as for a PV node's
+	// younger child. It counts the node itself. The path is never empty.
+	Search(node Node) (Value, error)
+	// Expand does what Search would do at a PV node before its move loop, and
+	// returns the loop's work instead of doing it. At the root, order gives
+	// the moves to search, in order, and at least one must come back; tablebases
+	// may leave out those that are worse than the best. Elsewhere order is nil.
+	Expand(node Node, order []game.Move) (Expansion, error)
+	// Forget clears all that was learnt from earlier searches.
+	Forget()
+}
+
+// Studier is a Searcher that also answers questions about the root which only
+// its game understands, such as a move's value if the opponent errs.
+type Studier interface {
+	Study(question []byte) (answer []byte, err error)
+}
+
+// Node is a place in the tree, with the search that is wanted there. Scores are
+// for the node's side to move, and mates count plies from the root.
+type Node struct {
+	Path        []game.Move
+	Depth       game.Depth
+	Alpha, Beta game.Score
+	Iteration   game.Depth // the root's depth, which bounds extensions
+	Reduction   game.Depth // the plies that the last move was reduced by
+}
+
+// Value is the result of searching a node.
+type Value struct {
+	Score game.Score
+	PV    []game.Move // from the node; the caller's to keep. Empty with a null window.
+	// Private says that the score rests on the game's history (a repetition, the
+	// fifty-move clock), so it must not outlive this search in the shared table.
+	Private bool
+}
+
+// Expansion is a PV node's move loop, laid out for others to run.
+type Expansion struct {
+	// Children are the moves, in order. With none, Value settles the node.
+	Children []Child
+	Value    Value
+	// Key and Depth are what the node's result is stored under.
+	Key   uint64
+	Depth game.Depth
+	// Floor and Ceiling bound the node's value, whatever its children say: what
+	// tablebases and recognizers know, else -Infinite and Infinite.
+	Floor, Ceiling game.Score
+	Margins        Margins
+}
+
+// Margins say how deep to confirm a reduced move that beat alpha, by its lead over
+// the node's best: a ply shallower below Near, and a ply deeper above Far. The
+// zero Margins change nothing.
+type Margins struct{ Near, Far game.Score }
+
+// Adjust gives the depth at which to confirm a move.
+func (m Margins) Adjust(depth game.Depth, lead game.Score) game.Depth {
+	switch {
+	case m.Far > 0 && lead > m.Far:
+		return depth + 1
+	case lead < m.Near:
+		return depth - 1
+	}
+	return depth
+}
+
+// Child is a move with the depths that the serial search would give the
+// position after it.
+type Child struct {
+	Move    game.Move
+	Depth   game.Depth // with its extension
+	Reduced game.Depth // for a first try; at most Depth
+	// Optional marks a move that the serial search would prune, unless all
+	// before it lose. The first child is never optional.
+	Optional bool
+}

@@ -1,0 +1,118 @@
+package scaling
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"brethren/internal/api"
+	"brethren/internal/cluster/machine"
+)
+
+// Benchmark is what to measure.
+type Benchmark struct {
+	Trial     api.Trial // all but its FEN and Workers
+	Positions []string
+	Workers   []int // rising; the first is the baseline
+	Repeat    int
+	// Deeper is the plies by which the baseline searches on, for the move that the
+	// runs are compared with. Zero skips that.
+	Deeper int
+	// Warm repeats each run with only the shards left.
+	Warm    bool
+	Version string
+}
+
+// Row is one run.
+type Row struct {
+	Version  string `json:"version"`
+	Hardware string `json:"hardware"` // of the machine that ran the benchmark
+	Testbed  string `json:"testbed"`
+	Peer     bool   `json:"peer"` // the run is another engine's, which Testbed names
+	Emulated bool   `json:"emulated"`
+	// An emulated run was paced to MaxNPS and took WallSeconds. Its other times,
+	// LinkDelayMS among them, are those of the real cluster that it stands for.
+	MaxNPS      int     `json:"max_nps"`
+	LinkDelayMS float64 `json:"link_delay_ms"`
+	WallSeconds float64 `json:"wall_seconds"`
+
+	Method  string `json:"method"`
+	FEN     string `json:"fen"`
+	Workers int    `json:"workers"`
+	Repeat  int    `json:"repeat"`
+	Warm    bool   `json:"warm"`
+	api.Measurement
+	DeeperMove string `json:"deeper_move"`
+}
+
+// defaultWorkers chooses 1, 2, 4, … up to most, unless the user chose.
+func (b *Benchmark) defaultWorkers(most int) {
+	if len(b.Workers) > 0 {
+		return
+	}
+	for count := 1; count < most; count *= 2 {
+		b.Workers = append(b.Workers, count)
+	}
+	b.Workers = append(b.Workers, most)
+}
+
+// Runs is how many rows the benchmark gives.
+func (b *Benchmark) Runs(bed *Testbed) int { return len(b.Positions) * b.Repeat * len(b.round(bed)) }
+
+// round lists the runs that each repeat of a position takes. The cluster sizes
+// come in turn, so that a change in the machine's mood touches all alike.
+func (b *Benchmark) round(bed *Testbed) (runs []runner) {
+	for _, count := range b.Workers {
+		runs = append(runs, bed.runner(count, false))
+		if b.Warm {
+			runs = append(runs, bed.runner(count, true))
+		}
+	}
+	return append(runs, bed.peers...)
+}
+
+// Run searches the positions. It returns the rows so far with any error.
+func (b *Benchmark) Run(ctx context.Context, bed *Testbed, each func(Row) error) (rows []Row, err error) {
+	hardware := fmt.Sprintf("%s/%s, %d cores%s", runtime.GOOS, runtime.GOARCH, machine.This().Cores, processor())
+	round := b.round(bed)
+	for _, fen := range b.Positions {
+		trial := b.Trial
+		trial.FEN = fen
+		deeper, err := b.deeperMove(ctx, bed, trial)
+		if err != nil {
+			return rows, err
+		}
+		for i, run := range slices.Repeat(round, b.Repeat) {
+			row, err := run(ctx, trial)
+			if err != nil {
+				return rows, err
+			}
+			row.Version, row.Hardware, row.FEN, row.Repeat, row.DeeperMove = b.Version, hardware, fen, 1+i/len(round), deeper
+			rows = append(rows, row)
+			if err := each(row); err != nil {
+				return rows, err
+			}
+		}
+	}
+	return rows, nil
+}
+
+func (b *Benchmark) deeperMove(ctx context.Context, bed *Testbed, trial api.Trial) (string, error) {
+	if b.Deeper == 0 {
+		return "", nil
+	}
+	trial.Workers, trial.Depth = b.Workers[0], trial.Depth+b.Deeper
+	m, err := bed.rigs[trial.Workers].measure(ctx, trial)
+	return m.Move, err
+}
+
+func describe(method api.Method) string {
+	text := method.Scheme
+	for i, off := range []bool{method.NoPush, method.NoProbe, method.NoHelp, method.NoMarks, method.NoHistory} {
+		if off {
+			text += []string{" no-push", " no-probe", " no-help", " no-marks", " no-history"}[i]
+		}
+	}
+	return text
+}

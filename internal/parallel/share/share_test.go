@@ -1,0 +1,82 @@
+package share
+
+import (
+	"slices"
+	"testing"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+	"brethren/internal/testkit/testenv"
+)
+
+func newHub(t *testing.T) *Hub {
+	table := testenv.Must(hashtable.New(1 << 16))
+	t.Cleanup(table.Close)
+	return NewHub(table)
+}
+
+func TestPortCollectsDeepWork(t *testing.T) {
+	port := newHub(t).NewPort()
+	port.Export, port.Thresholds.Probe = 5, 5
+	port.Store(&hashtable.Entry{Key: 1, Depth: 4}, false)
+	port.Store(&hashtable.Entry{Key: 2, Depth: 5}, false)
+	port.Store(&hashtable.Entry{Key: 3, Depth: 9}, true)
+	var entry hashtable.Entry
+	port.Probe(2, 5, &entry)
+	port.Probe(1, 6, &entry)
+	port.Probe(4, 4, &entry)
+	port.Drain(func(box *Outbox) {
+		if len(box.Entries) != 1 || box.Entries[0].Key != 2 || len(box.Probes) != 1 || box.Probes[0] != (Probe{1, 6}) {
+			t.Errorf("outbox %+v", box)
+		}
+	})
+}
+
+func TestClaimsExpireAndRefutationsStay(t *testing.T) {
+	hub := newHub(t)
+	port := hub.NewPort()
+	var marks []Mark
+	for i := range game.Move(8) {
+		marks = append(marks, Mark{Key: MoveKey(7, 12|i<<6), State: Claimed + MarkState(i%2), Depth: 6, Score: -game.Score(i)})
+		hub.Mark(marks[i])
+	}
+	hub.Mark(Mark{Key: marks[1].Key, State: Free})
+	for _, mark := range marks {
+		if got := port.Look(mark.Key); got != mark {
+			t.Errorf("%+v came back as %+v", mark, got)
+		}
+	}
+	for range claimTicks {
+		hub.Tick()
+	}
+	if claim, refutation := port.Look(marks[0].Key), port.Look(marks[1].Key); claim.State != Free || refutation != marks[1] {
+		t.Errorf("later: %+v and %+v", claim, refutation)
+	}
+}
+
+func TestLessonsReachEveryOtherThreadOnce(t *testing.T) {
+	hub := newHub(t)
+	teacher, pupil := hub.NewPort(), hub.NewPort()
+	study := func(port *Port) (lessons []Lesson) {
+		port.Study(func(lesson Lesson) { lessons = append(lessons, lesson) })
+		return lessons
+	}
+	teacher.Tell = 5
+	teacher.Teach(1, 4)
+	teacher.Teach(2, 5)
+	hub.Teach(3)
+	if own, others := study(teacher), study(pupil); !slices.Equal(own, []Lesson{3}) || !slices.Equal(others, []Lesson{1, 2, 3}) || study(pupil) != nil {
+		t.Errorf("the teacher learnt %v, and the pupil %v", own, others)
+	}
+	teacher.Drain(func(box *Outbox) {
+		if !slices.Equal(box.Lessons, []Lesson{2}) {
+			t.Errorf("other workers are told %v", box.Lessons)
+		}
+	})
+	for lesson := range Lesson(10_000) {
+		hub.Teach(lesson)
+	}
+	if late := study(pupil); len(late) != len(hub.lessons.ring) || late[len(late)-1] != 9_999 {
+		t.Errorf("a pupil that lags got %d lessons", len(late))
+	}
+}

@@ -1,0 +1,220 @@
+package split
+
+import (
+	"cmp"
+	"slices"
+
+	"brethren/internal/game"
+	"brethren/internal/game/job"
+)
+
+// Task is a position to search, and when to stop.
+type Task struct {
+	Setup   *game.Setup
+	Moves   []game.Move // the root's moves to search; not empty
+	MultiPV int
+	Limits  game.Limits
+}
+
+// Event is what an outcome meant for the root.
+type Event uint8
+
+const (
+	// Quiet means that the lines stand as they did.
+	Quiet Event = iota
+	// Changed means a new best move, or a score outside its window.
+	Changed
+	// Deepened means that an iteration has ended.
+	Deepened
+)
+
+// Deepening is the iterative deepening of one position. It never ends by
+// itself before MaxDepth: its owner applies the limits.
+type Deepening struct {
+	// Policy may be changed at any time, and holds from the next window on.
+	Policy Policy
+
+	multiPV  int
+	progress game.Progress
+	guesses  []game.Score // each line's last score, before tablebases clamped it
+	costs    *costs
+	effort   map[game.Move]uint64 // nodes below each root move in this iteration
+
+	tree    *tree
+	line    int // the one being searched
+	window  window
+	failure *game.Line // the last result outside the window, while it is news
+}
+
+// NewDeepening starts on the iteration after from, which may be empty.
+func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
+	d := &Deepening{
+		Policy: policy, multiPV: min(max(task.MultiPV, 1), len(task.Moves)),
+		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
+		costs:    &costs{subtrees: map[place]cost{}}, effort: map[game.Move]uint64{},
+	}
+	for _, move := range slices.Backward(from.Order) {
+		d.reorder(0, move)
+	}
+	d.guesses = make([]game.Score, d.multiPV)
+	for _, line := range from.Lines {
+		if at := len(d.progress.Lines); at < d.multiPV && slices.Contains(d.progress.Order[at:], line.PV[0]) {
+			d.guesses[at] = line.Score
+			d.promote(at, line)
+		}
+	}
+	d.openLine()
+	return d
+}
+
+// Progress is the best that is known, the unfinished iteration included.
+func (d *Deepening) Progress() game.Progress {
+	progress := d.progress
+	progress.Lines, progress.Order = slices.Clone(progress.Lines), slices.Clone(progress.Order)
+	return progress
+}
+
+// Failure is the first line's bound, while it is searched again with a wider window.
+func (d *Deepening) Failure() *game.Line { return d.failure }
+
+// Jobs lists the work that is waited for. The list holds until the next Finish.
+func (d *Deepening) Jobs() []*Job {
+	if d.tree == nil {
+		return nil
+	}
+	return d.tree.jobs
+}
+
+// Finish takes in the outcome of one of Jobs. It returns the results of the
+// nodes that this closed, which belong in every worker's table.
+func (d *Deepening) Finish(finished *Job, outcome *Outcome, worker string) (Event, []Settled) {
+	t := d.tree
+	t.finish(finished, outcome, worker)
+	settled := t.settled
+	t.settled = nil
+	event := d.follow(t.root)
+	if t.over() {
+		event = max(event, d.closeWindow(t.root))
+	}
+	return event, settled
+}
+
+// follow keeps the lines up with the root's best move. A bound displaces an
+// exact line only for another move.
+func (d *Deepening) follow(root *node) Event {
+	if root.alpha == root.Alpha {
+		return Quiet
+	}
+	line := root.line()
+	if line.Score.IsLoss() && !d.tree.over() {
+		line.Bound = game.Lower // a move that is still to come may hold out longer
+	}
+	same := d.line < len(d.progress.Lines) && d.progress.Lines[d.line].PV[0] == line.PV[0]
+	if line.Bound == game.Exact || !same {
+		d.promote(d.line, line)
+	}
+	if same {
+		return Quiet
+	}
+	return Changed
+}
+
+func (n *node) line() game.Line {
+	return game.Line{Score: n.clamp(n.best.Score), Bound: game.BoundOf(n.best.Score, n.Alpha, n.Beta), PV: n.best.PV}
+}
+
+// promote makes line the one at index, and its move the first to search there.
+func (d *Deepening) promote(index int, line game.Line) {
+	lines := slices.DeleteFunc(d.progress.Lines, func(old game.Line) bool { return old.PV[0] == line.PV[0] })
+	lines = slices.Insert(lines, index, line)
+	d.progress.Lines = lines[:min(len(lines), d.multiPV)]
+	d.reorder(index, line.PV[0])
+}
+
+func (d *Deepening) reorder(index int, move game.Move) {
+	if from := slices.Index(d.progress.Order, move); from > index {
+		copy(d.progress.Order[index+1:], d.progress.Order[index:from])
+		d.progress.Order[index] = move
+	}
+}
+
+func (d *Deepening) closeWindow(root *node) Event {
+	for i, child := range root.Children {
+		d.effort[child.Move] += root.brothers[i].nodes
+	}
+	if line := root.line(); line.Bound != game.Exact {
+		if d.line == 0 {
+			d.failure = &line
+		}
+		d.window.widen(root.best.Score)
+		d.openWindow(root.best.Score)
+		return Changed
+	}
+	d.guesses[d.line], d.failure = root.best.Score, nil
+	if d.line++; d.line < d.multiPV {
+		d.openLine()
+		return Quiet
+	}
+	d.closeIteration()
+	d.openLine()
+	return Deepened
+}
+
+// closeIteration sorts the lines by score, and the other moves by the nodes that
+// their refutation took.
+func (d *Deepening) closeIteration() {
+	p := &d.progress
+	slices.SortStableFunc(p.Lines, func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortFunc(d.guesses, func(a, b game.Score) int { return cmp.Compare(b, a) })
+	for i, line := range p.Lines {
+		p.Order[i] = line.PV[0]
+	}
+	slices.SortStableFunc(p.Order[len(p.Lines):], func(a, b game.Move) int { return cmp.Compare(d.effort[b], d.effort[a]) })
+	var total uint64
+	for _, nodes := range d.effort {
+		total += nodes
+	}
+	p.Effort = float64(d.effort[p.Order[0]]) / float64(max(total, 1))
+	p.Depth++
+	d.line = 0
+	clear(d.effort)
+}
+
+func (d *Deepening) openLine() {
+	if d.progress.Depth >= game.MaxDepth {
+		d.tree = nil
+		return
+	}
+	d.window = newWindow(d.progress.Depth+1, d.guesses[d.line])
+	d.openWindow(d.guesses[d.line])
+}
+
+func (d *Deepening) openWindow(guess game.Score) {
+	w := &d.window
+	root := job.Node{Depth: w.depth - w.reduction, Alpha: w.alpha, Beta: w.beta, Iteration: w.depth}
+	d.tree = newTree(d.Policy, d.costs, root, slices.Clone(d.progress.Order[d.line:]), guess)
+}
+
+// Branch is one node of the spine, for display.
+type Branch struct {
+	job.Node          // with the alpha that it has reached
+	Moves, Solved int // its children, and those that are done
+}
+
+// Spine lists the open PV nodes from the root down.
+func (d *Deepening) Spine() (spine []Branch) {
+	if d.tree == nil {
+		return nil
+	}
+	for _, n := range d.tree.spine {
+		branch := Branch{Node: n.Node, Moves: len(n.brothers)}
+		branch.Alpha = n.alpha
+		for _, b := range n.brothers {
+			if b.state == done || b.state == skipped {
+				branch.Solved++
+			}
+		}
+		spine = append(spine, branch)
+	}
+	return spine
+}

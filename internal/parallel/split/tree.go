@@ -1,0 +1,272 @@
+package split
+
+import (
+	"slices"
+
+	"brethren/hashtable"
+	"brethren/internal/game"
+	"brethren/internal/game/job"
+)
+
+// Policy says how finely to split. The zero Policy splits only the root, into
+// one job at a time.
+type Policy struct {
+	Hands int    // the most jobs that one node's brothers are dealt into
+	Grain uint64 // nodes worth a round trip
+	Spine uint64 // nodes in a PV subtree worth splitting; zero splits only the root
+	Early bool   // start brothers before the eldest ends, on a guessed alpha
+}
+
+// Job is Work that the tree waits for.
+type Job struct {
+	Work
+	Cost uint64 // expected nodes
+	Home string // the worker that had it last, if any
+	Ply  int
+	// Urgent marks the foot of the spine, which all else waits for. The outcome
+	// of any other job may turn out not to be needed.
+	Urgent bool
+
+	owner   *node // nil for a descent
+	indices []int // of its Children, among the owner's
+}
+
+// Settled is the result of a split node, which no worker's table has yet.
+type Settled struct {
+	hashtable.Entry
+	Private bool
+}
+
+// tree is one search of the root with one window. A node has at most one child
+// in a full-window search, so the open PV nodes form a stack: the spine. Null-
+// window jobs hang from any of them, and at most one descent from its foot.
+type tree struct {
+	policy  Policy
+	costs   *costs
+	spine   []*node
+	descent *Job
+	jobs    []*Job
+	guess   game.Score // the root's expected value
+	root    *node      // kept after it leaves the spine
+	settled []Settled
+}
+
+// node is a PV node that has been expanded.
+type node struct {
+	job.Node
+	job.Expansion
+	place    place
+	brothers []brother // beside Expansion.Children
+	open     int       // the child in a full-window search, if any is
+	ripe     bool      // the eldest child has its value
+	alpha    game.Score
+	best     job.Value
+	nodes    uint64
+}
+
+type brother struct {
+	state brotherState
+	scout Scout
+	high  bool // the scout's score is a lower bound, else an upper
+	nodes uint64
+}
+
+type brotherState uint8
+
+const (
+	pending brotherState = iota
+	running
+	scouted
+	skipped
+	done
+)
+
+func newTree(policy Policy, costs *costs, root job.Node, order []game.Move, guess game.Score) *tree {
+	t := &tree{policy: policy, costs: costs, guess: guess}
+	t.descend(root, order)
+	return t
+}
+
+func (t *tree) over() bool { return len(t.jobs) == 0 }
+
+func (t *tree) foot() *node { return t.spine[len(t.spine)-1] }
+
+func (t *tree) descend(from job.Node, order []game.Move) {
+	place := placeOf(from.Path)
+	t.descent = &Job{
+		Work: Work{Node: from, Order: order, SplitDepth: t.costs.splitDepth(t.policy)},
+		Cost: t.costs.expect(place, from.Depth), Home: t.costs.home(place),
+		Ply: len(from.Path), Urgent: true,
+	}
+	if t.descent.splits(from) {
+		t.descent.Cost = t.policy.Spine // it searches only the cheap end of the spine
+	}
+	t.jobs = append(t.jobs, t.descent)
+}
+
+// finish takes in a live job's outcome, which must fit it.
+func (t *tree) finish(finished *Job, outcome *Outcome, worker string) {
+	t.drop(func(j *Job) bool { return j == finished })
+	if finished.owner == nil {
+		t.grow(finished.Node, outcome, worker)
+	} else {
+		t.note(finished, outcome.Scouts, worker)
+	}
+	for t.descent == nil && len(t.spine) > 0 && t.advance(t.foot()) {
+		t.close(worker)
+	}
+	for _, n := range slices.Backward(t.spine) {
+		t.deal(n)
+	}
+	for _, j := range t.jobs {
+		j.Urgent = j == t.descent || t.descent == nil && j.owner == t.foot()
+	}
+}
+
+// drop cancels jobs. Their brothers wait to be dealt again.
+func (t *tree) drop(unwanted func(*Job) bool) {
+	t.jobs = slices.DeleteFunc(t.jobs, func(j *Job) bool {
+		if !unwanted(j) {
+			return false
+		}
+		for _, index := range j.indices {
+			j.owner.brothers[index].state = pending
+		}
+		return true
+	})
+}
+
+func (n *node) index(move game.Move) int {
+	return slices.IndexFunc(n.Children, func(c job.Child) bool { return c.Move == move })
+}
+
+// grow lengthens the spine by a descent's expansions.
+func (t *tree) grow(from job.Node, outcome *Outcome, worker string) {
+	t.descent = nil
+	for _, expansion := range outcome.Spine {
+		n := &node{
+			Node: from, Expansion: expansion, place: placeOf(from.Path), alpha: from.Alpha,
+			brothers: make([]brother, len(expansion.Children)), best: job.Value{Score: -game.Infinite},
+		}
+		for i, child := range n.Children {
+			if child.Optional {
+				n.brothers[i].state = skipped
+			}
+		}
+		n.brothers[0].state = running
+		t.spine = append(t.spine, n)
+		from = below(from, n.Children[0].Move, n.Children[0].Depth)
+	}
+	t.root = t.spine[0]
+	t.costs.recordPV(from.Depth, outcome.Nodes-min(outcome.Expanding, outcome.Nodes))
+	t.deliver(outcome.Value, outcome.Nodes, worker)
+}
+
+// deliver gives the foot of the spine the value of its open child.
+func (t *tree) deliver(value job.Value, nodes uint64, worker string) {
+	n := t.foot()
+	move, score := n.Children[n.open].Move, -value.Score
+	n.brothers[n.open].state = done
+	n.brothers[n.open].nodes += nodes
+	n.nodes += nodes
+	n.ripe = true
+	t.costs.record(n.place.after(move), nodes, worker)
+	n.best.Private = n.best.Private || value.Private
+	if score > n.alpha || n.best.PV == nil {
+		n.best.PV = append([]game.Move{move}, value.PV...)
+	}
+	n.best.Score = max(n.best.Score, score)
+	n.alpha = max(n.alpha, score)
+	t.guess = n.rootSide(n.best.Score)
+	t.drop(func(j *Job) bool {
+		return j.owner == n && (n.alpha >= n.Beta || j.Node.Alpha > n.alpha || j.Node.Alpha < n.alpha-staleAlpha)
+	})
+}
+
+// rootSide turns a score between this node's side and the root's.
+func (n *node) rootSide(score game.Score) game.Score {
+	if len(n.Path)%2 == 1 {
+		return -score
+	}
+	return score
+}
+
+func (t *tree) note(finished *Job, scouts []Scout, worker string) {
+	n := finished.owner
+	for _, scout := range scouts {
+		b := &n.brothers[n.index(scout.Move)]
+		b.state, b.scout, b.high = scouted, scout, scout.Score > finished.Node.Alpha
+		b.nodes += scout.Nodes
+		n.nodes += scout.Nodes
+		t.costs.record(n.place.after(scout.Move), scout.Nodes, worker)
+	}
+}
+
+// advance weighs the scouts' bounds against the node's alpha, which may not be
+// the one that they tried. It reports whether the node has its value.
+func (t *tree) advance(n *node) bool {
+	if n.alpha >= n.Beta {
+		return true
+	}
+	challenger, waiting := -1, false
+	for i := range n.brothers {
+		b := &n.brothers[i]
+		switch beats := b.scout.Score > n.alpha; {
+		case b.state != scouted:
+		case b.high && beats:
+			if challenger < 0 {
+				challenger = i
+			}
+		case !b.high && !beats:
+			b.state = done
+			n.best.Score = max(n.best.Score, b.scout.Score)
+			n.best.Private = n.best.Private || b.scout.Private
+		default:
+			b.state = pending
+		}
+		waiting = waiting || b.state == pending || b.state == running
+	}
+	if challenger >= 0 {
+		n.open, n.brothers[challenger].state = challenger, running
+		window := n.Node
+		window.Alpha = n.alpha
+		t.descend(below(window, n.Children[challenger].Move, n.brothers[challenger].scout.Depth), nil)
+		return false
+	}
+	return !waiting && !n.wakeSkipped()
+}
+
+// wakeSkipped brings back the pruned moves of a node that would lose without them.
+func (n *node) wakeSkipped() (woke bool) {
+	for i := range n.brothers {
+		if n.brothers[i].state == skipped && n.best.Score.IsLoss() {
+			n.brothers[i].state, woke = pending, true
+		}
+	}
+	return woke
+}
+
+// close takes the foot off the spine. The root is left unclamped and unstored:
+// its moves may be a selection, and its value guides the next window.
+func (t *tree) close(worker string) {
+	n := t.foot()
+	t.spine = t.spine[:len(t.spine)-1]
+	t.costs.recordPV(n.Node.Depth, n.nodes)
+	if n == t.root {
+		t.costs.record(n.place, n.nodes, worker)
+		return
+	}
+	value := n.best
+	value.Score = n.clamp(value.Score)
+	entry := hashtable.Entry{
+		Key: n.Key, Score: value.Score.ToTable(len(n.Path)), Eval: game.NoScore,
+		Depth: n.Expansion.Depth, Bound: game.BoundOf(value.Score, n.Alpha, n.Beta), PV: !value.Private,
+	}
+	if n.alpha > n.Alpha {
+		entry.Move = value.PV[0]
+	}
+	t.settled = append(t.settled, Settled{entry, value.Private})
+	t.deliver(value, n.nodes, worker)
+}
+
+func (n *node) clamp(score game.Score) game.Score { return min(max(score, n.Floor), n.Ceiling) }
