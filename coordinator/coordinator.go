@@ -63,7 +63,8 @@ func Start(config Config) (*Coordinator, error) {
 		lastID:   uint64(time.Now().UnixMicro()), // beyond those of any earlier run
 	}
 	var err error
-	if c.subscription, err = c.conn.ChanSubscribe(wire.ReportSubject, c.inbox); err != nil {
+	c.subscription, err = c.conn.ChanSubscribe(wire.ReportSubject, c.inbox)
+	if err != nil {
 		return nil, fmt.Errorf("subscribing to the workers' reports: %w", err)
 	}
 	go c.loop()

@@ -38,7 +38,8 @@ func (c *Coordinator) Dump(ctx context.Context, write func(packed []byte) error)
 	for _, worker := range workers {
 		for cursor, more := 0, true; more && err == nil; more = cursor != 0 {
 			var reply wire.Control
-			if reply, err = c.ask(ctx, batchTime, worker, &wire.Control{Operation: wire.Dump, Cursor: cursor}); len(reply.Entries) > 0 {
+			reply, err = c.ask(ctx, batchTime, worker, &wire.Control{Operation: wire.Dump, Cursor: cursor})
+			if len(reply.Entries) > 0 {
 				err = write(reply.Entries)
 			}
 			cursor = reply.Cursor

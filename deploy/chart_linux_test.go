@@ -38,7 +38,8 @@ func runChart(t *testing.T, values string) {
 	check(t, err)
 	k.secrets["certificate"] = map[string]string{"tls.crt": string(certificate), "tls.key": string(key), "ca.crt": string(certificate)}
 	write(t, filepath.Join(k.Dir, "ca.crt"), string(certificate))
-	if k.Secret = k.secrets["club-brethren"]["api-token"]; k.Secret == "" {
+	k.Secret = k.secrets["club-brethren"]["api-token"]
+	if k.Secret == "" {
 		k.Secret = k.secrets["club-brethren"]["secret"]
 	}
 	prober := k.Home.Client(&tls.Config{RootCAs: trusted})
@@ -54,7 +55,8 @@ func runChart(t *testing.T, values string) {
 		until(t, "the coordinator", func() bool { return k.ready(prober, "coordinator", coordinator) })
 		until(t, "the workers", func() bool { return k.ready(prober, "worker", workers[0]) && k.ready(prober, "worker", workers[1]) })
 		until(t, "a search by both workers", func() bool { return len(k.search(k.url("coordinator", coordinator)).Workers) == 2 })
-		if coordinator.Signal(syscall.SIGTERM); coordinator.Wait() != 0 {
+		coordinator.Signal(syscall.SIGTERM)
+		if coordinator.Wait() != 0 {
 			t.Error("the coordinator ended badly")
 		}
 	}

@@ -88,7 +88,8 @@ func (k *kubelet) load(manifest string) {
 		if errors.Is(err, io.EOF) {
 			return
 		}
-		switch check(k.t, err); {
+		check(k.t, err)
+		switch {
 		case o.Kind == "Deployment":
 			k.pods[o.Spec.Template.Spec.Containers[0].Args[0]] = o.Spec.Template.Spec
 		case o.Spec.ClusterIP == "None":

@@ -79,7 +79,8 @@ func (s *Shard) find(key uint64, held *Entry) (r *record, found bool) {
 	for i := range s.shelves[index] {
 		candidate, worth := &s.shelves[index][i], game.Depth(-1<<20)
 		if candidate.used {
-			if unpack(candidate.packed[:], held); held.Key == key {
+			unpack(candidate.packed[:], held)
+			if held.Key == key {
 				return candidate, true
 			}
 			worth = held.Depth - game.Depth(s.age-candidate.age)
@@ -163,7 +164,8 @@ func (s *Shard) Scan(cursor int, visit func(*Entry) (keep bool)) (next int) {
 	for i := cursor; i < end; i++ {
 		for j := range s.shelves[i] {
 			if r := &s.shelves[i][j]; r.used {
-				if unpack(r.packed[:], &entry); !visit(&entry) {
+				unpack(r.packed[:], &entry)
+				if !visit(&entry) {
 					r.used = false
 					s.count--
 				}

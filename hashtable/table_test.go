@@ -43,7 +43,8 @@ func TestTableReturnsWhatWasStored(t *testing.T) {
 	if full := table.Full(); full < 950 {
 		t.Errorf("%d thousandths full", full)
 	}
-	if table.Age(); table.Full() != 0 {
+	table.Age()
+	if table.Full() != 0 {
 		t.Error("old entries count as full")
 	}
 }
@@ -56,7 +57,8 @@ func TestReplacement(t *testing.T) {
 	expect := func(why string, key uint64, depth game.Depth, move game.Move) {
 		t.Helper()
 		var got Entry
-		if table.Probe(key, &got); got.Depth != depth || got.Move != move {
+		table.Probe(key, &got)
+		if got.Depth != depth || got.Move != move {
 			t.Errorf("%s: got %+v", why, got)
 		}
 	}

@@ -116,7 +116,8 @@ func (s *searcher) extendTableMove(n *node) (score game.Score, settled bool) {
 		margin *= 2
 	}
 	beta := entry.Score - margin
-	switch score = s.searchOthers(n, beta); {
+	score = s.searchOthers(n, beta)
+	switch {
 	case s.host.Stopped():
 		return 0, true
 	case score < beta:

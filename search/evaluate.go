@@ -12,7 +12,8 @@ func (s *searcher) evaluate(n *node) {
 		n.rawEval, f.eval, n.estimate = game.NoScore, game.NoScore, game.NoScore
 		return
 	}
-	if n.rawEval = entry.Eval; n.rawEval == game.NoScore {
+	n.rawEval = entry.Eval
+	if n.rawEval == game.NoScore {
 		n.rawEval = s.evaluator.Evaluate(&f.pos)
 	}
 	f.eval = s.correct(f, n.rawEval)

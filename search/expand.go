@@ -74,7 +74,8 @@ func (s *searcher) children(n *node) []job.Child {
 		c, judged := s.candidate(f, m, number+1), drop
 		// The loop never sees the quiet moves after a dropQuiet, so they take no number.
 		if m.IsNoisy() || !quietsDropped {
-			if number++; number == 1 {
+			number++
+			if number == 1 {
 				judged = keep
 			} else {
 				judged = n.judge(&c)

@@ -90,7 +90,8 @@ func TestExpandListsEveryMoveOnce(t *testing.T) {
 		t.Errorf("the eldest is %+v, but the best move %d", first, value.PV[0])
 	}
 	pos, _ := chess.Open(setupOf(t, middlegame+" moves a3"))
-	if slices.Sort(listed); !slices.Equal(listed, slices.Sorted(slices.Values(pos.Moves()))) || reduced == 0 || optional == 0 {
+	slices.Sort(listed)
+	if !slices.Equal(listed, slices.Sorted(slices.Values(pos.Moves()))) || reduced == 0 || optional == 0 {
 		t.Errorf("%d of %d moves, %d reduced and %d optional", len(listed), len(pos.Moves()), reduced, optional)
 	}
 	if entry := new(hashtable.Entry); !r.hub.Table.Probe(expansion.Key, entry) || entry.Score != value.Score {

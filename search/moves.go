@@ -145,7 +145,8 @@ func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 	score := -s.search(f.next, reduced, -n.alpha-1, -n.alpha, kind)
 	f.reduction = 0
 	if score > n.alpha && reduced < full && !s.host.Stopped() {
-		if full = s.margins(n).Adjust(full, score-n.best); reduced < full {
+		full = s.margins(n).Adjust(full, score-n.best)
+		if reduced < full {
 			score = -s.search(f.next, full, -n.alpha-1, -n.alpha, n.kind.younger())
 		}
 	}
@@ -162,7 +163,8 @@ func (s *searcher) weigh(n *node, m chess.Move, score game.Score) (over bool) {
 		return true
 	}
 	f := n.frame
-	if n.searched++; n.searched == 1 && n.excluded == chess.NoMove {
+	n.searched++
+	if n.searched == 1 && n.excluded == chess.NoMove {
 		s.host.Interior++
 	}
 	n.best = max(n.best, score)

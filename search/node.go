@@ -75,7 +75,8 @@ func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind no
 // lookUp asks the rules, the table and the recognizers, any of which may settle the node.
 func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
 	n.historyDraws = s.draws.fromHistory
-	if score, settled = s.applyRules(n); settled {
+	score, settled = s.applyRules(n)
+	if settled {
 		return score, true
 	}
 	s.probe(n)
@@ -120,7 +121,8 @@ func (s *searcher) workWatched(n *node) game.Score {
 func (s *searcher) open(n *node) (score game.Score, settled bool) {
 	s.prepare(n)
 	if n.kind != pvNode && !n.pos.InCheck() {
-		if score, settled = s.pruneNode(n); settled {
+		score, settled = s.pruneNode(n)
+		if settled {
 			return n.clamp(score), true
 		}
 	}

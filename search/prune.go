@@ -16,10 +16,12 @@ func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 		s.keepEval(n)
 		return n.beta + (n.estimate-n.beta)/2, true
 	}
-	if score, settled = s.razor(n); settled {
+	score, settled = s.razor(n)
+	if settled {
 		return score, true
 	}
-	if score, settled = s.tryNullMove(n, exposed); settled {
+	score, settled = s.tryNullMove(n, exposed)
+	if settled {
 		return score, true
 	}
 	return s.probCut(n)
@@ -130,7 +132,8 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 			continue
 		}
 		s.play(f, m)
-		if score = -s.quiesce(f.next, -beta, 1-beta, allNode); score >= beta && depth > 0 {
+		score = -s.quiesce(f.next, -beta, 1-beta, allNode)
+		if score >= beta && depth > 0 {
 			score = -s.search(f.next, depth, -beta, 1-beta, n.kind.younger())
 		}
 		s.undo()

@@ -22,7 +22,8 @@ func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game
 	}
 	s.evaluate(&n)
 	if !f.pos.InCheck() {
-		if n.best = n.estimate; n.best >= beta { // standing pat
+		n.best = n.estimate
+		if n.best >= beta { // standing pat
 			s.keepEval(&n)
 			return n.clamp(soften(n.best, beta))
 		}
@@ -65,7 +66,8 @@ func (s *searcher) quiesceMoves(n *node) {
 		if n.best > -game.MinTableWin && n.isIdle(m) {
 			continue
 		}
-		if n.searched++; n.searched == 1 {
+		n.searched++
+		if n.searched == 1 {
 			s.host.Interior++
 		}
 		s.play(f, m)
@@ -74,7 +76,8 @@ func (s *searcher) quiesceMoves(n *node) {
 		if s.host.Stopped() {
 			return
 		}
-		if n.best = max(n.best, score); score > n.alpha {
+		n.best = max(n.best, score)
+		if score > n.alpha {
 			n.alpha, n.bestMove = score, m
 			if n.kind == pvNode {
 				f.extendPV(m)

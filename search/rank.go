@@ -23,7 +23,8 @@ func (s *searcher) rankQuiet(f *frame) {
 	f.pos.AddQuiet(&p.list, &p.fans, f.threats.All)
 	if p.quiets == onlyChecks {
 		for _, fan := range p.fans.Slice() {
-			if fan.Targets &= f.safeChecks(f.pos.At(fan.From).Kind()); fan.Targets != 0 {
+			fan.Targets &= f.safeChecks(f.pos.At(fan.From).Kind())
+			if fan.Targets != 0 {
 				h.rankFan(f, fan)
 			}
 		}

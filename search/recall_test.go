@@ -17,7 +17,8 @@ func TestADeeperSearchIsRecalled(t *testing.T) {
 	if again.Score != deep.Score || again.PV[0] != deep.PV[0] || len(again.PV) < 4 || r.host.Nodes > cold/10 {
 		t.Errorf("%+v in %d nodes, after %+v in %d", again, r.host.Nodes, deep, cold)
 	}
-	if r.think(setup, game.Limits{Depth: 13}); r.host.SelDepth < 13 {
+	r.think(setup, game.Limits{Depth: 13})
+	if r.host.SelDepth < 13 {
 		t.Errorf("a deeper iteration reached only ply %d", r.host.SelDepth)
 	}
 }
@@ -26,10 +27,12 @@ func TestNothingIsRecalledWhereHistoryMayDraw(t *testing.T) {
 	const fen = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
 	r := newRig(t, Config{})
 	r.think(setupOf(t, fen), game.Limits{Depth: 12})
-	if r.think(setupOf(t, fen), game.Limits{Depth: 8}); r.host.SelDepth >= 8 {
+	r.think(setupOf(t, fen), game.Limits{Depth: 8})
+	if r.host.SelDepth >= 8 {
 		t.Fatalf("with no history, the search went to ply %d", r.host.SelDepth)
 	}
-	if r.think(setupOf(t, fen+" moves Ng1 Ng8 Nf3 Nf6"), game.Limits{Depth: 8}); r.host.SelDepth < 8 {
+	r.think(setupOf(t, fen+" moves Ng1 Ng8 Nf3 Nf6"), game.Limits{Depth: 8})
+	if r.host.SelDepth < 8 {
 		t.Errorf("after a repetition, the search went only to ply %d", r.host.SelDepth)
 	}
 }
@@ -44,7 +47,8 @@ func TestARefutedLineIsNotRecalled(t *testing.T) {
 			pos = pos.Play(chess.Move(move))
 		}
 		r.hub.Table.Store(&hashtable.Entry{Key: pos.Key() ^ r.searcher.salt, Score: -2000, Eval: game.NoScore, Depth: 12, Bound: game.Upper})
-		if r.think(setup, game.Limits{Depth: 8}); r.host.SelDepth < 8 {
+		r.think(setup, game.Limits{Depth: 8})
+		if r.host.SelDepth < 8 {
 			t.Errorf("refuted after %d plies, the line was searched only to ply %d", plies, r.host.SelDepth)
 		}
 	}

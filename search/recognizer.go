@@ -65,7 +65,8 @@ func (s *searcher) recognize(pos *chess.Position, ply int, depth game.Depth) (sc
 	if answer.Bound == game.Exact || pos.InsufficientMaterial() {
 		return s.drawScore(pos), game.Exact, false
 	}
-	if score, bound = s.probeTables(pos, ply, depth); bound != game.NoBound {
+	score, bound = s.probeTables(pos, ply, depth)
+	if bound != game.NoBound {
 		return score, bound, true
 	}
 	if answer.Score == game.Draw || pos.Material() == s.ending.mopUp {

@@ -184,7 +184,8 @@ func TestMatesAreTrue(t *testing.T) {
 		}
 		line, _ := r.think(&game.Setup{FEN: pos.FEN()}, game.Limits{Depth: 6})
 		if moves := line.Score.MateMoves(); line.Score.IsMate() && moves > 1 && moves <= 3 {
-			if found++; !matesWithin(&pos, moves) {
+			found++
+			if !matesWithin(&pos, moves) {
 				t.Errorf("%s has no mate in %d", pos.FEN(), moves)
 			}
 		}
@@ -204,7 +205,8 @@ func TestMateSuite(t *testing.T) {
 		best, _ := strconv.Atoi(strings.TrimPrefix(records[i].Args("bm")[0], "#"))
 		line, _ := r.think(&game.Setup{FEN: records[i].FEN()}, game.Limits{Nodes: 10_000})
 		if moves := line.Score.MateMoves(); line.Score.IsMate() {
-			if found++; moves*best < best*best {
+			found++
+			if moves*best < best*best {
 				t.Errorf("%s: mate %d, but the best is %d", records[i].FEN(), moves, best)
 			}
 		}

@@ -83,7 +83,8 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 	if at.Beta == at.Alpha+1 {
 		kind = cutNode
 	}
-	if f.prev.reduction = at.Reduction; f.ply > 1 {
+	f.prev.reduction = at.Reduction
+	if f.ply > 1 {
 		f.prev.number = 2 // as in a move loop, so that the move gets its credit
 		f.prev.survey()   // which is filed by the threats that it was made under
 	}

@@ -149,7 +149,8 @@ func (t *studyTree) Glance() game.Score {
 // the tablebases, which know what the opponent is not supposed to.
 func (t *studyTree) glance(f *frame, depth int, alpha, beta game.Score) game.Score {
 	var list chess.MoveList
-	if f.pos.Generate(&list); list.Len == 0 || t.isDrawnByRule(f) || f.ply >= game.MaxPly {
+	f.pos.Generate(&list)
+	if list.Len == 0 || t.isDrawnByRule(f) || f.ply >= game.MaxPly {
 		return t.ended(f)
 	}
 	best, quiescent := -game.Infinite, depth <= 0 && (!f.pos.InCheck() || depth < -1)

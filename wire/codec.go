@@ -35,7 +35,8 @@ func Decode(data []byte, message any) (err error) {
 			err = fmt.Errorf("decoding %T: %v", message, cause)
 		}
 	}()
-	if err = checkShape(data); err == nil {
+	err = checkShape(data)
+	if err == nil {
 		err = msgpack.Unmarshal(data, message)
 	}
 	if err != nil {
@@ -57,7 +58,8 @@ func encodeChildren(encoder *msgpack.Encoder, value reflect.Value) error {
 		packed = binary.LittleEndian.AppendUint32(packed, uint32(child.Move))
 		packed = binary.LittleEndian.AppendUint16(packed, uint16(child.Depth))
 		packed = binary.LittleEndian.AppendUint16(packed, uint16(child.Reduced))
-		if packed = append(packed, 0); child.Optional {
+		packed = append(packed, 0)
+		if child.Optional {
 			packed[len(packed)-1] = 1
 		}
 	}

@@ -67,7 +67,8 @@ func decodeAll(t *testing.T, data []byte) (taken int) {
 			taken++
 		}
 	}
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 1<<20+2000*uint64(len(data)) {
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 1<<20+2000*uint64(len(data)) {
 		t.Errorf("%d bytes took %d to decode", len(data), after.TotalAlloc-before.TotalAlloc)
 	}
 	return taken

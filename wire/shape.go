@@ -52,7 +52,8 @@ func walk(decoder *msgpack.Decoder, reader *bytes.Reader, nesting int, budget *i
 	default:
 		return decoder.Skip()
 	}
-	if *budget -= values; *budget < 0 || nesting >= maxNesting {
+	*budget -= values
+	if *budget < 0 || nesting >= maxNesting {
 		return errShape
 	}
 	for ; err == nil && values > 0; values-- {

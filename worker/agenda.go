@@ -184,7 +184,8 @@ func (a *agenda) account(r *run, effort wire.Effort, rootMove game.Move) {
 	if rootMove != game.NoMove {
 		r.search.tally.RootMove = rootMove
 	}
-	if r.unreported += effort.Nodes; r.ReportNodes > 0 && r.unreported >= r.ReportNodes {
+	r.unreported += effort.Nodes
+	if r.ReportNodes > 0 && r.unreported >= r.ReportNodes {
 		r.unreported = 0
 		a.report(false)
 	}

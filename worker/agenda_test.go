@@ -24,16 +24,19 @@ func TestOnlyTheLatestPlanIsFollowed(t *testing.T) {
 	a.follow(planOf(1, 2, 5, 6))
 	a.follow(planOf(1, 1, 4))
 	first := a.next(t.Context())
-	if a.follow(planOf(1, 3, 5, 7)); first.ID != 5 || first.ctx.Err() != nil {
+	a.follow(planOf(1, 3, 5, 7))
+	if first.ID != 5 || first.ctx.Err() != nil {
 		t.Fatalf("job %d runs, with %v", first.ID, first.ctx.Err())
 	}
 	a.finish(first, &wire.Result{})
 	var report wire.Report
-	if r.expect(wire.ReportSubject, &report); report.Ack != 3 || len(report.Results) != 1 || report.Results[0].Job != 5 || report.Idle {
+	r.expect(wire.ReportSubject, &report)
+	if report.Ack != 3 || len(report.Results) != 1 || report.Results[0].Job != 5 || report.Idle {
 		t.Errorf("reported %+v", report)
 	}
 	second := a.next(t.Context())
-	if a.follow(planOf(1, 4)); second.ID != 7 || second.ctx.Err() == nil {
+	a.follow(planOf(1, 4))
+	if second.ID != 7 || second.ctx.Err() == nil {
 		t.Errorf("job %d outlived its plan", second.ID)
 	}
 }
@@ -41,7 +44,8 @@ func TestOnlyTheLatestPlanIsFollowed(t *testing.T) {
 func TestAPlanWithoutItsSetupIsNotTaken(t *testing.T) {
 	a, plan := newRig(t).agenda(), planOf(1, 1, 1)
 	plan.Roots = nil
-	if a.follow(plan); a.header.Ack != 0 || a.next(t.Context()) != nil {
+	a.follow(plan)
+	if a.header.Ack != 0 || a.next(t.Context()) != nil {
 		t.Error("it was taken")
 	}
 }
@@ -51,10 +55,12 @@ func TestANewCoordinatorGetsNoResultOfTheOld(t *testing.T) {
 	a.follow(planOf(1, 1, 1))
 	old := a.next(t.Context())
 	a.progress(old, wire.Result{}, false)
-	if a.follow(planOf(2, 1, 1)); old.ctx.Err() == nil { // before its beacon, and with the same number
+	a.follow(planOf(2, 1, 1))
+	if old.ctx.Err() == nil { // before its beacon, and with the same number
 		t.Error("the old job runs on")
 	}
-	if a.finish(old, &wire.Result{}); len(a.results) > 0 {
+	a.finish(old, &wire.Result{})
+	if len(a.results) > 0 {
 		t.Errorf("results %+v", a.results)
 	}
 	if next := a.next(t.Context()); next == nil || next.Search != 2 {
@@ -64,7 +70,8 @@ func TestANewCoordinatorGetsNoResultOfTheOld(t *testing.T) {
 
 func TestAClosedWorkerStillHasAStatus(t *testing.T) {
 	w := testenv.Must(Start(Config{Conn: connect(t, serve(t)), Name: "near", Engine: toy.Engine("toy"), Hash: 1 << 16, Shard: 1 << 16}))
-	if w.Close(); w.Status().State != "waiting" {
+	w.Close()
+	if w.Status().State != "waiting" {
 		t.Errorf("status %+v", w.Status())
 	}
 }

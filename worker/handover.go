@@ -40,7 +40,8 @@ func (x *exchange) rebalance(ctx context.Context) {
 		case <-again:
 			pause = min(2*pause, lastOfferPause)
 		}
-		if again = nil; !x.handOver(ctx) {
+		again = nil
+		if !x.handOver(ctx) {
 			again = time.After(pause)
 		}
 	}

@@ -43,7 +43,8 @@ func (w *Worker) work(ctx context.Context) {
 		if r.Work == nil {
 			w.crew.flush(true)
 		}
-		if w.agenda.finish(r, result); w.crew.threads[0].unflushed >= r.Sharing.FlushNodes/2 {
+		w.agenda.finish(r, result)
+		if w.crew.threads[0].unflushed >= r.Sharing.FlushNodes/2 {
 			w.crew.flush(false)
 		}
 	}
@@ -101,7 +102,8 @@ func (w *Worker) deepen(r *run) (*wire.Result, error) {
 		progress := deepening.Progress()
 		if event == split.Deepened {
 			limited = true
-			if budget.Note(progress); budget.Reached() || budget.Enough(time.Since(start)) || spent != nil && spent(0) {
+			budget.Note(progress)
+			if budget.Reached() || budget.Enough(time.Since(start)) || spent != nil && spent(0) {
 				return false
 			}
 		}
@@ -122,7 +124,8 @@ func (c *crew) study(s shift) (answer []byte, err error) {
 		return nil, errors.New("this game has no such analysis")
 	}
 	err = t.serve(s, func() (err error) {
-		if answer, err = studier.Study(s.run.Question); t.Host.Stopped() {
+		answer, err = studier.Study(s.run.Question)
+		if t.Host.Stopped() {
 			return split.ErrStopped
 		}
 		return err

@@ -96,7 +96,8 @@ func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 		t.Hits += outbox.Hits
 	})
 	s.credit += float64(nodes) * s.sharing.PushBudget
-	if s.outboxes++; s.outboxes%s.threads == 0 || s.size() > maxPush {
+	s.outboxes++
+	if s.outboxes%s.threads == 0 || s.size() > maxPush {
 		s.broadcast()
 	}
 	if s.outboxes%storeOutboxes == 0 {
@@ -159,7 +160,8 @@ func (s *sender) spend(size int) {
 func (s *sender) flush(all bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.broadcast(); all {
+	s.broadcast()
+	if all {
 		s.sendStores()
 	}
 }

@@ -22,10 +22,12 @@ func TestEntriesGoByDepthAndOwner(t *testing.T) {
 		s.take(&share.Outbox{}, 1)
 	}
 	var push, store wire.Share
-	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Entries, pack(pushed)) || push.Store != 6 {
+	r.expect(wire.PushSubject, &push)
+	if !bytes.Equal(push.Entries, pack(pushed)) || push.Store != 6 {
 		t.Errorf("pushed %+v", push)
 	}
-	if r.expect(wire.ShardSubject("far"), &store); !bytes.Equal(store.Entries, pack(stored)) || !store.Keep {
+	r.expect(wire.ShardSubject("far"), &store)
+	if !bytes.Equal(store.Entries, pack(stored)) || !store.Keep {
 		t.Errorf("gave the owner %+v", store)
 	}
 	if _, kept := r.holds(own); !kept || r.shard.Len() != 1 {
@@ -61,7 +63,8 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 	own := r.entry("near", 11) // which the sender found after it asked
 	packed = share.PackProbe(packed, share.Probe{Key: own.Key, Depth: 8})
 	r.receive(&wire.Share{From: "far", Search: 3, Probes: packed, Store: 6, Entries: pack(own)})
-	if r.expect(wire.ShardSubject("far"), &answer); !bytes.Equal(answer.Entries, pack(deep)) || !answer.Answers || answer.Search != 3 {
+	r.expect(wire.ShardSubject("far"), &answer)
+	if !bytes.Equal(answer.Entries, pack(deep)) || !answer.Answers || answer.Search != 3 {
 		t.Errorf("answered %+v", answer)
 	}
 
@@ -74,7 +77,8 @@ func TestProbesAreAnsweredByTheOwnerIfDeepEnough(t *testing.T) {
 		}
 	}
 	port.Drain(func(outbox *share.Outbox) { s.take(outbox, 1) })
-	if r.expect(wire.PushSubject, &push); !bytes.Equal(push.Probes, share.PackProbe(nil, probes[2])) {
+	r.expect(wire.PushSubject, &push)
+	if !bytes.Equal(push.Probes, share.PackProbe(nil, probes[2])) {
 		t.Errorf("asked %+v", push)
 	}
 	if local, _ := r.holds(deep); !local {
@@ -94,11 +98,13 @@ func TestThreadsBroadcastTogether(t *testing.T) {
 	s.flush(true)
 	var batch wire.Share
 	for _, want := range [][]byte{pack(first, second), pack(last)} {
-		if r.expect(wire.PushSubject, &batch); !bytes.Equal(batch.Entries, want) {
+		r.expect(wire.PushSubject, &batch)
+		if !bytes.Equal(batch.Entries, want) {
 			t.Errorf("pushed %+v", batch)
 		}
 	}
-	if r.expect(wire.ShardSubject("far"), &batch); !bytes.Equal(batch.Entries, pack(line)) {
+	r.expect(wire.ShardSubject("far"), &batch)
+	if !bytes.Equal(batch.Entries, pack(line)) {
 		t.Errorf("gave the owner %+v", batch)
 	}
 }
@@ -150,7 +156,8 @@ func TestBroadcastsKeepToTheBudget(t *testing.T) {
 			t.Errorf("%.3f bytes a node on a budget of %v", got, budget)
 		}
 	}
-	if rate(5); s.pushDepth() != 5 {
+	rate(5)
+	if s.pushDepth() != 5 {
 		t.Errorf("with bytes to spare, pushes start at depth %d", s.pushDepth())
 	}
 }

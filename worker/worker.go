@@ -81,7 +81,8 @@ func Start(config Config) (*Worker, error) {
 	w := &Worker{config: config, log: config.Logger.With("worker", config.Name)}
 	w.link = newLink(config.Conn, config.LinkDelay, w.log)
 	var err error
-	if w.exchange, err = newExchange(config, w.link); err != nil {
+	w.exchange, err = newExchange(config, w.link)
+	if err != nil {
 		w.link.close()
 		return nil, err
 	}
@@ -114,7 +115,8 @@ func (w *Worker) subscribe() error {
 		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
 		listen(w.link, wire.PushSubject, func(batch *wire.Share, _ string) { w.exchange.receive(batch) }),
 		listen(w.link, wire.ShardSubject(name), func(batch *wire.Share, reply string) {
-			if w.exchange.receive(batch); reply != "" {
+			w.exchange.receive(batch)
+			if reply != "" {
 				w.link.send(reply, nil)
 			}
 		}),

@@ -32,14 +32,17 @@ func newDatagenCommand() *cobra.Command {
 			if config.Nodes > 0 && !command.Flags().Changed("depth") {
 				config.Depth = 0
 			}
-			if config.EngineOptions, err = parseOptions(options); err != nil {
+			config.EngineOptions, err = parseOptions(options)
+			if err != nil {
 				return err
 			}
-			if config.Guide, err = loadGuide(guide); err != nil {
+			config.Guide, err = loadGuide(guide)
+			if err != nil {
 				return err
 			}
 			if bookPath != "" {
-				if config.Book, err = book.Read(bookPath, true); err != nil {
+				config.Book, err = book.Read(bookPath, true)
+				if err != nil {
 					return err
 				}
 			}
@@ -67,7 +70,8 @@ func runDatagen(command *cobra.Command, config datagen.Config) error {
 	line, start := newProgressLine(), time.Now()
 	var before, total int64
 	config.OnProgress = func(positions, games int64) {
-		if total = positions; games == 0 {
+		total = positions
+		if games == 0 {
 			before = positions
 		}
 		line.show("%s positions; this run: %d games, %.0f positions/s",
@@ -95,7 +99,8 @@ func parseOptions(texts []string) ([]uciclient.Option, error) {
 	options := make([]uciclient.Option, len(texts))
 	for i, text := range texts {
 		var err error
-		if options[i], err = uciclient.ParseOption(text); err != nil {
+		options[i], err = uciclient.ParseOption(text)
+		if err != nil {
 			return nil, err
 		}
 	}

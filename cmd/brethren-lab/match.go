@@ -94,7 +94,8 @@ func (f *matchFlags) complete(engines []string) (err error) {
 	if f.book == "" {
 		return nil
 	}
-	if c.Book, err = book.Read(f.book, c.Chess960); err != nil {
+	c.Book, err = book.Read(f.book, c.Chess960)
+	if err != nil {
 		return err
 	}
 	if !c.Chess960 && slices.ContainsFunc(c.Book, func(p chess.Position) bool { return p.Chess960() }) {
@@ -151,13 +152,15 @@ func (p *playerFlags) add(command *cobra.Command, suffix string) {
 
 func (p *playerFlags) apply(player *match.Player, both *playerFlags) (err error) {
 	player.Engine.Args, player.Engine.Stderr = slices.Concat(both.args, p.args), os.Stderr
-	if player.Engine.Options, err = parseOptions(slices.Concat(both.options, p.options)); err != nil {
+	player.Engine.Options, err = parseOptions(slices.Concat(both.options, p.options))
+	if err != nil {
 		return err
 	}
 	if p.clock == "" && p.limits == (match.Limits{}) {
 		p = both
 	}
-	if player.Limits = p.limits; p.clock != "" {
+	player.Limits = p.limits
+	if p.clock != "" {
 		player.Clock, err = match.ParseTimeControl(p.clock)
 	}
 	return err

@@ -54,7 +54,8 @@ func newMopUpCommand() *cobra.Command {
 	command.Flags().Uint64Var(&limits.Nodes, "nodes", 0, "for a move, instead of a time")
 	command.Flags().IntVar(&games, "games", 10, "of each material")
 	return withPeer(command, func(cmd *cobra.Command, names []string, peer outcomes.Peer) error {
-		if limits.Time = max(limits.Time, time.Millisecond); limits.Nodes > 0 {
+		limits.Time = max(limits.Time, time.Millisecond)
+		if limits.Nodes > 0 {
 			limits.Time = 0
 		}
 		peer.Limits = uciclient.Search{MoveTime: limits.Time, Nodes: limits.Nodes}
@@ -134,17 +135,20 @@ func newSwindlesCommand() *cobra.Command {
 	flags.StringVar(&mistakes, "mistakes", "plausible", "plausible or any")
 	_ = command.MarkFlagRequired("syzygy")
 	return withPeer(command, func(cmd *cobra.Command, _ []string, peer outcomes.Peer) (err error) {
-		if plan.Mode, err = swindle.ParseMode(mode); err != nil {
+		plan.Mode, err = swindle.ParseMode(mode)
+		if err != nil {
 			return err
 		}
-		if plan.Mistakes, err = swindle.ParseMistakes(mistakes); err != nil {
+		plan.Mistakes, err = swindle.ParseMistakes(mistakes)
+		if err != nil {
 			return err
 		}
 		progress := newProgressLine()
 		plan.Limits.Depth, peer.Limits.Depth = game.Depth(max(ours, 1)), int(max(theirs, 1))
 		plan.Opponent, plan.OnEnding = peer, func(done int) { progress.show("ending %d of %d", done, plan.Endings) }
 		result, err := outcomes.Swindles(cmd.Context(), plan)
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
 		for on, name := range []swindle.Mode{swindle.Off, plan.Mode} {

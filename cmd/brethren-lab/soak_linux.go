@@ -24,13 +24,15 @@ illegal move, a loss on time, a cluster that does not recover, or growth in memo
 or goroutines. Faults of the network need root, and the broker's need nats-server.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if config.Binary, err = exec.LookPath(args[0]); err == nil {
+			config.Binary, err = exec.LookPath(args[0])
+			if err == nil {
 				config.Binary, err = filepath.Abs(config.Binary)
 			}
 			if err != nil {
 				return err
 			}
-			if config.Broker, err = exec.LookPath(config.Broker); err != nil {
+			config.Broker, err = exec.LookPath(config.Broker)
+			if err != nil {
 				fmt.Fprintf(command.ErrOrStderr(), "leaving out the broker's restarts: %v\n", err)
 			}
 			config.Log = command.ErrOrStderr()
@@ -38,7 +40,8 @@ or goroutines. Faults of the network need root, and the broker's need nats-serve
 			if err != nil {
 				return err
 			}
-			if report.Print(command.OutOrStdout()); len(report.Failures) > 0 {
+			report.Print(command.OutOrStdout())
+			if len(report.Failures) > 0 {
 				return errors.New("the soak failed")
 			}
 			return nil

@@ -24,7 +24,8 @@ func newTrainCommand() *cobra.Command {
 		Example: "  brethren-lab train first.data second.data -o my.nnue --epochs 10",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if config.Data = args; config.Output == "" {
+			config.Data = args
+			if config.Output == "" {
 				return errors.New("name the network's file with -o")
 			}
 			return runTrain(command.Context(), config)

@@ -55,7 +55,8 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if request.Detach = f.detach; f.detach && f.cluster.connect == "" {
+	request.Detach = f.detach
+	if f.detach && f.cluster.connect == "" {
 		return api.Invalidf("--detach needs a running cluster: give --connect, or run `brethren login`")
 	}
 	open := func() (api.Cluster, func(), error) { return f.cluster.open(command) }

@@ -61,7 +61,8 @@ func TestAKilledFileResumes(t *testing.T) {
 	}
 	testenv.Eventually(t, "three games", func() bool { return strings.Count(r.read("out.pgn.resume"), "\n") > 3 })
 	_ = first.Process.Kill()
-	if first.Wait(); r.read("out.pgn.resume") == "" { //nolint:errcheck // it was killed
+	first.Wait()
+	if r.read("out.pgn.resume") == "" { //nolint:errcheck // it was killed
 		t.Skip("the run ended before the kill")
 	}
 	kept := strings.SplitAfterN(r.read("out.pgn"), "*", 4)[:3]
@@ -89,7 +90,8 @@ func TestAFileIsNeverOverwrittenUnasked(t *testing.T) {
 	if r.read("in.pgn") != "1. e4 *" || r.read("out.pgn") != "mine" {
 		t.Error("a file was changed")
 	}
-	if r.run(0, "", "analyse", "in.pgn", "-o", "out.pgn", "--force", "--depth=1"); !strings.Contains(r.read("out.pgn"), "[%eval") {
+	r.run(0, "", "analyse", "in.pgn", "-o", "out.pgn", "--force", "--depth=1")
+	if !strings.Contains(r.read("out.pgn"), "[%eval") {
 		t.Error("--force did not replace the output")
 	}
 }

@@ -98,7 +98,8 @@ func (a awkward) check(t *testing.T, got outcome) {
 	checkLegal(t, root, []string{got.best})
 	var firsts []string
 	for _, line := range got.lines {
-		if checkLegal(t, root, line); slices.Contains(firsts, line[0]) {
+		checkLegal(t, root, line)
+		if slices.Contains(firsts, line[0]) {
 			t.Errorf("two lines start with %s", line[0])
 		}
 		firsts = append(firsts, line[0])
@@ -207,7 +208,8 @@ func callJSON(t *testing.T, url string, request, answer any) (status int, text s
 	}
 	defer response.Body.Close()
 	var got bytes.Buffer
-	if _, err = got.ReadFrom(response.Body); err == nil && answer != nil {
+	_, err = got.ReadFrom(response.Body)
+	if err == nil && answer != nil {
 		err = json.Unmarshal(got.Bytes(), answer)
 	}
 	if err != nil {

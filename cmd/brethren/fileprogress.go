@@ -52,7 +52,8 @@ func watchFile(command *cobra.Command, job *batch.Job) *fileProgress {
 
 func (p *fileProgress) update(progress api.Progress) {
 	now := time.Now()
-	if p.latest = progress; p.shown.IsZero() {
+	p.latest = progress
+	if p.shown.IsZero() {
 		p.first, p.began, p.shown = progress, now, now
 	}
 	switch since := now.Sub(p.shown); {

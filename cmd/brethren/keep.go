@@ -51,7 +51,8 @@ func (f *keepFlags) prepare(command *cobra.Command, request *api.Request, hasFEN
 	if err != nil || f.load == "" {
 		return err
 	}
-	if f.loaded, err = savefile.Open(f.load); err != nil {
+	f.loaded, err = savefile.Open(f.load)
+	if err != nil {
 		return err
 	}
 	saved, typed := &f.loaded.Request, func(name string) bool { return settings.OnCommandLine(command.Flags(), name) }
@@ -121,7 +122,8 @@ func (f *keepFlags) search(command *cobra.Command, cluster api.Cluster, request 
 		}
 	})
 	result, err := api.Run(command.Context(), cluster, request, func(report api.Report) {
-		if report.Trace = nil; report.Searched() {
+		report.Trace = nil
+		if report.Searched() {
 			best.Store(&report)
 		}
 		view.Show(&report)

@@ -57,19 +57,22 @@ The secret comes from BRETHREN_SECRET or --secret-file, else from standard input
 
 func logIn(command *cobra.Command, l login.Login, path string) (err error) {
 	if l.CAFile != "" {
-		if l.CAFile, err = filepath.Abs(l.CAFile); err != nil { // a GUI starts in another folder
+		l.CAFile, err = filepath.Abs(l.CAFile)
+		if err != nil { // a GUI starts in another folder
 			return err
 		}
 	}
 	// The secret in the config file may be another cluster's: don't send it here.
 	if secretIsGiven(command) {
-		if l.Secret, err = readSecret(command); err != nil {
+		l.Secret, err = readSecret(command)
+		if err != nil {
 			return err
 		}
 	}
 	status, err := tryLogin(command.Context(), l)
 	if api.KindOf(err) == api.Denied && l.Secret == "" {
-		if l.Secret = askSecret(command); l.Secret != "" {
+		l.Secret = askSecret(command)
+		if l.Secret != "" {
 			status, err = tryLogin(command.Context(), l)
 		}
 	}

@@ -125,7 +125,8 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 	if command.Context().Err() != nil && err != nil {
 		err = fmt.Errorf("interrupted after %d of %d runs", len(rows), f.benchmark.Runs(bed))
 	}
-	if err = cmp.Or(err, closeOutput()); len(rows) == 0 {
+	err = cmp.Or(err, closeOutput())
+	if len(rows) == 0 {
 		return err
 	}
 	summaries := scaling.Summarise(rows)
@@ -160,7 +161,8 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.Trial.Variant, b.Trial.Definition, err = variants.Resolve(f.variant); err != nil {
+	b.Trial.Variant, b.Trial.Definition, err = variants.Resolve(f.variant)
+	if err != nil {
 		return err
 	}
 	of := api.Position{Chess960: b.Trial.Chess960, Variant: b.Trial.Variant, Definition: b.Trial.Definition}

@@ -32,7 +32,8 @@ func readConfidential(command *cobra.Command, name string) (string, error) {
 	if err != nil {
 		return "", api.Invalidf("reading the %s: %w", name, err)
 	}
-	if value = strings.TrimSpace(text); value == "" {
+	value = strings.TrimSpace(text)
+	if value == "" {
 		return "", api.Invalidf("the %s file %s is empty", name, path)
 	}
 	return value, nil

@@ -27,7 +27,8 @@ func Numbered(san []string, moveNumber int, whiteToMove bool) string {
 		case i == 0:
 			move = fmt.Sprintf("%d... %s", moveNumber, move)
 		}
-		if words, whiteToMove = append(words, move), !whiteToMove; whiteToMove {
+		words, whiteToMove = append(words, move), !whiteToMove
+		if whiteToMove {
 			moveNumber++
 		}
 	}

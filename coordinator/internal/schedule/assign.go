@@ -101,7 +101,8 @@ func (w weigher) best(tickets []*ticket, m *member, others func(*ticket) int) (b
 		count := others(t)
 		need, worth := w.need(t, count), w.cost(t)/float64(count+1)
 		if count == 0 {
-			if worth = float64(t.job.Ply); t.job.Home == m.Worker {
+			worth = float64(t.job.Ply)
+			if t.job.Home == m.Worker {
 				worth += 0.5
 			}
 		}

@@ -158,7 +158,8 @@ func (s *Scheduler) chooseEvaluator() {
 	threads, best := map[string]int{}, s.evaluator
 	for _, m := range s.members {
 		if m.present() {
-			if threads[m.Evaluator] += max(m.Threads, 1); threads[m.Evaluator] > threads[best] {
+			threads[m.Evaluator] += max(m.Threads, 1)
+			if threads[m.Evaluator] > threads[best] {
 				best = m.Evaluator
 			}
 		}

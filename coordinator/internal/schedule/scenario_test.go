@@ -44,7 +44,8 @@ func TestHigherPriorityPreemptsAndLowerResumes(t *testing.T) {
 		t.Fatalf("crew %d, places %d and %d", w.crew(highID), next.Place, low.Place)
 	}
 	paused := w.search(lowID).elapsed
-	if w.pass(time.Second); w.search(lowID).elapsed != paused {
+	w.pass(time.Second)
+	if w.search(lowID).elapsed != paused {
 		t.Error("a waiting search's time ran")
 	}
 	w.Stop(highID)
@@ -74,7 +75,8 @@ func TestWholePositionsRunSideBySide(t *testing.T) {
 	}
 	for i, request := range requests {
 		result := w.result(uint64(i + 1))
-		if checkLines(t, request, result); len(result.Workers) != 1 {
+		checkLines(t, request, result)
+		if len(result.Workers) != 1 {
 			t.Errorf("position %d had %d workers", i, len(result.Workers))
 		}
 	}
@@ -95,7 +97,8 @@ func TestTimeLimitCountsFromThePonderHit(t *testing.T) {
 	w.pass(time.Second)
 	hit := w.now
 	w.PonderHit(id)
-	if w.result(id); w.now-hit != 100*ms {
+	w.result(id)
+	if w.now-hit != 100*ms {
 		t.Errorf("ended %v after the hit", w.now-hit)
 	}
 }
@@ -103,10 +106,12 @@ func TestTimeLimitCountsFromThePonderHit(t *testing.T) {
 func TestAnInfiniteSearchHoldsItsResult(t *testing.T) {
 	w, _ := staffed(t, 2)
 	id := w.submit(toyRequest("wide", game.Limits{Depth: 3, Infinite: true}, Interactive))
-	if w.pass(10 * time.Second); w.last(id).Kind == Result || w.Status().Workers[0].State != "idle" {
+	w.pass(10 * time.Second)
+	if w.last(id).Kind == Result || w.Status().Workers[0].State != "idle" {
 		t.Fatalf("last report %+v, status %+v", w.last(id), w.Status())
 	}
-	if w.Stop(id); w.result(id).Depth != 3 {
+	w.Stop(id)
+	if w.result(id).Depth != 3 {
 		t.Errorf("depth %d", w.last(id).Depth)
 	}
 }
@@ -119,7 +124,8 @@ func TestALostJobIsReissuedWithinASecond(t *testing.T) {
 	w.until("a split job", func() bool { return workers[1].running != nil && workers[1].running.Work != nil })
 	workers[1].dead = true
 	died := w.now
-	if w.until("a re-issue", func() bool { return w.totals.JobsReissued > 0 }); w.now-died > time.Second {
+	w.until("a re-issue", func() bool { return w.totals.JobsReissued > 0 })
+	if w.now-died > time.Second {
 		t.Errorf("took %v", w.now-died)
 	}
 	checkLines(t, request, w.result(id))
@@ -130,7 +136,8 @@ func TestANewcomerGetsWorkAtOnce(t *testing.T) {
 	w.submit(toyRequest("wide", infinite, Interactive))
 	w.pass(2 * time.Second)
 	newcomer := w.hire(1, ms, "toy")[0]
-	if w.pass(ms); newcomer.running == nil {
+	w.pass(ms)
+	if newcomer.running == nil {
 		t.Error("it is idle")
 	}
 }
@@ -148,7 +155,8 @@ func TestOtherEvaluatorsAndVersionsWaitAside(t *testing.T) {
 		t.Fatalf("%+v", status)
 	}
 	old[0].dead, old[1].dead = true, true
-	if checkLines(t, request, w.result(id)); w.evaluator != "new" {
+	checkLines(t, request, w.result(id))
+	if w.evaluator != "new" {
 		t.Errorf("finished with %s", w.evaluator)
 	}
 }
@@ -166,7 +174,8 @@ func TestResumeGoesOnFromTheNextDepth(t *testing.T) {
 	first := w.result(w.submit(request))
 	request.Resume, request.Limits.Depth = &first.Progress, 7
 	id := w.submit(request)
-	if checkLines(t, request, w.result(id)); w.reports[id][0].Depth < 5 {
+	checkLines(t, request, w.result(id))
+	if w.reports[id][0].Depth < 5 {
 		t.Errorf("started again at depth %d", w.reports[id][0].Depth)
 	}
 }
@@ -180,7 +189,8 @@ func TestAWholePositionEndsThoughItsLastResultIsShallower(t *testing.T) {
 	shallow := w.search(id).progress
 	shallow.Depth = 2
 	m.results[m.running.ID], m.running = wire.Result{Job: m.running.ID, Progress: &shallow}, nil
-	if w.pass(time.Second); w.last(id).Kind != Result || w.last(id).Depth < 4 {
+	w.pass(time.Second)
+	if w.last(id).Kind != Result || w.last(id).Depth < 4 {
 		t.Errorf("last report %+v", w.last(id))
 	}
 }
@@ -191,7 +201,8 @@ func TestAPlanThatWasNotTakenComesAgainWithItsSetup(t *testing.T) {
 	w.pass(100 * ms)
 	clear(m.setups)
 	m.running, m.jobs, m.report.Ack = nil, nil, 0
-	if w.pass(200 * ms); m.setups[id] == nil || m.running == nil {
+	w.pass(200 * ms)
+	if m.setups[id] == nil || m.running == nil {
 		t.Errorf("set-ups %v, job %+v", m.setups, m.running)
 	}
 }

@@ -182,7 +182,8 @@ func (s *Scheduler) allot() {
 	for i, q := range s.searches {
 		crew := q.choose(free, s.want(i, len(free)))
 		free = slices.DeleteFunc(free, func(m *member) bool { return slices.Contains(crew, m) })
-		if q.crew = crew; len(crew) == 0 && q.phase == searching {
+		q.crew = crew
+		if len(crew) == 0 && q.phase == searching {
 			if staffed {
 				place++
 			}

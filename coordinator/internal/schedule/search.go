@@ -67,7 +67,8 @@ func newSearch(s *Scheduler, id uint64, request Request) *search {
 	q.budget = split.NewBudget(&q.task)
 	if from := request.Resume; from != nil && len(from.Lines) > 0 {
 		q.progress = *from
-		if q.budget.Note(q.progress); q.budget.Reached() {
+		q.budget.Note(q.progress)
+		if q.budget.Reached() {
 			q.end()
 		}
 	}
@@ -96,7 +97,8 @@ func (q *search) partOf(m *member) *part {
 }
 
 func (q *search) enrol(m *member) {
-	if q.place = -1; q.partOf(m) == nil {
+	q.place = -1
+	if q.partOf(m) == nil {
 		q.parts = append(q.parts, &part{member: m})
 	}
 }
@@ -233,7 +235,8 @@ func (q *search) clock() time.Duration {
 }
 
 func (q *search) stop() {
-	if q.stopped = true; q.phase == holding {
+	q.stopped = true
+	if q.phase == holding {
 		q.end()
 	}
 }

@@ -13,7 +13,8 @@ func (q *search) sharing() wire.Sharing {
 	if q.alone() {
 		return sharing
 	}
-	if sharing.Store = storeDepth; !q.Method.NoProbe {
+	sharing.Store = storeDepth
+	if !q.Method.NoProbe {
 		sharing.Probe = probeDepth
 	}
 	workers := uint64(len(q.crew))

@@ -59,7 +59,8 @@ func (s *Scheduler) Status() Status {
 			Name: m.Worker, Threads: m.Threads, Ready: s.ready(m), Evaluator: m.Evaluator,
 			Speed: m.speed, RoundTrip: m.roundTrip, Vitals: m.vitals,
 		}
-		if worker.State, worker.Reason = s.stateOf(m); worker.Ready {
+		worker.State, worker.Reason = s.stateOf(m)
+		if worker.Ready {
 			worker.NPS, worker.Busy = m.speed*m.load, m.load
 		}
 		status.NPS += worker.NPS

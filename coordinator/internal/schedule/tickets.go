@@ -57,7 +57,8 @@ func (q *search) issueWhole() *ticket {
 
 func (t *ticket) jobFor(m *member) wire.Job {
 	job := t.Job
-	if job.Lane = m.lane; t != m.plan[0] {
+	job.Lane = m.lane
+	if t != m.plan[0] {
 		job.Lane = t.lanes + t.queued - 1
 	}
 	return job
@@ -154,7 +155,8 @@ func (s *Scheduler) unseat(m *member) {
 	if m.seat != nil && stale(m.seat) {
 		s.rise(m)
 	}
-	if m.plan = slices.DeleteFunc(m.plan, stale); m.seat == nil && len(m.plan) > 0 {
+	m.plan = slices.DeleteFunc(m.plan, stale)
+	if m.seat == nil && len(m.plan) > 0 {
 		s.seat(m, m.plan[0])
 	}
 }

@@ -253,7 +253,8 @@ func (m *modelWorker) do(j *wire.Job, deepening *split.Deepening, budget *split.
 		}
 		m.results[j.ID] = result
 		m.nodes[j.Search] += nodes
-		if m.tell(); result.Interim {
+		m.tell()
+		if result.Interim {
 			m.do(j, deepening, budget)
 		} else {
 			m.work()

@@ -143,7 +143,8 @@ func TestTotalTimeIsDivided(t *testing.T) {
 	job := jobFor(strings.Repeat(mateIn1+"\n", 6))
 	job.TotalTime = 6 * time.Hour // the depth ends each search at once, which leaves more for the rest
 	analyse(t, on, job)
-	if slices.Sort(minutes); !slices.Equal(minutes, []int{120, 120, 180, 180, 360, 360}) {
+	slices.Sort(minutes)
+	if !slices.Equal(minutes, []int{120, 120, 180, 180, 360, 360}) {
 		t.Errorf("two workers were given %v minutes", minutes)
 	}
 }
@@ -175,7 +176,8 @@ func TestAFileSaysWhatItWaitsFor(t *testing.T) {
 	}
 	job, told := jobFor(mateIn1), ""
 	job.OnWait = func(why string) { told = why; hog.Close() }
-	if analyse(t, on, job); !strings.Contains(told, hog.ID()) {
+	analyse(t, on, job)
+	if !strings.Contains(told, hog.ID()) {
 		t.Errorf("it said %q", told)
 	}
 }

@@ -37,7 +37,8 @@ func (j *Job) games() func() (item, error) {
 			a.first = len(steps) - 1
 		}
 		return item{line: game.Line, positions: positionsOf(steps)[a.first:], render: func(results []api.Report) string {
-			if a.results = results; j.JSON {
+			a.results = results
+			if j.JSON {
 				return a.json()
 			}
 			return a.pgn()
@@ -227,7 +228,8 @@ func (a *analysis) addTags() {
 			engines = append(engines, engineOf(report))
 		}
 	}
-	if slices.Sort(engines); engines != nil {
+	slices.Sort(engines)
+	if engines != nil {
 		a.game.SetTag("AnalysisEngine", strings.Join(engines, ", "))
 	}
 }

@@ -50,7 +50,8 @@ func (j *Job) items() iter.Seq2[item, error] {
 		next, err := j.openItems()
 		for err == nil {
 			var it item
-			if it, err = next(); err == nil && !yield(it, nil) {
+			it, err = next()
+			if err == nil && !yield(it, nil) {
 				return
 			}
 		}
@@ -120,10 +121,12 @@ func isPositionList(name, start string) bool {
 func (j *Job) count(ctx context.Context) (positions int, err error) {
 	items := 0
 	for it, err := range j.items() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return 0, err
 		}
-		if positions += len(it.positions); it.fault != nil || len(it.positions) > 0 {
+		positions += len(it.positions)
+		if it.fault != nil || len(it.positions) > 0 {
 			items++
 		}
 	}

@@ -104,7 +104,8 @@ func (j *Job) run(ctx context.Context, cluster api.Cluster, open func() (output,
 		return Summary{}, err
 	}
 	summary, err := spread(ctx, j, cluster, out, total)
-	if err = cmp.Or(err, out.close(err == nil)); err == nil && total == 0 {
+	err = cmp.Or(err, out.close(err == nil))
+	if err == nil && total == 0 {
 		err = api.Invalidf("%s has no game or position that can be analysed", j.Name)
 	}
 	return summary, err
@@ -132,10 +133,12 @@ func (j *Job) Check(ctx context.Context) error {
 	}
 	usable := false
 	for it, err := range j.items() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return err
 		}
-		if usable = usable || len(it.positions) > 0; it.fault != nil {
+		usable = usable || len(it.positions) > 0
+		if it.fault != nil {
 			j.fault(it.fault)
 		}
 	}

@@ -118,10 +118,12 @@ func exists(path string) bool {
 
 // create makes the journal first: an output without one counts as finished.
 func (j *journalled) create(path string, h header) (err error) {
-	if j.journal, err = os.Create(path + JournalSuffix); err != nil {
+	j.journal, err = os.Create(path + JournalSuffix)
+	if err != nil {
 		return err
 	}
-	if _, err = j.journal.WriteString(jsonLine(h)); err != nil {
+	_, err = j.journal.WriteString(jsonLine(h))
+	if err != nil {
 		return err
 	}
 	j.file, err = os.Create(path)
@@ -129,10 +131,12 @@ func (j *journalled) create(path string, h header) (err error) {
 }
 
 func (j *journalled) resume(path string, want header) (err error) {
-	if j.journal, err = os.OpenFile(path+JournalSuffix, os.O_RDWR, 0); err != nil {
+	j.journal, err = os.OpenFile(path+JournalSuffix, os.O_RDWR, 0)
+	if err != nil {
 		return err
 	}
-	if j.file, err = os.OpenFile(path, os.O_RDWR, 0); err != nil {
+	j.file, err = os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
 		return err
 	}
 	lines := bufio.NewReader(j.journal)
@@ -208,7 +212,8 @@ func (j *journalled) close(finished bool) (err error) {
 		err = cmp.Or(j.file.Sync(), j.file.Close())
 	}
 	if j.journal != nil {
-		if err = cmp.Or(err, j.journal.Close()); err == nil && finished {
+		err = cmp.Or(err, j.journal.Close())
+		if err == nil && finished {
 			err = os.Remove(j.journal.Name())
 		}
 	}

@@ -226,7 +226,8 @@ func (s *spreader) flush() error {
 		s.window[0], s.window = nil, s.window[1:]
 		text.WriteString(p.render(p.results))
 		s.written.Items++
-		if s.count(p.item); p.fault != nil {
+		s.count(p.item)
+		if p.fault != nil {
 			s.job.fault(p.fault)
 		}
 	}

@@ -125,7 +125,8 @@ func (s *search) analyseFile() (api.Report, error) {
 	request := s.request
 	request.File = new(*request.File)
 	var err error
-	if request.File.Content, err = os.ReadFile(store.inputPath(request.ID)); err != nil {
+	request.File.Content, err = os.ReadFile(store.inputPath(request.ID))
+	if err != nil {
 		return s.blank(api.Result), errors.Unwrap(err)
 	}
 	dir := store.searchDir(request.ID)

@@ -33,7 +33,8 @@ func readRoot(request *api.Request) (*root, error) {
 	if err := checkNumbers(request); err != nil {
 		return nil, err
 	}
-	if r.mode, err = swindle.ParseMode(request.Swindle); err == nil {
+	r.mode, err = swindle.ParseMode(request.Swindle)
+	if err == nil {
 		r.mistakes, err = swindle.ParseMistakes(request.Mistakes)
 	}
 	switch {

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"strings"
 	"testing"
 
 	"brethren/internal/api"
@@ -14,5 +15,13 @@ func TestContemptHasASide(t *testing.T) {
 		if got := testenv.Must(readRoot(&request)).setup.Contempt; got != want {
 			t.Errorf("playing %v, with Black to move: White's contempt is %d", playing, got)
 		}
+	}
+}
+
+func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
+	r := testenv.Must(readRoot(&api.Request{}))
+	pv := r.parsePV([]string{"e4", "e5", "Ke3", "Nc6"})
+	if line, _ := r.line(game.Line{PV: append(pv, pv[0], 1<<30)}); strings.Join(line.SAN, " ") != "e4 e5" {
+		t.Errorf("%+v", line)
 	}
 }

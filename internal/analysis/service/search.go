@@ -46,7 +46,8 @@ func (s *Service) newSearch(request api.Request, started time.Time) (*search, er
 	if err != nil {
 		return nil, err
 	}
-	if request.Priority, err = priorityOf(&request); err != nil {
+	request.Priority, err = priorityOf(&request)
+	if err != nil {
 		return nil, err
 	}
 	request.MultiPV = max(request.MultiPV, 1)
@@ -238,7 +239,8 @@ func (s *search) follow(ctx context.Context) *stream {
 func (s *search) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.clients--; s.clients == 0 && !s.request.Detach {
+	s.clients--
+	if s.clients == 0 && !s.request.Detach {
 		s.interruptLocked(errAbandoned)
 	}
 }

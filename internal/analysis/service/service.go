@@ -57,7 +57,8 @@ func New(config Config) (*Service, error) {
 		return s, nil
 	}
 	var err error
-	if s.store, err = openStore(config.StateDir, config.Logger); err != nil {
+	s.store, err = openStore(config.StateDir, config.Logger)
+	if err != nil {
 		return nil, fmt.Errorf("opening the state folder: %w", err)
 	}
 	s.mu.Lock()
@@ -105,7 +106,8 @@ var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
 
 // start finds or makes the request's search, and calls claim before it can end.
 func (s *Service) start(request api.Request, claim func(*search)) error {
-	if request.ID = cmp.Or(request.ID, api.NewID()); !idPattern.MatchString(request.ID) {
+	request.ID = cmp.Or(request.ID, api.NewID())
+	if !idPattern.MatchString(request.ID) {
 		return api.Invalidf("an id has at most 64 lower-case letters, digits and dashes")
 	}
 	fresh, err := s.newSearch(request, time.Now())

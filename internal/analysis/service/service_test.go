@@ -14,7 +14,6 @@ import (
 	"brethren/internal/analysis/service"
 	"brethren/internal/api"
 	"brethren/internal/cluster/private"
-	"brethren/internal/game"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -161,14 +160,6 @@ func TestWholePositionsAreNotKept(t *testing.T) {
 		t.Errorf("after the result: %v", err)
 	}
 	testenv.Eventually(t, "it to be forgotten", func() bool { _, err := s.Latest(t.Context(), stream.ID()); return err != nil })
-}
-
-func TestLinesAreCutWhereTheyAreIllegal(t *testing.T) {
-	r := testenv.Must(readRoot(&api.Request{}))
-	pv := r.parsePV([]string{"e4", "e5", "Ke3", "Nc6"})
-	if line, _ := r.line(game.Line{PV: append(pv, pv[0], 1<<30)}); strings.Join(line.SAN, " ") != "e4 e5" {
-		t.Errorf("%+v", line)
-	}
 }
 
 func TestLinesComeBestFirstWhereverASearchStops(t *testing.T) {

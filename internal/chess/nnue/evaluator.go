@@ -50,7 +50,8 @@ func (e *Evaluator) Reset() {
 
 // Push notes a legal move, given the position before it. A null move needs none.
 func (e *Evaluator) Push(before *chess.Position, move chess.Move) {
-	if e.top++; e.top == len(e.frames) {
+	e.top++
+	if e.top == len(e.frames) {
 		e.grow()
 	}
 	f := &e.frames[e.top]

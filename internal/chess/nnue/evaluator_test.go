@@ -136,7 +136,8 @@ func BenchmarkEvaluate(b *testing.B) {
 	for _, name := range []string{"assembly", "plain"} {
 		b.Run(name, func(b *testing.B) {
 			e := NewEvaluator(Default())
-			if e.simd = name == "assembly"; e.simd && !hasSIMD {
+			e.simd = name == "assembly"
+			if e.simd && !hasSIMD {
 				b.Skip("no assembly runs on this processor")
 			}
 			for i := 0; b.Loop(); i++ {

@@ -73,7 +73,8 @@ func TestABadGameSparesItsNeighbours(t *testing.T) {
 		if before != nil || err == nil || !strings.HasPrefix(err.Error(), "line 5: "+cause) || game.Text != strings.TrimSpace(bad) {
 			t.Errorf("%.20s: got %v, %.60q", movetext, err, game.Text)
 		}
-		if game, err = reader.Next(); err != nil || game.Tag("Event") != "next" || len(game.Moves) != 1 {
+		game, err = reader.Next()
+		if err != nil || game.Tag("Event") != "next" || len(game.Moves) != 1 {
 			t.Errorf("after %.20s: got %+v, %v", movetext, game, err)
 		}
 	}

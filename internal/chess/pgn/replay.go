@@ -84,7 +84,8 @@ func MainLine(text string) (fen string, chess960 bool, moves []string, err error
 		return "", false, nil, err
 	}
 	for _, step := range steps {
-		if moves = append(moves, step.Reached); step.Reached == "" {
+		moves = append(moves, step.Reached)
+		if step.Reached == "" {
 			fen, chess960, moves = step.Position.FEN(), step.Position.Chess960(), nil
 		}
 	}

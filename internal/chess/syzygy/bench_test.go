@@ -12,7 +12,8 @@ func BenchmarkWDL(b *testing.B) {
 	tables, _ := open(b, testenv.Data(b, "syzygy/tables"))
 	var positions []chess.Position
 	for family := range endings.Families("KNNvKN", false) {
-		if positions = append(positions, family[0]); len(positions) == 1<<17 {
+		positions = append(positions, family[0])
+		if len(positions) == 1<<17 {
 			break
 		}
 	}

@@ -55,7 +55,8 @@ func (l *lanes) absorb(row []byte, multiplier uint64, twist int) {
 		binary.LittleEndian.PutUint64(l.pending[i][l.filled:], l.ring[i])
 	}
 	l.ring[5] = first
-	if l.filled += 8; l.filled == len(l.pending[0]) {
+	l.filled += 8
+	if l.filled == len(l.pending[0]) {
 		l.flush()
 	}
 }

@@ -80,13 +80,15 @@ func (t *Tables) load(f *file) error {
 		return err
 	}
 	defer handle.Close()
-	if f.mapping, err = mmap.Map(handle, mmap.RDONLY, 0); err != nil {
+	f.mapping, err = mmap.Map(handle, mmap.RDONLY, 0)
+	if err != nil {
 		return fmt.Errorf("mapping it: %w", err)
 	}
 	if err := checkSize(int64(len(f.mapping))); err != nil {
 		return err
 	}
-	if f.layout, err = parseLayout(f.mapping, f.kind, f.material); err != nil {
+	f.layout, err = parseLayout(f.mapping, f.kind, f.material)
+	if err != nil {
 		return err
 	}
 	switch size := len(f.mapping) - checksumSize; {

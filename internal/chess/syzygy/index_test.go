@@ -18,7 +18,8 @@ func indexOf(t *testing.T, men []man, pos *chess.Position) (file int, index uint
 	if err != nil {
 		t.Fatal(err)
 	}
-	if index = x.index(&p); index >= x.size {
+	index = x.index(&p)
+	if index >= x.size {
 		t.Fatalf("%s has index %d of %d", pos.FEN(), index, x.size)
 	}
 	return file, index

@@ -83,7 +83,8 @@ func (t *Tables) bestZeroing(pos *chess.Position, pawnMoves bool) (best WDL, tri
 			return Draw, 0, false
 		}
 		tried++
-		if best = max(best, -outcome); best == Win {
+		best = max(best, -outcome)
+		if best == Win {
 			break
 		}
 	}
@@ -98,7 +99,8 @@ func (t *Tables) storedWDL(f *file, pos *chess.Position) (outcome WDL, ok bool) 
 	ok = t.read(f, func() error {
 		p := placementOf(pos)
 		part, _ := f.layout.orient(&p, material(pos.Material()), pos.Side() == chess.Black)
-		if outcome = Loss + WDL(part.value(part.index(&p))); outcome > Win {
+		outcome = Loss + WDL(part.value(part.index(&p)))
+		if outcome > Win {
 			return fmt.Errorf("it is damaged: %d is no outcome", outcome)
 		}
 		return nil

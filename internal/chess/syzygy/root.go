@@ -34,7 +34,8 @@ func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verd
 	t.warnIfAbsent(wdlFile, material(g.Position.Material()))
 	all, ok := t.rank(g, moves, true, ignoreFifty)
 	if !ok {
-		if all, ok = t.rank(g, moves, false, ignoreFifty); !ok {
+		all, ok = t.rank(g, moves, false, ignoreFifty)
+		if !ok {
 			return Verdict{}, false
 		}
 	}

@@ -63,7 +63,8 @@ const (
 var errCode = errors.New("its compression tables make no sense")
 
 func (s *stream) readHeader(c *cursor) error {
-	if s.flags = c.byte(); s.flags&flagConstant != 0 {
+	s.flags = c.byte()
+	if s.flags&flagConstant != 0 {
 		s.constant = int(c.byte())
 		return nil
 	}

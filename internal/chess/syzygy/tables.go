@@ -29,7 +29,8 @@ func Open(folders string, logger *slog.Logger) *Tables {
 	}
 	t := &Tables{logger: logger, files: [2]map[material]*file{{}, {}}}
 	for _, folder := range filepath.SplitList(folders) {
-		if folder = strings.TrimSpace(folder); folder != "" {
+		folder = strings.TrimSpace(folder)
+		if folder != "" {
 			t.scan(folder)
 		}
 	}

@@ -99,7 +99,8 @@ func TestAFrozenBrokerHoldsUpNoPublisher(t *testing.T) {
 		waits = append(waits, time.Since(start))
 		return client.Failure() != nil
 	})
-	if slices.Sort(waits); len(waits) < 5 || waits[len(waits)/2] > dialTimeout/10 {
+	slices.Sort(waits)
+	if len(waits) < 5 || waits[len(waits)/2] > dialTimeout/10 {
 		t.Errorf("publishing waited for the dial: %v", waits)
 	}
 }

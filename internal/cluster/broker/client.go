@@ -75,7 +75,8 @@ func Dial(config ClientConfig) (*Client, error) {
 		options = append(options, nats.Nkey(public, sign))
 	}
 	var err error
-	if c.Conn, err = nats.Connect(config.URL, options...); err != nil {
+	c.Conn, err = nats.Connect(config.URL, options...)
+	if err != nil {
 		c.dialer.close()
 		return nil, fmt.Errorf("connecting to the broker at %s: %w", Redact(config.URL), err)
 	}
@@ -126,7 +127,8 @@ func (c *Client) Close() {
 func splitURLs(urls string) []string {
 	list := strings.Split(urls, ",")
 	for i, text := range list {
-		if list[i] = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		list[i] = strings.TrimSpace(text)
+		if !strings.Contains(text, "://") {
 			list[i] = "nats://" + list[i]
 		}
 	}

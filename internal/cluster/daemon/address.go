@@ -168,7 +168,8 @@ func rank(found []candidate) []netip.Addr {
 			c.ip.Is6(),
 			!c.ip.IsPrivate(),
 		} {
-			if sum *= 2; doubtful {
+			sum *= 2
+			if doubtful {
 				sum++
 			}
 		}

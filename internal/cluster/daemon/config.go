@@ -66,7 +66,8 @@ func (c *Config) brokerClient(name string) (client broker.ClientConfig, err erro
 		}
 	}
 	if c.NATSCreds != "" {
-		if client.Login, err = broker.ReadCredentials(c.NATSCreds); err != nil {
+		client.Login, err = broker.ReadCredentials(c.NATSCreds)
+		if err != nil {
 			return client, api.Invalidf("--nats-creds: %w", err)
 		}
 	}

@@ -87,7 +87,8 @@ func (d *coordinatorDaemon) listen() (*web, error) {
 	}
 	d.plan.http = netip.AddrPortFrom(d.plan.http.Addr(), listenerAddr(listener).Port())
 	self := gossip.Member{Wire: wire.Version, Release: d.Release, Name: "coordinator", Coordinator: true, Embedded: d.NATS == ""}
-	if err = d.openState(); err == nil {
+	err = d.openState()
+	if err == nil {
 		self.Broker, err = d.openBroker()
 	}
 	if err == nil {
@@ -112,7 +113,8 @@ func (d *coordinatorDaemon) listen() (*web, error) {
 // openBroker returns the broker's URL, as workers should use it.
 func (d *coordinatorDaemon) openBroker() (url string, err error) {
 	if d.NATS != "" {
-		if d.client, err = broker.Dial(d.plan.login); err != nil {
+		d.client, err = broker.Dial(d.plan.login)
+		if err != nil {
 			return "", err
 		}
 		d.conn, d.closers = d.client.Conn, append(d.closers, d.client.Close)
@@ -123,7 +125,8 @@ func (d *coordinatorDaemon) openBroker() (url string, err error) {
 		return "", cannotListen("nats-listen", d.plan.nats, err)
 	}
 	d.closers = append(d.closers, server.Close)
-	if d.conn, err = server.Connect("coordinator"); err != nil {
+	d.conn, err = server.Connect("coordinator")
+	if err != nil {
 		return "", err
 	}
 	d.closers = append(d.closers, d.conn.Close)
@@ -172,7 +175,8 @@ func (d *coordinatorDaemon) awaitBroker(ctx context.Context) bool {
 }
 
 func (d *coordinatorDaemon) checkBroker() (connected bool) {
-	if connected = d.conn.IsConnected(); !connected && d.client != nil && d.client.Failure() != nil {
+	connected = d.conn.IsConnected()
+	if !connected && d.client != nil && d.client.Failure() != nil {
 		d.trouble.warn("cannot use the broker; still trying", explainBroker(d.NATS, false, d.client.Failure()))
 	}
 	return connected
@@ -203,13 +207,15 @@ func (d *coordinatorDaemon) watch(ctx context.Context) {
 	for accompanied := time.Now(); ; {
 		workers := slices.DeleteFunc(d.node.Members(), func(m gossip.Member) bool { return m.Coordinator })
 		d.compare(known, workers)
-		if known = workers; len(workers) > 0 {
+		known = workers
+		if len(workers) > 0 {
 			accompanied = time.Now()
 		} else if time.Since(accompanied) > alonePatience {
 			d.trouble.warn("searches will wait", &gossip.Fault{Cause: "the cluster has no workers",
 				Cure: "run 'brethren worker --join " + d.joinAddress() + "' on each machine, with the secret if there is one"})
 		}
-		if d.checkBroker(); d.Advertise == "" && vacated(d.plan.ip) {
+		d.checkBroker()
+		if d.Advertise == "" && vacated(d.plan.ip) {
 			d.trouble.warn("workers cannot reach this coordinator", &gossip.Fault{Cause: "this machine no longer has the address " + d.plan.host,
 				Cure: "if it has another now, start the coordinator again; give its machine a fixed address, or let workers join it by name"})
 		}

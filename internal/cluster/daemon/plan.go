@@ -41,27 +41,32 @@ func (d *coordinatorDaemon) makePlan(ctx context.Context) (err error) {
 		{"gossip", d.Gossip, gossip.DefaultPort, &p.gossip, false},
 		{"nats-listen", d.NATSListen, brokerPort, &p.nats, d.NATS != ""},
 	} {
-		if *port.addr, err = parseListen(ctx, port.flag, port.text, netip.AddrPortFrom(host, port.number)); err != nil {
+		*port.addr, err = parseListen(ctx, port.flag, port.text, netip.AddrPortFrom(host, port.number))
+		if err != nil {
 			return err
 		}
 		if err := d.checkListen(port.flag, *port.addr); err != nil && !p.keepsSecret && !port.guarded {
 			return err
 		}
 	}
-	if p.secure, err = d.serverTLS(); err != nil {
+	p.secure, err = d.serverTLS()
+	if err != nil {
 		return err
 	}
-	if p.login, err = d.brokerClient("coordinator"); err != nil {
+	p.login, err = d.brokerClient("coordinator")
+	if err != nil {
 		return err
 	}
 	return p.chooseAdvertised(ctx, d.Advertise)
 }
 
 func (p *plan) chooseAdvertised(ctx context.Context, advertise string) (err error) {
-	if p.host, p.ip, err = parseAdvertise(ctx, advertise); err != nil || p.ip.IsValid() {
+	p.host, p.ip, err = parseAdvertise(ctx, advertise)
+	if err != nil || p.ip.IsValid() {
 		return err
 	}
-	if p.ip = p.gossip.Addr(); p.ip.IsUnspecified() {
+	p.ip = p.gossip.Addr()
+	if p.ip.IsUnspecified() {
 		ips := lanAddresses()
 		if len(ips) == 0 {
 			return errors.New("this machine has no address on a network: connect it to one, or give --advertise")

@@ -93,7 +93,8 @@ func (s *seeker) listen(c contact) (*gossip.Node, error) {
 		config.Bind = netip.AddrPortFrom(c.local, s.bind.Port())
 	}
 	if !config.Advertise.IsValid() {
-		if config.Advertise = config.Bind.Addr(); config.Advertise.IsUnspecified() {
+		config.Advertise = config.Bind.Addr()
+		if config.Advertise.IsUnspecified() {
 			config.Advertise = c.local
 		}
 	}

@@ -16,12 +16,14 @@ const secretFile = "secret"
 // openState takes the state folder for this process alone, and the secret from it.
 func (d *coordinatorDaemon) openState() (err error) {
 	if d.State == "" {
-		if d.State, err = defaultState(d.plan.http.Port()); err != nil {
+		d.State, err = defaultState(d.plan.http.Port())
+		if err != nil {
 			return fmt.Errorf("finding a state folder: %w: give --state", err)
 		}
 	}
 	lock, locked := flock.New(filepath.Join(d.State, "lock")), false
-	if err = os.MkdirAll(d.State, 0o700); err == nil {
+	err = os.MkdirAll(d.State, 0o700)
+	if err == nil {
 		locked, err = lock.TryLock()
 	}
 	if err != nil {
@@ -58,7 +60,8 @@ func (d *coordinatorDaemon) openSecret(path string) error {
 
 // defaultState gives coordinators on different ports a folder each.
 func defaultState(port uint16) (dir string, err error) {
-	switch dir = os.Getenv("XDG_STATE_HOME"); {
+	dir = os.Getenv("XDG_STATE_HOME")
+	switch {
 	case dir != "":
 	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
 		dir, err = os.UserConfigDir()

@@ -80,7 +80,8 @@ func (d *workerDaemon) follow(leader gossip.Member) (err error) {
 		return client.Redirect(d.brokerURL())
 	}
 	login := d.login
-	if login.URL = d.brokerURL(); leader.Embedded {
+	login.URL = d.brokerURL()
+	if leader.Embedded {
 		login.Secret, login.Login = d.config.Secret, nil
 	}
 	client, err := broker.Dial(login)
@@ -157,7 +158,8 @@ func (d *workerDaemon) checkName(node *gossip.Node, members []gossip.Member) err
 	case d.namesake.IsZero():
 		d.namesake = time.Now()
 	case time.Since(d.namesake) > namesakePatience:
-		if d.namesake = time.Now(); node.Answers(members[first]) {
+		d.namesake = time.Now()
+		if node.Answers(members[first]) {
 			return api.Invalidf("the worker at %s is named %s too: give each its own --name, or none", members[first].Addr, d.self.Name)
 		}
 	}

@@ -102,10 +102,12 @@ func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon
 	}}
 	d.settings.Name, d.settings.Logger = name, config.Logger
 	d.missing.Store(new([]endpoint))
-	if d.seeds, err = parseSeeds(config.Join); err != nil {
+	d.seeds, err = parseSeeds(config.Join)
+	if err != nil {
 		return nil, err
 	}
-	if d.bind, err = parseListen(ctx, "gossip", config.Gossip, netip.AddrPortFrom(netip.Addr{}, gossip.DefaultPort)); err != nil {
+	d.bind, err = parseListen(ctx, "gossip", config.Gossip, netip.AddrPortFrom(netip.Addr{}, gossip.DefaultPort))
+	if err != nil {
 		return nil, err
 	}
 	if d.bind.Addr().IsValid() {
@@ -113,7 +115,8 @@ func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon
 			return nil, err
 		}
 	}
-	if _, d.advertise, err = parseAdvertise(ctx, config.Advertise); err != nil {
+	_, d.advertise, err = parseAdvertise(ctx, config.Advertise)
+	if err != nil {
 		return nil, err
 	}
 	d.login, err = config.brokerClient(name)
@@ -142,7 +145,8 @@ func parseSeeds(texts []string) (seeds []endpoint, err error) {
 // workers on one machine.
 func defaultName() string {
 	host, _ := os.Hostname()
-	if host, _, _ = strings.Cut(host, "."); !validName.MatchString(host) {
+	host, _, _ = strings.Cut(host, ".")
+	if !validName.MatchString(host) {
 		host = "worker"
 	}
 	return fmt.Sprintf("%.60s-%s", host, strings.ToLower(rand.Text()[:4]))

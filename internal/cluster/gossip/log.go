@@ -83,7 +83,8 @@ func (s *sightings) add(now time.Time, times int) bool {
 	if now.Sub(s.since) > signWindow {
 		s.since, s.count = now, 0
 	}
-	if s.count++; s.count < times || now.Sub(s.warned) < warnEvery {
+	s.count++
+	if s.count < times || now.Sub(s.warned) < warnEvery {
 		return false
 	}
 	s.warned = now

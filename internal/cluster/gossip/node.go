@@ -104,7 +104,8 @@ func Start(config Config) (*Node, error) {
 	c.PushPullInterval, c.TCPTimeout = syncInterval, streamTimeout
 	c.SuspicionMaxTimeoutMult, c.AwarenessMaxMultiplier = 3, 4
 	c.EnableCompression = false // it would cost more than all else that an idle member does
-	if n.list, err = memberlist.Create(c); err != nil {
+	n.list, err = memberlist.Create(c)
+	if err != nil {
 		_ = transport.Shutdown()
 		return nil, fmt.Errorf("starting to gossip: %w", err)
 	}

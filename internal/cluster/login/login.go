@@ -55,7 +55,8 @@ func (l Login) edit(text string) ([]byte, error) {
 	var out bytes.Buffer
 	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
 		// Only comments, which the parser would drop.
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			out.WriteString(text + "\n\n")
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}

@@ -31,7 +31,8 @@ func TestSaveKeepsTheRestOfTheFile(t *testing.T) {
 			if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 				t.Errorf("the file's mode is %v", info.Mode())
 			}
-			if text, _ = save(t, path, Login{}); strings.Contains(text, "0123") || !strings.Contains(text, "# mine") {
+			text, _ = save(t, path, Login{})
+			if strings.Contains(text, "0123") || !strings.Contains(text, "# mine") {
 				t.Errorf("after forgetting the login:\n%s", text)
 			}
 		})

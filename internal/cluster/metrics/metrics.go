@@ -83,7 +83,8 @@ func (s scrape) cluster(status coordinator.Status) {
 	s.effort("", status.Effort)
 	states, threads := map[string]int{"searching": 0, "idle": 0, "waiting": 0, "leaving": 0, "lost": 0}, 0
 	for _, w := range status.Workers {
-		if states[w.State]++; w.Ready {
+		states[w.State]++
+		if w.Ready {
 			threads += w.Threads
 		}
 		s.gauge("worker_nodes_per_second", "A worker's speed, lately.", w.NPS, "worker", w.Name)

@@ -23,7 +23,8 @@ type Secret struct {
 
 // New takes a secret as typed or read, without the space around it.
 func New(text string) Secret {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return Secret{}
 	}
 	return Secret{&text}

@@ -70,14 +70,16 @@ func (e *Engine) try(ctx context.Context, task split.Task) (_ split.Iteration, e
 		return split.Iteration{}, err
 	}
 	if e.process == nil {
-		if e.process, err = launch(ctx, e.config); err != nil {
+		e.process, err = launch(ctx, e.config)
+		if err != nil {
 			return split.Iteration{}, err
 		}
 	}
 	heard := answer{root: root, task: task}
 	search.OnInfo = heard.take
 	var result uciclient.Result
-	if err = e.prepare(root.Chess960(), task.MultiPV); err == nil {
+	err = e.prepare(root.Chess960(), task.MultiPV)
+	if err == nil {
 		result, err = e.process.Go(ctx, search)
 	}
 	if err != nil {

@@ -46,7 +46,8 @@ type Option struct{ Name, Value string }
 // ParseOption reads NAME=VALUE, or a button's bare NAME.
 func ParseOption(text string) (Option, error) {
 	name, value, _ := strings.Cut(text, "=")
-	if name = strings.TrimSpace(name); name == "" {
+	name = strings.TrimSpace(name)
+	if name == "" {
 		return Option{}, fmt.Errorf("option %q has no name: write NAME=VALUE", text)
 	}
 	return Option{name, strings.TrimSpace(value)}, nil

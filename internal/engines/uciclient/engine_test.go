@@ -135,7 +135,8 @@ func TestStockfishGivesItsLines(t *testing.T) {
 	if err != nil || result.BestMove != "a1a8" || len(result.Lines) != 3 || !result.Lines[0].IsMate || result.Lines[1].IsMate || result.Nodes == 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
-	if engine.Close(); engine.CPUTime() <= 0 {
+	engine.Close()
+	if engine.CPUTime() <= 0 {
 		t.Error("it used no processor time")
 	}
 }

@@ -37,7 +37,8 @@ func parseInfo(rest string) Info {
 		return value
 	}
 	for rest != "" {
-		switch word, rest = nextWord(rest); word {
+		word, rest = nextWord(rest)
+		switch word {
 		case "depth":
 			info.Depth = int(number())
 		case "seldepth":

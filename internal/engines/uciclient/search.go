@@ -78,7 +78,8 @@ func (e *Engine) Go(ctx context.Context, search Search) (Result, error) {
 		case "bestmove":
 			result.Elapsed = time.Since(start)
 			result.BestMove, rest = nextWord(rest)
-			if word, rest = nextWord(rest); word == "ponder" {
+			word, rest = nextWord(rest)
+			if word == "ponder" {
 				result.Ponder, _ = nextWord(rest)
 			}
 			return result, nil

@@ -115,7 +115,8 @@ func readUpload(w http.ResponseWriter, r *http.Request) (request api.Request, er
 			content, err = readAtMost(part, api.MaxFileBytes)
 		case part.FormName() == "request":
 			var data []byte
-			if data, err = readAtMost(part, api.MaxRequestBytes); err == nil {
+			data, err = readAtMost(part, api.MaxRequestBytes)
+			if err == nil {
 				request, err = decodeRequest(data)
 			}
 		default:

@@ -21,7 +21,8 @@ import (
 func serve(t *testing.T, handler http.Handler, secure bool) *httptest.Server {
 	server := httptest.NewUnstartedServer(handler)
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	if t.Cleanup(server.Close); secure {
+	t.Cleanup(server.Close)
+	if secure {
 		server.StartTLS()
 	} else {
 		server.Start()
@@ -106,7 +107,8 @@ func TestASearchResumesOnARestartedCoordinator(t *testing.T) {
 			last = report
 			_ = client.Stop(t.Context(), stream.ID()) // a failure would leave the test waiting
 		default:
-			if last = report; report.Depth >= 5 {
+			last = report
+			if report.Depth >= 5 {
 				first.Close()
 			}
 		}

@@ -77,7 +77,8 @@ func TestOneAddressCannotUseUpAnothersRate(t *testing.T) {
 	var limiter rateLimiter
 	allowed := 0
 	for limiter.allow("a") {
-		if allowed++; allowed > 1000*api.MaxRequestRate {
+		allowed++
+		if allowed > 1000*api.MaxRequestRate {
 			t.Fatal("there is no limit")
 		}
 	}

@@ -146,7 +146,8 @@ func (s *remoteStream) Next() (api.Report, error) {
 		report, err := s.read()
 		if err != nil {
 			s.body.Close()
-			if s.body = nil; !s.mayRetry(err) {
+			s.body = nil
+			if !s.mayRetry(err) {
 				s.ended = true
 				return report, err
 			}
@@ -161,7 +162,8 @@ func (s *remoteStream) Next() (api.Report, error) {
 func (s *remoteStream) read() (report api.Report, err error) {
 	for s.events.Scan() {
 		if data, ok := bytes.CutPrefix(s.events.Bytes(), []byte("data: ")); ok {
-			if err = json.Unmarshal(data, &report); err == nil {
+			err = json.Unmarshal(data, &report)
+			if err == nil {
 				return report, nil
 			}
 			break // most likely cut short
@@ -210,7 +212,8 @@ func (s *remoteStream) reconnect() (api.Report, error) {
 		if !pause(s.ctx, retryPause) {
 			return api.Report{}, s.ctx.Err()
 		}
-		if s.lostBy = s.resume(); s.lostBy == nil {
+		s.lostBy = s.resume()
+		if s.lostBy == nil {
 			return s.warning("the coordinator is back: the search goes on"), nil
 		}
 		if !s.mayRetry(s.lostBy) || time.Since(s.lostAt) > s.client.config.Reconnect {

@@ -35,7 +35,8 @@ func (t *thought) attempt(cluster api.Cluster, watch watch) (api.Report, error) 
 			if err := watch.heard(&report); err != nil {
 				return report, err
 			}
-			if t.observe(report); report.Type == api.Result {
+			t.observe(report)
+			if report.Type == api.Result {
 				return report, nil
 			}
 			continue

@@ -53,7 +53,8 @@ func (s *session) load(path string) error {
 
 // fileAndCluster returns the file to use, and the cluster that searches now go to.
 func (s *session) fileAndCluster(path string) (string, api.Cluster, error) {
-	if path = cmp.Or(path, s.options.analysisFile); path == "" {
+	path = cmp.Or(path, s.options.analysisFile)
+	if path == "" {
 		return "", nil, errors.New("name a file, or set the option Analysis File")
 	}
 	if link := s.connection(); link != nil && link.down() == nil {

@@ -136,7 +136,8 @@ func check(name string, initial bool, field *bool) option {
 // combo's first choice is its default.
 func combo(name string, field *string, choices ...string) option {
 	return option{name, comboDeclaration(choices), func(value string) error {
-		if value = strings.ToLower(value); !slices.Contains(choices, value) {
+		value = strings.ToLower(value)
+		if !slices.Contains(choices, value) {
 			return fmt.Errorf("%.40q is not one of %s", value, strings.Join(choices, ", "))
 		}
 		*field = value

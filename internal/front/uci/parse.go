@@ -38,7 +38,8 @@ func parseCommand(line string) command {
 		if end := strings.IndexAny(rest, " \t"); end >= 0 {
 			word = rest[:end]
 		}
-		if rest = strings.TrimSpace(rest[len(word):]); slices.Contains(known, word) {
+		rest = strings.TrimSpace(rest[len(word):])
+		if slices.Contains(known, word) {
 			return command{word, rest}
 		}
 	}

@@ -31,7 +31,8 @@ func (p *localCluster) cluster() (*private.Cluster, error) {
 		if err != nil { // from a flag, which no GUI can mend: play on without
 			p.out.fault(err)
 			p.config.EvalFile, p.config.SyzygyPath = "", ""
-			if engine, err = p.config.NewEngine(); err != nil {
+			engine, err = p.config.NewEngine()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -65,7 +66,8 @@ func (p *localCluster) reload(change func(*private.Config)) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	config := p.config
-	if change(&config); config == p.config && config.EvalFile+config.SyzygyPath == "" {
+	change(&config)
+	if config == p.config && config.EvalFile+config.SyzygyPath == "" {
 		return nil
 	}
 	engine, err := config.NewEngine()

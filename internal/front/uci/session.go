@@ -111,7 +111,8 @@ func readCommands(ctx context.Context, in io.Reader, commands chan<- command) {
 func readLine(reader *bufio.Reader) (line []byte, err error) {
 	for more := true; more; {
 		var part []byte
-		if part, more, err = reader.ReadLine(); len(line) <= maxLineBytes {
+		part, more, err = reader.ReadLine()
+		if len(line) <= maxLineBytes {
 			line = append(line, part...)
 		}
 	}
@@ -233,7 +234,8 @@ func (s *session) connect(address string) error {
 	var client *httpapi.Client
 	if address != "" {
 		var err error
-		if client, err = httpapi.NewClient(config); err != nil {
+		client, err = httpapi.NewClient(config)
+		if err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,8 @@ func newGUI(t *testing.T, address string) *gui {
 	})
 	t.Cleanup(func() {
 		in.Close()
-		if running.Wait(); t.Failed() {
+		running.Wait()
+		if t.Failed() {
 			t.Log(strings.Join(g.lines, "\n"))
 		}
 	})

@@ -71,7 +71,8 @@ func (t *thought) allowance() (time.Duration, bool) {
 	ms := t.request.TimeMS
 	if clock := t.request.Clock; clock != nil {
 		own, _ := clock.Of(t.board.WhiteToMove())
-		if own -= clock.OverheadMS; ms == 0 || own < ms {
+		own -= clock.OverheadMS
+		if ms == 0 || own < ms {
 			ms = own
 		}
 	}

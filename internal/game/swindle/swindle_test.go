@@ -113,7 +113,8 @@ func TestValuesEqualBruteForce(t *testing.T) {
 		encoded, _ := json.Marshal(q)
 		encoded, err := Answer(&walker{path: []*toy{root}}, encoded)
 		var a answer
-		if err = errors.Join(err, json.Unmarshal(encoded, &a)); err != nil {
+		err = errors.Join(err, json.Unmarshal(encoded, &a))
+		if err != nil {
 			t.Fatal(err)
 		}
 		after := root.children[0]

@@ -44,7 +44,8 @@ func Open(setup *game.Setup) (game.Position, error) {
 // Resolve reads what a user on this machine gave as a variant: a name, or the
 // path of a definition. Nothing from the network may reach it.
 func Resolve(nameOrPath string) (name, definition string, err error) {
-	if name = strings.ToLower(nameOrPath); isChessName(name) || slices.Contains(Names(), name) {
+	name = strings.ToLower(nameOrPath)
+	if isChessName(name) || slices.Contains(Names(), name) {
 		return name, "", nil
 	}
 	if _, err := os.Stat(nameOrPath); err != nil && !strings.ContainsAny(nameOrPath, `./\`) {

@@ -18,7 +18,8 @@ func Read(path string, chess960 bool) ([]chess.Position, error) {
 	}
 	positions := make([]chess.Position, len(records))
 	for i, record := range records {
-		if positions[i], err = chess.ParseFEN(record.FEN(), chess960); err != nil {
+		positions[i], err = chess.ParseFEN(record.FEN(), chess960)
+		if err != nil {
 			return nil, fmt.Errorf("the book %s, line %d: %w", path, record.Line, err)
 		}
 		if !positions[i].HasMoves() {

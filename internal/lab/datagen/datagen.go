@@ -76,7 +76,8 @@ func Run(ctx context.Context, config Config) error {
 		random := rand.New(rand.NewPCG(chess.Mix(config.Seed), chess.Mix(stream+uint64(thread))))
 		group.Go(func() error { return generate(running, &config, random, out) })
 	}
-	if err = group.Wait(); ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+	err = group.Wait()
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
 	return errors.Join(err, writer.Close())

@@ -46,7 +46,8 @@ func (p *player) play() ([]samples.Sample, error) {
 		if err != nil {
 			return nil, err
 		}
-		if whiteScore = best.score; position.Side() == chess.Black {
+		whiteScore = best.score
+		if position.Side() == chess.Black {
 			whiteScore = -whiteScore
 		}
 		if max(best.score, -best.score) >= decided && p.random.IntN(2) == 0 {

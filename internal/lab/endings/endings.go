@@ -65,7 +65,8 @@ func (w *walk) place(i int) bool {
 		if i == 0 && (square.File() > 3 || !w.pawns && square.Rank() > square.File()) {
 			continue
 		}
-		if w.men[i].Square = square; !w.place(i + 1) {
+		w.men[i].Square = square
+		if !w.place(i + 1) {
 			return false
 		}
 	}

@@ -74,7 +74,8 @@ type TimeControl struct {
 func ParseTimeControl(text string) (control TimeControl, err error) {
 	bad := fmt.Errorf("the time control %q is not SECONDS, SECONDS+INCREMENT or MOVES/SECONDS, such as 5+0.05", text)
 	if moves, rest, found := strings.Cut(text, "/"); found {
-		if control.Moves, err = strconv.Atoi(moves); err != nil || control.Moves < 1 {
+		control.Moves, err = strconv.Atoi(moves)
+		if err != nil || control.Moves < 1 {
 			return control, bad
 		}
 		text = rest
@@ -85,10 +86,12 @@ func ParseTimeControl(text string) (control TimeControl, err error) {
 	}
 	base, increment, hasIncrement := strings.Cut(text, "+")
 	var ok bool
-	if control.Base, ok = seconds(base); !ok || control.Base == 0 {
+	control.Base, ok = seconds(base)
+	if !ok || control.Base == 0 {
 		return control, bad
 	}
-	if control.Increment, ok = seconds(increment); hasIncrement && !ok {
+	control.Increment, ok = seconds(increment)
+	if hasIncrement && !ok {
 		return control, bad
 	}
 	return control, nil

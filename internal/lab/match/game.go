@@ -162,7 +162,8 @@ func (t *table) count(side chess.Color, lines []uciclient.Info) {
 	if side == chess.Black {
 		score = -score
 	}
-	if t.levelPlies++; max(score, -score) > t.config.DrawScore {
+	t.levelPlies++
+	if max(score, -score) > t.config.DrawScore {
 		t.levelPlies = 0
 	}
 	switch {

@@ -46,7 +46,8 @@ func Run(ctx context.Context, config Config) (Standing, error) {
 	m.score = scoreboard{Standing{Names: m.names, SPRT: config.SPRT, Verdict: elo.Undecided}, map[int]int{}}
 	if config.PGN != "" {
 		var err error
-		if m.file, err = m.openPGN(); err != nil {
+		m.file, err = m.openPGN()
+		if err != nil {
 			return Standing{}, err
 		}
 		defer m.file.Close()
@@ -135,7 +136,8 @@ func (s *seat) fill(ctx context.Context, config *Config) (err error) {
 		if config.Chess960 {
 			player.Engine.Options = append([]uciclient.Option{{Name: "UCI_Chess960", Value: "true"}}, player.Engine.Options...)
 		}
-		if s[i], err = uciclient.Start(ctx, player.Engine); err != nil {
+		s[i], err = uciclient.Start(ctx, player.Engine)
+		if err != nil {
 			return err
 		}
 	}
@@ -144,7 +146,8 @@ func (s *seat) fill(ctx context.Context, config *Config) (err error) {
 
 func (s *seat) names(config *Config) (names [2]string) {
 	for i, player := range config.Players {
-		if names[i] = player.Name; names[i] == "" {
+		names[i] = player.Name
+		if names[i] == "" {
 			names[i] = s[i].Name()
 		}
 	}

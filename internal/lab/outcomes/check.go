@@ -93,7 +93,8 @@ func (t *Tally) check(tables *syzygy.Tables, family []chess.Position) error {
 		right = right && allows(answer, wdl)
 	}
 	if !right {
-		if t.Wrong++; t.Example == "" {
+		t.Wrong++
+		if t.Example == "" {
 			t.Example = pos.FEN()
 		}
 	}

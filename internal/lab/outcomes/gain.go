@@ -25,7 +25,8 @@ func quiet(name string, rng *rand.Rand) chess.Position {
 	for {
 		pos := endings.Random(name, rng)
 		var noisy chess.MoveList
-		if pos.AddNoisy(&noisy); noisy.Len == 0 && !pos.InCheck() && pos.HasMoves() && !pos.InsufficientMaterial() {
+		pos.AddNoisy(&noisy)
+		if noisy.Len == 0 && !pos.InCheck() && pos.HasMoves() && !pos.InsufficientMaterial() {
 			return pos
 		}
 	}

@@ -78,7 +78,8 @@ func CountMates(ctx context.Context, engine Peer, records []epd.Record) (count M
 			return count, err
 		}
 		result, err := engine.Go(ctx, request)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return count, err
 		}
 		count.Positions++

@@ -141,7 +141,8 @@ func playOut(ctx context.Context, start chess.Position, first, second player, se
 			}
 		}
 		move, err := players[plies%2].move(ctx, &setup)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return 0, plies, err
 		}
 		setup.Moves = append(setup.Moves, move)

@@ -73,7 +73,8 @@ func Swindles(ctx context.Context, plan SwindlePlan) (result SwindleResult, err 
 		var points [2]float64
 		for on, mode := range []swindle.Mode{swindle.Off, plan.Mode} {
 			us.mode = mode
-			if points[on], _, err = playOut(ctx, start, us, plan.Opponent, settled); err != nil {
+			points[on], _, err = playOut(ctx, start, us, plan.Opponent, settled)
+			if err != nil {
 				return result, err
 			}
 			records[on].add(points[on])

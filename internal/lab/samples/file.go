@@ -56,7 +56,8 @@ func (w *Writer) resume() error {
 		_, err := w.file.Write(binary.LittleEndian.AppendUint32([]byte(magic), version))
 		return err
 	}
-	if w.count, err = readHeader(w.file); err != nil {
+	w.count, err = readHeader(w.file)
+	if err != nil {
 		return err
 	}
 	if err := w.file.Truncate(int64(headerSize) + w.count*size); err != nil {

@@ -124,7 +124,8 @@ func summaryOf(rs, baseline, warm runs) Summary {
 	for _, row := range rs {
 		s.MembersChanged = s.MembersChanged || row.MembersChanged
 		if row.DeeperMove != "" {
-			if s.Compared++; row.Move == row.DeeperMove {
+			s.Compared++
+			if row.Move == row.DeeperMove {
 				s.Agreed++
 			}
 		}

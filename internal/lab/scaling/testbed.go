@@ -46,7 +46,8 @@ func Remote(ctx context.Context, client Client, b *Benchmark) (*Testbed, error) 
 		return nil, err
 	}
 	ready := len(slices.DeleteFunc(status.Workers, func(w api.Worker) bool { return w.State != "idle" && w.State != "searching" }))
-	if b.defaultWorkers(max(ready, 1)); slices.Max(b.Workers) > ready {
+	b.defaultWorkers(max(ready, 1))
+	if slices.Max(b.Workers) > ready {
 		return nil, api.Invalidf("the benchmark wants %d workers, and the cluster has %d ready", slices.Max(b.Workers), ready)
 	}
 	bed := &Testbed{Kind: "cluster", rigs: map[int]rig{}}

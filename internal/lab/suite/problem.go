@@ -51,10 +51,12 @@ func newProblem(record epd.Record, chess960 bool) (Problem, error) {
 		return Problem{}, err
 	}
 	p := Problem{Line: record.Line, ID: record.Value("id"), Position: position}
-	if p.best, err = p.readMoves("bm", record); err != nil {
+	p.best, err = p.readMoves("bm", record)
+	if err != nil {
 		return p, err
 	}
-	if p.avoid, err = p.readMoves("am", record); err != nil {
+	p.avoid, err = p.readMoves("am", record)
+	if err != nil {
 		return p, err
 	}
 	if moves := record.Value("dm"); moves != "" {
@@ -86,7 +88,8 @@ func (p *Problem) readMoves(code string, record epd.Record) (moves []chess.Move,
 }
 
 func (p *Problem) readMate(text string) (err error) {
-	if p.mate, err = strconv.Atoi(text); err != nil || p.mate == 0 {
+	p.mate, err = strconv.Atoi(text)
+	if err != nil || p.mate == 0 {
 		return fmt.Errorf("%.20q is not a number of moves to mate", text)
 	}
 	return nil

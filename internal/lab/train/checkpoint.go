@@ -55,7 +55,8 @@ func decodeCheckpoint(file []byte) (*checkpoint, error) {
 	if !ok {
 		return nil, errors.New("not a checkpoint of brethren-lab train")
 	}
-	if rest, ok = bytes.CutPrefix(rest, []byte(checkpointVersion)); !ok {
+	rest, ok = bytes.CutPrefix(rest, []byte(checkpointVersion))
+	if !ok {
 		return nil, errors.New("the checkpoint has a format version that this program does not read")
 	}
 	if len(rest) < sha256.Size || sha256.Sum256(rest[sha256.Size:]) != [sha256.Size]byte(rest) {

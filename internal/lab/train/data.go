@@ -25,7 +25,8 @@ func readData(paths []string) (*data, error) {
 	}
 	d := &data{training: all[:0]}
 	for i := range all {
-		if d.checksum = crc32.Update(d.checksum, crc32.IEEETable, all[i][:]); all[i].Tag() < heldOutTags {
+		d.checksum = crc32.Update(d.checksum, crc32.IEEETable, all[i][:])
+		if all[i].Tag() < heldOutTags {
 			d.heldOut = append(d.heldOut, all[i])
 		} else {
 			d.training = append(d.training, all[i])

@@ -56,7 +56,8 @@ var plain = kernels{
 		for i, sum := range sums {
 			clipped := min(max(sum, 0), 1)
 			gradient[i] += slope * clipped * clipped
-			if sums[i] = 0; sum < 1 {
+			sums[i] = 0
+			if sum < 1 {
 				sums[i] = 2 * slope * clipped * weights[i]
 			}
 		}

@@ -135,7 +135,8 @@ func (t *trainer) restore() error {
 	case t.From == "":
 		return nil
 	default:
-		if saved, err = loadCheckpoint(t.From); err != nil {
+		saved, err = loadCheckpoint(t.From)
+		if err != nil {
 			return err
 		}
 		if saved.Recipe.Width != t.Width {

@@ -23,7 +23,8 @@ func randomGames(count int) (positions []chess.Position, labelled []samples.Samp
 		position, _ := chess.ParseFEN(chess.StartFEN, false)
 		for ply := 0; ply < 150 && position.HasMoves() && len(positions) < count; ply++ {
 			moves := position.LegalMoves()
-			if position = position.Play(moves[random.IntN(len(moves))]); ply%5 != 0 {
+			position = position.Play(moves[random.IntN(len(moves))])
+			if ply%5 != 0 {
 				continue
 			}
 			side, lead := position.Side(), 0
@@ -146,7 +147,8 @@ func TestTheEngineEvaluatesWhatWasLearnt(t *testing.T) {
 		miss += math.Abs(score - float64(labelled[i].Score()))
 		size += math.Abs(float64(labelled[i].Score()))
 	}
-	if rounding /= float64(len(positions)); rounding > 4 || miss > size/3 {
+	rounding /= float64(len(positions))
+	if rounding > 4 || miss > size/3 {
 		t.Errorf("rounding costs %.1f centipawns, and the network misses by %.2f of the labels", rounding, miss/size)
 	}
 }
@@ -163,7 +165,8 @@ func TestAResumedRunGivesTheSameNetwork(t *testing.T) {
 	defer interrupt()
 	var steps []int
 	config.OnProgress = func(p Progress) {
-		if steps = append(steps, p.Step); p.Step == 7 {
+		steps = append(steps, p.Step)
+		if p.Step == 7 {
 			interrupt()
 		}
 	}

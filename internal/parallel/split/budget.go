@@ -58,7 +58,8 @@ func (b *Budget) Spent(onClock time.Duration, nodes uint64) bool {
 func (b *Budget) Note(progress game.Progress) {
 	best := progress.Lines[0]
 	var fall game.Score
-	if b.lasted++; len(b.last.Lines) > 0 {
+	b.lasted++
+	if len(b.last.Lines) > 0 {
 		fall = min(max(b.last.Lines[0].Score-best.Score, -fallLimit/4), fallLimit)
 		if b.last.Lines[0].PV[0] != best.PV[0] {
 			b.lasted = 0

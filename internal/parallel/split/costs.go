@@ -60,7 +60,8 @@ func (c *costs) splitDepth(policy Policy) game.Depth {
 	}
 	expected := 1.0
 	for depth, known := range &c.byDepth {
-		if expected *= unknownGrowth; known > 0 {
+		expected *= unknownGrowth
+		if known > 0 {
 			expected = known
 		}
 		if expected >= float64(policy.Spine) {

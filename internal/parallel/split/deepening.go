@@ -151,7 +151,8 @@ func (d *Deepening) closeWindow(root *node) Event {
 		return Changed
 	}
 	d.guesses[d.line], d.failure = root.best.Score, nil
-	if d.line++; d.line < d.multiPV {
+	d.line++
+	if d.line < d.multiPV {
 		d.openLine()
 		return Quiet
 	}

@@ -97,11 +97,13 @@ func TestTheClockNeverRunsOut(t *testing.T) {
 	} {
 		clock := start
 		for move := range 300 {
-			if clock.Remaining -= NewBudget(&Task{Limits: game.Limits{Clock: &clock}}).Deadline() + clock.Overhead; clock.Remaining <= 0 {
+			clock.Remaining -= NewBudget(&Task{Limits: game.Limits{Clock: &clock}}).Deadline() + clock.Overhead
+			if clock.Remaining <= 0 {
 				t.Fatalf("%+v: lost on move %d", start, move)
 			}
 			clock.Remaining += clock.Increment
-			if clock.MovesToGo = max(clock.MovesToGo-1, 0); start.MovesToGo > 0 && clock.MovesToGo == 0 {
+			clock.MovesToGo = max(clock.MovesToGo-1, 0)
+			if start.MovesToGo > 0 && clock.MovesToGo == 0 {
 				clock.Remaining, clock.MovesToGo = clock.Remaining+start.Remaining, start.MovesToGo
 			}
 		}

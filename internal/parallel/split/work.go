@@ -116,7 +116,8 @@ func (p *Performer) scoutAll(work *Work, lane int) ([]Scout, error) {
 		case !scored:
 			queue = append(queue, queue[i])
 		default:
-			if scouts = append(scouts, scout); scout.Score > work.Node.Alpha {
+			scouts = append(scouts, scout)
+			if scout.Score > work.Node.Alpha {
 				return scouts, nil
 			}
 		}

@@ -138,7 +138,8 @@ func (b *Board) occupy(s Square, spared uint64) {
 	c := saves[8].save(m.cell(s), s)
 	c.direct |= slides
 	binary.LittleEndian.PutUint64(c.view[:], view)
-	if hooks &^= spared; hooks != 0 {
+	hooks &^= spared
+	if hooks != 0 {
 		b.blockHooks(hooks, s)
 	}
 }

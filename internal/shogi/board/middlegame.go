@@ -109,11 +109,13 @@ func (b *Board) soundQuiet(random *rand.Rand) game.Move {
 		b.Make(m)
 		loss := b.hanging()
 		b.Unmake()
-		if score -= loss; score > bestScore {
+		score -= loss
+		if score > bestScore {
 			best, bestScore = m, score
 		}
 		if loss == 0 {
-			if sound++; sound == candidates {
+			sound++
+			if sound == candidates {
 				break
 			}
 		}

@@ -35,7 +35,8 @@ func (n naive) men(side variant.Side) (points []point) {
 // ray lists the squares of a slide, up to and with the first piece.
 func (n naive) ray(from, d point, reach int) (points []point) {
 	for p := from.plus(d, 1); len(points) < reach && n.inside(p); p = p.plus(d, 1) {
-		if points = append(points, p); *n.at(p) != 0 {
+		points = append(points, p)
+		if *n.at(p) != 0 {
 			break
 		}
 	}
@@ -53,7 +54,8 @@ func (n naive) reached(from point) (points []point) {
 		}
 		if kind.Hook == variant.OrthogonalHook && i%2 == 0 || kind.Hook == variant.DiagonalHook && i%2 == 1 {
 			for _, knee := range n.ray(from, d, variant.MaxSize) {
-				if points = append(points, knee); *n.at(knee) == 0 {
+				points = append(points, knee)
+				if *n.at(knee) == 0 {
 					points = append(points, n.ray(knee, point{d.y, -d.x}, variant.MaxSize)...)
 					points = append(points, n.ray(knee, point{-d.y, d.x}, variant.MaxSize)...)
 				}

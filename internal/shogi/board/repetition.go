@@ -29,7 +29,8 @@ func (b *Board) RepeatingMove() game.Move {
 	history, after := b.history, b.key
 	var theirs uint64 // what the opponent's moves did to the key
 	for ply := len(history) - 1; ply >= max(0, len(history)-cyclePlies) && history[ply].reversible(); ply -= 2 {
-		if theirs ^= history[ply].key ^ after ^ blackKey; theirs == 0 {
+		theirs ^= history[ply].key ^ after ^ blackKey
+		if theirs == 0 {
 			if m := b.quietTo(history[ply].key); m != game.NoMove {
 				return m
 			}

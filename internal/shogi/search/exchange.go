@@ -32,7 +32,8 @@ func (e *evaluator) trade(b *board.Board, m game.Move) (gain, net int32) {
 // would take back may be lost in turn, or demoted.
 func (s *searcher) exchange(m game.Move) (gain, net int32) {
 	b := s.board
-	if gain, net = s.trade(b, m); net >= 0 || gain < 0 || net == -soleRoyal {
+	gain, net = s.trade(b, m)
+	if net >= 0 || gain < 0 || net == -soleRoyal {
 		return gain, net
 	}
 	us, from, to := b.ToMove(), board.From(m), board.To(m)

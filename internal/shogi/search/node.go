@@ -67,7 +67,8 @@ func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 	n.eval = evaluate(&s.frames[n.ply].tally, s.board)
 	if n.alpha < s.drawScore() {
 		// Among hundreds of quiet moves, the one that draws would mostly be pruned.
-		if n.tableMove = s.board.RepeatingMove(); n.tableMove != game.NoMove {
+		n.tableMove = s.board.RepeatingMove()
+		if n.tableMove != game.NoMove {
 			return 0, false
 		}
 	}
@@ -166,7 +167,8 @@ func (s *searcher) tryNullMove(n *node) (game.Score, bool) {
 // saves the royal piece, or every piece is blocked, which is a draw.
 func (s *searcher) withoutMoves(n *node) game.Score {
 	f := &s.frames[n.ply]
-	if f.generated = s.board.Moves(f.generated[:0]); len(f.generated) == 0 {
+	f.generated = s.board.Moves(f.generated[:0])
+	if len(f.generated) == 0 {
 		return s.drawScore()
 	}
 	return game.MatedIn(n.ply + 2)

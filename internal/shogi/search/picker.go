@@ -45,7 +45,8 @@ func (s *searcher) startPicking(n *node) *picker {
 // skipAlike follows an optional move. The rest of its group, the quiet moves or
 // the losing captures, would be optional too.
 func (p *picker) skipAlike() {
-	if p.skipQuiets = true; p.stage == badCaptures {
+	p.skipQuiets = true
+	if p.stage == badCaptures {
 		p.captures = p.captures[:0]
 	}
 }
@@ -56,7 +57,8 @@ func (s *searcher) pick(p *picker, n *node) game.Move {
 	for {
 		switch p.stage {
 		case tableStage:
-			if p.stage++; n.tableMove != game.NoMove && s.board.Legal(n.tableMove) {
+			p.stage++
+			if n.tableMove != game.NoMove && s.board.Legal(n.tableMove) {
 				p.given[0] = n.tableMove
 				return n.tableMove
 			}
@@ -78,12 +80,14 @@ func (s *searcher) pick(p *picker, n *node) game.Move {
 		case firstKiller, secondKiller:
 			slot := p.stage - firstKiller
 			m := s.frames[n.ply].killers[slot]
-			if p.stage++; m != game.NoMove && m != p.given[0] && !p.skipQuiets && !n.inCheck && !s.board.IsCapture(m) && s.board.Legal(m) {
+			p.stage++
+			if m != game.NoMove && m != p.given[0] && !p.skipQuiets && !n.inCheck && !s.board.IsCapture(m) && s.board.Legal(m) {
 				p.given[1+slot] = m
 				return m
 			}
 		case makeQuiets:
-			if p.stage++; !p.skipQuiets {
+			p.stage++
+			if !p.skipQuiets {
 				s.queueQuiets(p, n)
 			}
 		case quiets:

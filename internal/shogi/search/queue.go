@@ -23,7 +23,8 @@ func (q queue) order() {
 func (q *queue) pop() game.Move {
 	heap := *q
 	best, last := heap[0], len(heap)-1
-	if *q = heap[:last]; last > 0 {
+	*q = heap[:last]
+	if last > 0 {
 		q.sink(0, heap[last])
 	}
 	return game.Move(best)

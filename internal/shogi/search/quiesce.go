@@ -39,7 +39,8 @@ func (s *searcher) quiesce(alpha, beta game.Score, ply, past int) game.Score {
 		if best > alpha && pv {
 			s.extendPV(ply, m)
 		}
-		if alpha = max(alpha, best); best >= beta || s.host.Stopped() {
+		alpha = max(alpha, best)
+		if best >= beta || s.host.Stopped() {
 			break
 		}
 	}

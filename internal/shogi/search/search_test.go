@@ -243,7 +243,8 @@ func TestQuiescenceIsBounded(t *testing.T) {
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
 			p := newPlayer(t)
 			s := p.rooted(t, &game.Setup{Variant: name, FEN: v.Format(variant.Placement{Pieces: pieces})})
-			if s.quiesce(-game.Infinite, game.Infinite, 0, 0); p.host.Nodes > 3000 || p.host.SelDepth > quietPlies {
+			s.quiesce(-game.Infinite, game.Infinite, 0, 0)
+			if p.host.Nodes > 3000 || p.host.SelDepth > quietPlies {
 				t.Errorf("%s, seed %d: %d nodes to ply %d", name, seed, p.host.Nodes, p.host.SelDepth)
 			}
 		}

@@ -98,7 +98,8 @@ func sectionsOf(lines []line) (header, pieces, setup section, err error) {
 			current.lines = append(current.lines, l)
 			continue
 		}
-		if current = named[strings.ToLower(l.text)]; current == nil {
+		current = named[strings.ToLower(l.text)]
+		if current == nil {
 			return header, pieces, setup, l.errorf("unknown section %q: there are [pieces] and [setup]", l.text)
 		}
 		if current.heading.number != 0 {
@@ -235,7 +236,8 @@ func (v *Variant) readRow(text string) ([]Piece, error) {
 			continue
 		}
 		var err error
-		if row[file], err = v.parsePiece(item); err != nil {
+		row[file], err = v.parsePiece(item)
+		if err != nil {
 			return nil, err
 		}
 	}

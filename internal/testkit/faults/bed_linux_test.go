@@ -147,7 +147,8 @@ func (b *bed) until(what string, condition func() bool) {
 func (b *bed) within(limit time.Duration, since time.Time, what string) {
 	b.t.Helper()
 	took := time.Since(since).Round(time.Millisecond)
-	if b.t.Logf("measured: %s after %v", what, took); timing && took > limit {
+	b.t.Logf("measured: %s after %v", what, took)
+	if timing && took > limit {
 		b.t.Errorf("%s took more than %v", what, limit)
 	}
 }
@@ -160,7 +161,8 @@ func (b *bed) untilSays(p *rig.Process, texts ...string) {
 // exit waits for a process to end with a status.
 func (b *bed) exit(p *rig.Process, want int) {
 	b.t.Helper()
-	if b.until(p.Name+" to end", p.Ended); p.Wait() != want {
+	b.until(p.Name+" to end", p.Ended)
+	if p.Wait() != want {
 		b.t.Fatalf("%s ended with status %d, want %d", p.Name, p.Wait(), want)
 	}
 }

@@ -140,7 +140,8 @@ func (g *gui) move(midway func()) uciclient.Result {
 		clocks = &uciclient.Clocks{White: time.Second, Black: time.Second, MovesToGo: 3}
 	}
 	result, err := g.Go(g.t.Context(), uciclient.Search{Moves: g.moves, Clocks: clocks, Timeout: patience, OnInfo: func(info uciclient.Info) {
-		if g.hear(info); midway != nil && info.HasScore {
+		g.hear(info)
+		if midway != nil && info.HasScore {
 			midway()
 			midway = nil
 		}
@@ -150,7 +151,8 @@ func (g *gui) move(midway func()) uciclient.Result {
 		g.t.Errorf("it lost on time: %v of %v", result.Elapsed, clocks.White)
 	}
 	g.moves = append(g.moves, result.BestMove)
-	if g.replay(g.moves); len(g.moves) == 12 {
+	g.replay(g.moves)
+	if len(g.moves) == 12 {
 		g.moves = nil // long before the game could end
 	}
 	return result
@@ -180,7 +182,8 @@ func (b *bed) playThrough(vanish, reappear func()) {
 	g.playUntilOnCluster()
 	result := g.move(vanish)
 	b.t.Logf("measured: the move during which the cluster vanished took %v", result.Elapsed.Round(time.Millisecond))
-	if result = g.move(nil); g.onCluster() || len(result.Lines) == 0 {
+	result = g.move(nil)
+	if g.onCluster() || len(result.Lines) == 0 {
 		b.t.Fatalf("want a warning and a local search; it said %q, and found %+v", g.said, result)
 	}
 	reappear()
@@ -207,7 +210,8 @@ func TestClusterKilledInAnalysis(t *testing.T) {
 	b.check(b.StartCoordinator())
 	b.untilSearching("a")
 	stop()
-	if analysing.Wait(); err != nil || result.BestMove != soundMove {
+	analysing.Wait()
+	if err != nil || result.BestMove != soundMove {
 		t.Errorf("got %s, %v; want %s", result.BestMove, err, soundMove)
 	}
 }

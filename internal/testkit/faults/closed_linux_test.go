@@ -44,12 +44,14 @@ func TestDefaultsStayOnLoopback(t *testing.T) {
 	for header, value := range map[string]string{"Origin": "http://other.example", "Host": "other.example:7940"} {
 		request, err := http.NewRequest(http.MethodPost, "http://127.0.0.1:7940/api/v1/searches", strings.NewReader("{}"))
 		b.check(err)
-		if request.Header.Set(header, value); header == "Host" {
+		request.Header.Set(header, value)
+		if header == "Host" {
 			request.Host = value
 		}
 		response, err := b.Home.Client(nil).Do(request)
 		b.check(err)
-		if response.Body.Close(); response.StatusCode != http.StatusForbidden {
+		response.Body.Close()
+		if response.StatusCode != http.StatusForbidden {
 			t.Errorf("with %s: %s, starting a search gave %s", header, value, response.Status)
 		}
 	}
@@ -62,7 +64,8 @@ func TestListeningFurtherNeedsASecret(t *testing.T) {
 		"worker --join localhost --gossip :7946", "worker --join localhost --http :7941", "worker --join " + b.Gossip.String(),
 	} {
 		p := b.shell(b.Home, "refused", "brethren "+line)
-		if b.exit(p, 2); !p.Stderr.Has("no secret", "--insecure") {
+		b.exit(p, 2)
+		if !p.Stderr.Has("no secret", "--insecure") {
 			t.Errorf("%s said %s", line, p.Stderr.String())
 		}
 	}
@@ -108,7 +111,8 @@ func TestARequestCannotNameAFile(t *testing.T) {
 	request.Header.Set("Authorization", "Bearer "+b.Secret)
 	response, err := b.Home.Client(nil).Do(request)
 	b.check(err)
-	if response.Body.Close(); response.StatusCode != http.StatusBadRequest {
+	response.Body.Close()
+	if response.StatusCode != http.StatusBadRequest {
 		t.Errorf("a variant's path on the server gave %s", response.Status)
 	}
 }
@@ -126,7 +130,8 @@ func TestTLS(t *testing.T) {
 
 	response, err := b.Home.Client(&tls.Config{RootCAs: trusted}).Get("https://" + b.HTTP.String() + "/readyz")
 	b.check(err)
-	if response.Body.Close(); response.StatusCode != http.StatusOK || b.ready() {
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK || b.ready() {
 		t.Errorf("HTTPS gave %s, and plain HTTP %v", response.Status, b.ready())
 	}
 	desktop := b.host()

@@ -90,7 +90,8 @@ func TestALANInTwoCommands(t *testing.T) {
 	// The coordinator's machine may be that desktop, and then has the secret in its config file.
 	b.exit(b.shell(b.Home, "server", login), 0)
 	b.Coordinator.Kill()
-	if b.Coordinator = b.shell(b.Home, "server", "brethren coordinator --lan"); b.printed("worker") != join {
+	b.Coordinator = b.shell(b.Home, "server", "brethren coordinator --lan")
+	if b.printed("worker") != join {
 		t.Errorf("after a login it prints %q, not %q", b.printed("worker"), join)
 	}
 }

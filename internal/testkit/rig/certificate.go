@@ -24,7 +24,8 @@ func Certificate(hosts ...string) (certificate, key []byte, trusted *x509.CertPo
 			template.DNSNames = append(template.DNSNames, host)
 		}
 	}
-	if certificate, err = x509.CreateCertificate(rand.Reader, template, template, public, private); err != nil {
+	certificate, err = x509.CreateCertificate(rand.Reader, template, template, public, private)
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	key, err = x509.MarshalPKCS8PrivateKey(private)

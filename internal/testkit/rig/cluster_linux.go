@@ -41,11 +41,14 @@ type Cluster struct {
 // New chooses a cluster's addresses, and starts nothing.
 func New(config Config) (c *Cluster, err error) {
 	c = &Cluster{Config: config, Secret: rand.Text()}
-	if c.Home, err = c.Network.AddHost(); err != nil {
+	c.Home, err = c.Network.AddHost()
+	if err != nil {
 		return nil, err
 	}
-	if c.brokerHost = c.Home; c.Broker != "" {
-		if c.brokerHost, err = c.Network.AddHost(); err != nil {
+	c.brokerHost = c.Home
+	if c.Broker != "" {
+		c.brokerHost, err = c.Network.AddHost()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -84,11 +87,13 @@ func (c *Cluster) Command(args ...string) *exec.Cmd {
 // Start runs a command until Close, on the host or, for nil, on a new one.
 func (c *Cluster) Start(host *Host, name string, command *exec.Cmd) (p *Process, err error) {
 	if host == nil {
-		if host, err = c.Network.AddHost(); err != nil {
+		host, err = c.Network.AddHost()
+		if err != nil {
 			return nil, err
 		}
 	}
-	if p, err = host.Start(name, command); err == nil {
+	p, err = host.Start(name, command)
+	if err == nil {
 		c.processes = append(c.processes, p)
 	}
 	return p, err
@@ -122,11 +127,13 @@ type Worker struct {
 // StartWorker starts a slow worker with small tables, on the host or a new one.
 func (c *Cluster) StartWorker(host *Host, name string, extra ...string) (w Worker, err error) {
 	if host == nil {
-		if host, err = c.Network.AddHost(); err != nil {
+		host, err = c.Network.AddHost()
+		if err != nil {
 			return w, err
 		}
 	}
-	if w.HTTP, err = host.Port(7941); err != nil {
+	w.HTTP, err = host.Port(7941)
+	if err != nil {
 		return w, err
 	}
 	args := []string{"worker", "--name", name, "--http", w.HTTP.String(),

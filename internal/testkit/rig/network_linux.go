@@ -167,7 +167,8 @@ const (
 func (h *Host) Filter(rules ...string) error {
 	script := "flush ruleset\n"
 	for _, rule := range rules {
-		if script += fmt.Sprintf(incoming, rule) + "\n"; rule == DropAll {
+		script += fmt.Sprintf(incoming, rule) + "\n"
+		if rule == DropAll {
 			script += outgoing + "\n"
 		}
 	}

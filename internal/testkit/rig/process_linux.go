@@ -33,7 +33,8 @@ type Output struct {
 func (o *Output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.text = append(o.text, p...); len(o.text) > 2*keptOutput {
+	o.text = append(o.text, p...)
+	if len(o.text) > 2*keptOutput {
 		o.text = append([]byte(nil), o.text[len(o.text)-keptOutput:]...)
 	}
 	return len(p), nil

@@ -36,7 +36,8 @@ type player struct {
 func newPlayer(ctx context.Context, s *soak) (p *player, err error) {
 	p = &player{soak: s, random: rand.New(rand.NewPCG(s.Seed, 2))}
 	p.onCluster.Store(true)
-	if p.desktop, err = s.cluster.Network.AddHost(); err != nil {
+	p.desktop, err = s.cluster.Network.AddHost()
+	if err != nil {
 		return nil, err
 	}
 	p.engine, err = s.cluster.StartEngine(ctx, p.desktop, s.Log, "--hash", "4", "--shard", "4")
@@ -69,7 +70,8 @@ func (p *player) playGame(ctx context.Context) error {
 				return err
 			}
 			var ok bool
-			if move, ok = p.judge(&board.Position, result, &clocks[len(moves)%2]); !ok {
+			move, ok = p.judge(&board.Position, result, &clocks[len(moves)%2])
+			if !ok {
 				break
 			}
 			if p.soak.MaxNPS > 0 && !p.onCluster.Load() {

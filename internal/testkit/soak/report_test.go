@@ -14,7 +14,8 @@ func TestOnlyALeakCountsAsGrowth(t *testing.T) {
 		r.add("filler", sample{2, [...]float64{30 + float64(i%7/6*50), 5, min(10*n, 200), 9}}) // with spikes
 		r.add("restarted", sample{3 + i/50, [...]float64{30, 5, 40 + float64(i/50*100), 9}})
 	}
-	if r.conclude(time.Minute); len(r.Failures) != 1 || !strings.Contains(r.Failures[0], "leaker grew (goroutines)") {
+	r.conclude(time.Minute)
+	if len(r.Failures) != 1 || !strings.Contains(r.Failures[0], "leaker grew (goroutines)") {
 		t.Errorf("got %q", r.Failures)
 	}
 }

@@ -85,7 +85,8 @@ func (s *soak) begin(ctx context.Context) (err error) {
 	if s.Broker != "" {
 		err = s.cluster.StartBroker()
 	}
-	if err = errors.Join(err, s.cluster.StartCoordinator(), nnue.Random(64, s.Seed).Save(s.other)); err != nil {
+	err = errors.Join(err, s.cluster.StartCoordinator(), nnue.Random(64, s.Seed).Save(s.other))
+	if err != nil {
 		return err
 	}
 	for _, name := range []string{"steady", "b", "c"} {
@@ -108,7 +109,8 @@ func (s *soak) harm(ctx context.Context) error {
 		deck := s.faults()
 		s.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		for _, f := range deck {
-			if s.pause(ctx); ctx.Err() != nil || time.Since(s.start) >= s.Duration {
+			s.pause(ctx)
+			if ctx.Err() != nil || time.Since(s.start) >= s.Duration {
 				return nil
 			}
 			s.measure()
@@ -154,7 +156,8 @@ func (s *soak) await(ctx context.Context, what string, condition func() bool) er
 		if time.Since(start) > recoveryLimit {
 			return fmt.Errorf("gave up waiting for %s; the status is %+v", what, s.cluster.Status())
 		}
-		if sleep(ctx, 100*time.Millisecond); ctx.Err() != nil {
+		sleep(ctx, 100*time.Millisecond)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

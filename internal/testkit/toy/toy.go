@@ -176,7 +176,8 @@ func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Scor
 			score, scored := s.host.Share(share.Turn{
 				Key: key(t, depth), Move: move, Depth: depth, Alpha: floor, MayWait: i > 0 && i < len(t.Moves()),
 			}, search)
-			if value.Score = -score; !scored {
+			value.Score = -score
+			if !scored {
 				queue = append(queue, move)
 				continue
 			}
@@ -184,7 +185,8 @@ func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Scor
 			search()
 		}
 		if -value.Score > best.Score {
-			if best.Score = -value.Score; beta > alpha+1 {
+			best.Score = -value.Score
+			if beta > alpha+1 {
 				best.PV = append([]game.Move{move}, value.PV...)
 			}
 		}

@@ -89,7 +89,8 @@ func searchPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth i
 			nodes[info.Depth-1] = info.Nodes
 		}
 	}})
-	if err = errors.Join(err, ctx.Err()); err == nil && bench.Growth(nodes) == 0 {
+	err = errors.Join(err, ctx.Err())
+	if err == nil && bench.Growth(nodes) == 0 {
 		err = fmt.Errorf("%s did not report the nodes of its last iterations", peer.Name())
 	}
 	return nodes, err
@@ -125,7 +126,8 @@ func perftPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth in
 	answered := false
 	err = peer.Exchange(ctx, "go perft "+strconv.Itoa(depth), func(line string) bool {
 		var total string
-		if total, answered = strings.CutPrefix(line, "Nodes searched:"); answered {
+		total, answered = strings.CutPrefix(line, "Nodes searched:")
+		if answered {
 			count, _ = strconv.ParseUint(strings.TrimSpace(total), 10, 64)
 		}
 		return answered || strings.HasPrefix(line, "info depth")
@@ -149,7 +151,8 @@ func (p *Plan) run(ctx context.Context, ours, theirs *side) (report Report, err 
 		if err := ours.timeHere(ctx, fens); err != nil {
 			return report, err
 		}
-		if report.Peer, err = theirs.timePeer(ctx, p.Peer, fens); err != nil {
+		report.Peer, err = theirs.timePeer(ctx, p.Peer, fens)
+		if err != nil {
 			return report, fmt.Errorf("running %s: %w", p.Peer.Path, err)
 		}
 		if p.OnRound != nil {
@@ -169,7 +172,8 @@ func (s *side) timeHere(ctx context.Context, fens []string) error {
 	var total uint64
 	for _, fen := range fens {
 		nodes, failure := s.count(nil, fen)
-		if err = errors.Join(err, failure, ctx.Err()); err != nil {
+		err = errors.Join(err, failure, ctx.Err())
+		if err != nil {
 			return err
 		}
 		total += nodes
