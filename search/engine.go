@@ -58,9 +58,9 @@ func (e *Engine) Close() { e.knowledge.close() }
 func (e *Engine) Evaluator() string { return e.network.ID() }
 
 // NewSearcher returns the state of one thread.
-func (e *Engine) NewSearcher(host *share.Host) job.Searcher {
+func (e *Engine) NewSearcher(host *share.Thread) job.Searcher {
 	s := &searcher{engine: e, host: host, port: host.Port, evaluator: nnue.NewEvaluator(e.network)}
 	s.link()
-	host.Learn = s.history.learn
+	host.OnHistory = s.history.learn
 	return s
 }

@@ -69,14 +69,14 @@ func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth)
 	h.addContinuation(f.recent[0], place, bonus)
 	h.addContinuation(f.recent[1], place, bonus)
 	h.addContinuation(f.recent[3], place, bonus)
-	if s.port.Teaches(depth) {
+	if s.port.SendsHistory(depth) {
 		s.teachQuiet(f, m, bonus, depth)
 	}
 }
 
 func (s *searcher) addNoisy(f *frame, m chess.Move, bonus int, depth game.Depth) {
 	s.history.noisyEntry(&f.pos, m).add(bonus)
-	if s.port.Teaches(depth) {
+	if s.port.SendsHistory(depth) {
 		s.teachNoisy(&f.pos, m, bonus, depth)
 	}
 }

@@ -211,7 +211,7 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 	node := r.at(backRank, "Rc8", depth, game.MinMate, game.Infinite)
 	expansion := r.expand(node, nil)
 	for _, child := range expansion.Children[:maxPutOff] {
-		r.hub.Mark(share.Mark{Key: share.MoveKey(expansion.Key, child.Move), State: share.Claimed, Depth: depth})
+		r.hub.ReceiveMark(share.Mark{Key: share.MoveKey(expansion.Key, child.Move), State: share.Claimed, Depth: depth})
 	}
 	r.host.Port.Claim = depth
 	if got := r.value(node); got.Score != game.MateIn(4) {
@@ -243,7 +243,7 @@ func TestThreadsShareANode(t *testing.T) {
 	node, setup := r.at(backRank, "Rc8", 9, game.MinMate, game.MinMate+1), setupOf(t, backRank)
 	var threads sync.WaitGroup
 	for range 3 {
-		host := share.NewHostAt(r.hub)
+		host := share.NewThreadAt(r.hub)
 		host.Port.Claim = 2
 		thread := r.searcher.engine.NewSearcher(host)
 		threads.Go(func() {

@@ -51,18 +51,18 @@ func (s *searcher) teachQuiet(f *frame, m chess.Move, bonus int, depth game.Dept
 	for _, move := range [...]pieceTo{pieceToOf(&f.pos, m), f.recent[0], f.recent[1], f.recent[3]} {
 		b.put(uint64(move), pieceToBits)
 	}
-	s.port.Teach(share.Lesson(b.word), depth)
+	s.port.SendHistory(share.HistoryUpdate(b.word), depth)
 }
 
 func (s *searcher) teachNoisy(pos *chess.Position, m chess.Move, bonus int, depth game.Depth) {
 	b := newLesson(noisyLesson, bonus)
 	b.put(uint64(pieceToOf(pos, m)), pieceToBits)
 	b.put(uint64(pos.At(m.To()).Kind()), 3)
-	s.port.Teach(share.Lesson(b.word), depth)
+	s.port.SendHistory(share.HistoryUpdate(b.word), depth)
 }
 
 // learn makes the change that another thread made.
-func (h *history) learn(lesson share.Lesson) {
+func (h *history) learn(lesson share.HistoryUpdate) {
 	b := lessonBits{word: uint64(lesson)}
 	switch kind, bonus := b.take(2), int(int8(b.take(8)))*bonusStep; kind {
 	case quietLesson:

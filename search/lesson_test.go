@@ -16,7 +16,7 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.survey()
-	s.port.Thresholds.Teach = 1
+	s.port.Thresholds.LocalHistory = 1
 	for i, m := range f.pos.LegalMoves() {
 		if bonus := (i%9 - 4) * 19 * bonusStep; m.IsNoisy() {
 			s.addNoisy(f, m, bonus, 1)
@@ -24,7 +24,7 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 			s.addQuiet(f, m, bonus, 1)
 		}
 	}
-	r.hub.NewPort().Study(pupil.learn)
+	r.hub.NewPort().ApplyHistory(pupil.learn)
 	if *pupil != s.history || pupil.quiet == new(history).quiet {
 		t.Error("the pupil's history is not the teacher's")
 	}
@@ -33,7 +33,7 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 func TestAnyLessonIsBorne(t *testing.T) {
 	h, random := new(history), rand.New(rand.NewPCG(1, 1))
 	for range 100_000 {
-		h.learn(share.Lesson(random.Uint64()))
+		h.learn(share.HistoryUpdate(random.Uint64()))
 	}
 	for _, byVictim := range &h.noisy {
 		if tally := byVictim[chess.Pawn]; tally > tallyLimit || tally < -tallyLimit {

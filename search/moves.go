@@ -75,7 +75,7 @@ func (s *searcher) searchSharedMoves(n *node) {
 
 // shareMove is searchMove, unless another thread has refuted the move or is on it.
 func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Score, scored bool) {
-	turn := share.Turn{
+	turn := share.MoveAttempt{
 		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.asked, Alpha: n.alpha, MayWait: mayWait,
 		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
 	}
@@ -85,7 +85,7 @@ func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Sc
 		turn.Key = bits.RotateLeft64(share.MoveKey(turn.Key, game.Move(n.excluded)), 1)
 	}
 	own := false
-	score, scored = s.host.Share(turn, func() (game.Score, bool) {
+	score, scored = s.host.SearchMove(turn, func() (game.Score, bool) {
 		own = true
 		draws := s.draws.fromHistory
 		score := s.searchMove(n, c)

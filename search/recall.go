@@ -21,7 +21,7 @@ func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (value jo
 		return value, 0, false
 	}
 	var entry hashtable.Entry
-	if !s.port.Recall(pos.Key()^s.salt, iteration, &entry) || entry.Bound != game.Exact || !entry.PV || entry.Depth < iteration ||
+	if !s.port.ProbeAnyDepth(pos.Key()^s.salt, iteration, &entry) || entry.Bound != game.Exact || !entry.PV || entry.Depth < iteration ||
 		entry.Score.IsDecisive() || pos.HalfMoves()+int(entry.Depth) >= tableClockLimit {
 		return value, 0, false
 	}
@@ -42,7 +42,7 @@ func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line [
 			return nil
 		}
 		line, seen, pos, score = append(line, entry.Move), append(seen, pos.Key()), pos.Play(m), -score
-		if !s.port.Recall(pos.Key()^s.salt, 1, &entry) {
+		if !s.port.ProbeAnyDepth(pos.Key()^s.salt, 1, &entry) {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ import (
 type rig struct {
 	testing.TB
 	hub      *share.Hub
-	host     *share.Host
+	host     *share.Thread
 	searcher *searcher
 }
 
@@ -37,7 +37,7 @@ func newRig(t testing.TB, config Config) *rig {
 	}
 	t.Cleanup(table.Close)
 	hub := share.NewHub(table)
-	host := share.NewHostAt(hub)
+	host := share.NewThreadAt(hub)
 	return &rig{t, hub, host, engine.NewSearcher(host).(*searcher)}
 }
 

@@ -15,7 +15,7 @@ import (
 // searcher is one thread's state. All of it is allocated once.
 type searcher struct {
 	engine    *Engine
-	host      *share.Host
+	host      *share.Thread
 	port      *share.Port
 	evaluator *nnue.Evaluator
 

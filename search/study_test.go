@@ -15,7 +15,7 @@ import (
 func (r *rig) swindle(setup *game.Setup, mode swindle.Mode, mistakes swindle.Mistakes, limits game.Limits) swindle.Choice {
 	r.Helper()
 	root, _ := chess.Open(setup)
-	searched, err := split.Serial(r.searcher, r.host, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: swindle.Share(limits)}, nil)
+	searched, err := split.Serial(r.searcher, r.host, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: swindle.SearchLimits(limits)}, nil)
 	if err != nil {
 		r.Fatal(err)
 	}

@@ -13,10 +13,10 @@ type Root struct {
 
 // Job is one of Work, Whole or a Question for a job.Studier.
 type Job struct {
-	ID, Search uint64
-	Attempt    int `msgpack:",omitempty"` // times that it was lost with a worker
-	Lane       int `msgpack:",omitempty"` // the workers that were on it before this one
-	Sharing    Sharing
+	ID, Search  uint64
+	Attempt     int `msgpack:",omitempty"` // times that it was lost with a worker
+	HelperIndex int `msgpack:",omitempty"` // the workers that were on it before this one
+	Sharing     Sharing
 	// ReportNodes asks for a report every so many nodes, for a limit on nodes.
 	ReportNodes uint64 `msgpack:",omitempty"`
 
@@ -44,7 +44,7 @@ type Sharing struct {
 	Store    game.Depth // entries go to their shard's owner
 	Probe    game.Depth // misses ask the owner
 	Push     game.Depth // entries may go to everyone, within the budget
-	Teach    game.Depth // so may lessons in move ordering
+	History  game.Depth // so may lessons in move ordering
 	Announce game.Depth // and marks
 
 	PushBudget float64 // bytes for each node searched

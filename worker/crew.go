@@ -51,7 +51,7 @@ func (c *crew) close() {
 
 // perform returns once every thread has left the work.
 func (c *crew) perform(s shift, work *split.Work) (split.Outcome, error) {
-	lane := max(s.run.Lane, 0) % 1024 * len(c.threads)
+	lane := max(s.run.HelperIndex, 0) % 1024 * len(c.threads)
 	if len(c.threads) == 1 || work.Node.Depth < crewDepth {
 		return c.threads[0].perform(s, work, lane)
 	}

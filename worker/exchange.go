@@ -96,8 +96,8 @@ func (x *exchange) receive(batch *wire.Share) {
 	if ours {
 		defer x.hub.Notify()
 		x.table.PrefetchBatch(batch.Entries)
-		share.UnpackMarks(batch.Marks, x.hub.Mark)
-		share.UnpackLessons(batch.Lessons, x.hub.Teach)
+		share.UnpackMarks(batch.Marks, x.hub.ReceiveMark)
+		share.UnpackHistory(batch.Lessons, x.hub.ReceiveHistory)
 	}
 	x.unpack(batch.Entries, func(entry *hashtable.Entry) {
 		if ours {

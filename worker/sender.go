@@ -57,14 +57,14 @@ func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.rai
 func (s *sender) thresholds() share.Thresholds {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	least, teach := s.raise+rareDepth, max(orNever(s.sharing.Teach), s.raise+rareDepth-1)
+	least, teach := s.raise+rareDepth, max(orNever(s.sharing.History), s.raise+rareDepth-1)
 	thresholds := share.Thresholds{
 		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
 		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
-		Teach: teach, Tell: teach, Refute: s.sharing.FlushNodes / refutationsPerFlush,
+		LocalHistory: teach, RemoteHistory: teach, Refute: s.sharing.FlushNodes / refutationsPerFlush,
 	}
 	if s.threads > 1 {
-		thresholds.Claim, thresholds.Teach = min(thresholds.Claim, claimDepth), min(thresholds.Teach, teachDepth)
+		thresholds.Claim, thresholds.LocalHistory = min(thresholds.Claim, claimDepth), min(thresholds.LocalHistory, teachDepth)
 	}
 	return thresholds
 }
@@ -74,8 +74,8 @@ func (s *sender) thresholds() share.Thresholds {
 func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, lesson := range outbox.Lessons {
-		s.push.Lessons = share.PackLesson(s.push.Lessons, lesson)
+	for _, lesson := range outbox.History {
+		s.push.Lessons = share.PackHistory(s.push.Lessons, lesson)
 	}
 	for _, mark := range outbox.Marks {
 		s.push.Marks = share.PackMark(s.push.Marks, mark)

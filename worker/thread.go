@@ -44,7 +44,7 @@ func newThread(config Config, index int, sender *sender, agenda *agenda) *thread
 		index: index, engine: config.Engine, agenda: agenda, sender: sender,
 		pacer: newPacer(float64(config.MaxNPS) / float64(config.Threads)),
 	}
-	t.Host = share.NewHostAt(sender.exchange.hub)
+	t.Host = share.NewThreadAt(sender.exchange.hub)
 	t.Host.Poll, t.Host.Port.Shards = t.poll, sender.exchange
 	t.Searcher = t.engine.NewSearcher(t.Host)
 	return t

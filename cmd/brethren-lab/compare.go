@@ -64,7 +64,7 @@ func newCompareCommand() *cobra.Command {
 	return command
 }
 
-func compare(ctx context.Context, plan peer.Plan, config search.Config, perft bool) (peer.Report, error) {
+func compare(ctx context.Context, plan peer.Plan, config search.Config, perft bool) (peer.Comparison, error) {
 	progress := newProgressLine()
 	defer progress.clear()
 	plan.OnRound = func(done int) { progress.show("round %d of %d", done, plan.Rounds) }
@@ -73,13 +73,13 @@ func compare(ctx context.Context, plan peer.Plan, config search.Config, perft bo
 	}
 	engine, err := search.New(config)
 	if err != nil {
-		return peer.Report{}, err
+		return peer.Comparison{}, err
 	}
 	defer engine.Close()
 	return peer.Searches(ctx, engine, plan)
 }
 
-func printComparison(out io.Writer, report peer.Report, perft bool) error {
+func printComparison(out io.Writer, report peer.Comparison, perft bool) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	row := func(name string, f peer.Figure) {
 		fmt.Fprintf(table, "%s\t%v\t%v\t%v\n", name, f.Ours, f.Peer, f.Ratio)

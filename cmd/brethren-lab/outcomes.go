@@ -34,7 +34,7 @@ func withPeer(command *cobra.Command, run func(cmd *cobra.Command, args []string
 			return err
 		}
 		defer engine.Close()
-		return run(cmd, args[1:], outcomes.Peer{Engine: engine})
+		return run(cmd, args[1:], outcomes.Peer{Process: engine})
 	}
 	return command
 }

@@ -68,7 +68,7 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 		return err
 	}
 	defer closeInput()
-	job := &batch.Job{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
+	job := &batch.Analysis{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
 	if err := job.Validate(); err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 	return progress.finish(summary, files.output, err)
 }
 
-func writeAnalysis(command *cobra.Command, cluster api.Cluster, job *batch.Job, output string, existing batch.Existing) (batch.Summary, error) {
+func writeAnalysis(command *cobra.Command, cluster api.Cluster, job *batch.Analysis, output string, existing batch.Existing) (batch.Summary, error) {
 	switch {
 	case isFileName(output):
 		return job.Save(command.Context(), cluster, output, existing)
@@ -102,7 +102,7 @@ func writeAnalysis(command *cobra.Command, cluster api.Cluster, job *batch.Job, 
 }
 
 // detachFile reports the file's faults here, where their reader still is.
-func detachFile(command *cobra.Command, cluster api.Cluster, job *batch.Job, files *fileFlags) error {
+func detachFile(command *cobra.Command, cluster api.Cluster, job *batch.Analysis, files *fileFlags) error {
 	if files.output != "" {
 		return api.Invalidf("a detached analysis stays on the coordinator: fetch it with 'brethren searches show ID -o FILE'")
 	}

@@ -32,7 +32,7 @@ type fileProgress struct {
 	began, shown  time.Time
 }
 
-func watchFile(command *cobra.Command, job *batch.Job) *fileProgress {
+func watchFile(command *cobra.Command, job *batch.Analysis) *fileProgress {
 	p := &fileProgress{to: command.ErrOrStderr(), began: time.Now()}
 	if file, ok := p.to.(*os.File); ok {
 		p.terminal = term.IsTerminal(int(file.Fd()))

@@ -112,7 +112,7 @@ func (f *suiteFlags) openSolver(command *cobra.Command) (suite.Solver, func(), e
 	if err != nil {
 		return nil, nil, api.Invalidf("%w", err)
 	}
-	return suite.Peer{Engine: engine}, engine.Close, nil
+	return suite.Peer{Delegate: engine}, engine.Close, nil
 }
 
 func printVerdict(out io.Writer, v suite.Verdict) {

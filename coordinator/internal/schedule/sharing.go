@@ -27,7 +27,7 @@ func (q *search) sharing() wire.Sharing {
 		sharing.Push = pushDepth
 	}
 	if !q.Method.NoHistory {
-		sharing.Teach = pushDepth
+		sharing.History = pushDepth
 	}
 	if !q.Method.NoMarks {
 		delay := q.trip() + float64(sharing.FlushNodes)/2

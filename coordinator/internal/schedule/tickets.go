@@ -14,7 +14,7 @@ import (
 type ticket struct {
 	wire.Job
 	search *search
-	job    *split.Job // nil for a whole position or a question
+	job    *split.Assignment // nil for a whole position or a question
 	dead   bool
 
 	crew    []*member // in the order that they came
@@ -57,9 +57,9 @@ func (q *search) issueWhole() *ticket {
 
 func (t *ticket) jobFor(m *member) wire.Job {
 	job := t.Job
-	job.Lane = m.lane
+	job.HelperIndex = m.lane
 	if t != m.plan[0] {
-		job.Lane = t.lanes + t.queued - 1
+		job.HelperIndex = t.lanes + t.queued - 1
 	}
 	return job
 }

@@ -155,7 +155,7 @@ func (w *world) hire(count int, perNode time.Duration, evaluator string) (hired 
 			w.t.Fatal(err)
 		}
 		w.t.Cleanup(table.Close)
-		host := share.NewHost(table)
+		host := share.NewThread(table)
 		m := &modelWorker{
 			world: w, perNode: perNode, performer: split.Performer{Searcher: toy.Engine(evaluator).NewSearcher(host), Host: host},
 			report:  wire.Report{Version: wire.Version, Worker: fmt.Sprint("w", len(w.workers)), Incarnation: w.random.Uint64(), Evaluator: evaluator, Threads: 1},
@@ -230,7 +230,7 @@ func (m *modelWorker) work() {
 func (m *modelWorker) do(j *wire.Job, deepening *split.Deepening, budget *split.Budget) {
 	result := wire.Result{Job: j.ID}
 	m.performer.Host.Begin(nil)
-	perform := func(work *split.Work) (split.Outcome, error) { return m.performer.Perform(work, j.Lane) }
+	perform := func(work *split.Work) (split.Outcome, error) { return m.performer.Perform(work, j.HelperIndex) }
 	err := m.performer.Searcher.SetRoot(m.setups[j.Search])
 	switch {
 	case err != nil:

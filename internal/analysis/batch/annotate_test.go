@@ -157,7 +157,7 @@ func TestUnusableJobsAreRefused(t *testing.T) {
 	packer := gzip.NewWriter(&packed)
 	testenv.Must(packer.Write([]byte(scholarsMate)))
 	packer.Close()
-	for want, job := range map[string]*batch.Job{
+	for want, job := range map[string]*batch.Analysis{
 		"holds no games": jobFor("\n"), "no game or position": jobFor("1. e5 *"), "needs a limit": endless, "unpack": jobFor(packed.String()),
 	} {
 		if _, err := job.Stream(t.Context(), on, &strings.Builder{}); api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) {

@@ -14,7 +14,7 @@ import (
 const betterLinePlies = 10
 
 // games reads the input as PGN.
-func (j *Job) games() func() (item, error) {
+func (j *Analysis) games() func() (item, error) {
 	reader, number := pgn.NewReader(j.Input), 0
 	return func() (item, error) {
 		game, err := reader.Next()

@@ -28,7 +28,7 @@ type item struct {
 }
 
 // copied is an item that keeps its text. Without a fault it is a mere comment.
-func (j *Job) copied(line int, text string, fault error) item {
+func (j *Analysis) copied(line int, text string, fault error) item {
 	if j.JSON {
 		if fault == nil {
 			text = ""
@@ -45,7 +45,7 @@ func (j *Job) copied(line int, text string, fault error) item {
 }
 
 // items reads the input from its start. An error ends the sequence.
-func (j *Job) items() iter.Seq2[item, error] {
+func (j *Analysis) items() iter.Seq2[item, error] {
 	return func(yield func(item, error) bool) {
 		next, err := j.openItems()
 		for err == nil {
@@ -61,7 +61,7 @@ func (j *Job) items() iter.Seq2[item, error] {
 	}
 }
 
-func (j *Job) openItems() (next func() (item, error), err error) {
+func (j *Analysis) openItems() (next func() (item, error), err error) {
 	if err := j.rewind(); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (j *Job) openItems() (next func() (item, error), err error) {
 	return j.games(), nil
 }
 
-func (j *Job) rewind() error {
+func (j *Analysis) rewind() error {
 	_, err := j.Input.Seek(0, io.SeekStart)
 	return err
 }
@@ -118,7 +118,7 @@ func isPositionList(name, start string) bool {
 }
 
 // count reads the whole input once, for the progress bar and the division of time.
-func (j *Job) count(ctx context.Context) (positions int, err error) {
+func (j *Analysis) count(ctx context.Context) (positions int, err error) {
 	items := 0
 	for it, err := range j.items() {
 		err = cmp.Or(err, ctx.Err())
@@ -136,7 +136,7 @@ func (j *Job) count(ctx context.Context) (positions int, err error) {
 	return positions, nil
 }
 
-func (j *Job) checksum() (string, error) {
+func (j *Analysis) checksum() (string, error) {
 	if err := j.rewind(); err != nil {
 		return "", err
 	}

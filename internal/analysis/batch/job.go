@@ -14,8 +14,8 @@ import (
 	"brethren/internal/game/variants"
 )
 
-// Job is a file, and what is wanted of it.
-type Job struct {
+// Analysis is a file, and what is wanted of it.
+type Analysis struct {
 	Name  string        // for messages
 	Input io.ReadSeeker // PGN or EPD, as its owner's program saved it
 	// Search has the limits and settings for each position.
@@ -39,7 +39,7 @@ type Summary struct {
 }
 
 // Validate refuses settings that make no sense for a file.
-func (j *Job) Validate() error {
+func (j *Analysis) Validate() error {
 	switch search := j.Search; {
 	case search.Infinite || search.Ponder || search.Clock != nil:
 		return api.Invalidf("each position of a file needs a limit: give --time, --depth, --nodes or --total-time")
@@ -53,7 +53,7 @@ func (j *Job) Validate() error {
 }
 
 // Stream analyses the file into w.
-func (j *Job) Stream(ctx context.Context, cluster api.Cluster, w io.Writer) (Summary, error) {
+func (j *Analysis) Stream(ctx context.Context, cluster api.Cluster, w io.Writer) (Summary, error) {
 	return j.run(ctx, cluster, func() (output, error) { return stream{w, j.OnWrite}, nil })
 }
 
@@ -71,7 +71,7 @@ const (
 var ErrFinished = errors.New("there is nothing to resume")
 
 // Save analyses the file into another, which can be resumed until it is finished.
-func (j *Job) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
+func (j *Analysis) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
 	return j.run(ctx, cluster, func() (output, error) {
 		sum, err := j.checksum()
 		if err != nil {
@@ -82,7 +82,7 @@ func (j *Job) Save(ctx context.Context, cluster api.Cluster, path string, existi
 }
 
 // settings are all that a resumed run must share with the first.
-func (j *Job) settings() settings {
+func (j *Analysis) settings() settings {
 	s := j.Search
 	return settings{
 		Limits: s.Limits, TotalTimeMS: j.TotalTime.Milliseconds(), JSON: j.JSON, Last: j.Last,
@@ -91,7 +91,7 @@ func (j *Job) settings() settings {
 	}
 }
 
-func (j *Job) run(ctx context.Context, cluster api.Cluster, open func() (output, error)) (Summary, error) {
+func (j *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (output, error)) (Summary, error) {
 	if err := j.Validate(); err != nil {
 		return Summary{}, err
 	}
@@ -115,7 +115,7 @@ func (j *Job) run(ctx context.Context, cluster api.Cluster, open func() (output,
 // interruption, it goes on from what the folder holds.
 func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, dir string, progress func(api.Progress)) error {
 	file := request.File
-	job := Job{
+	job := Analysis{
 		Name: file.Name, Input: bytes.NewReader(file.Content), Search: request, JSON: file.JSON, Last: file.Last,
 		TotalTime: time.Duration(file.TotalTimeMS) * time.Millisecond, OnProgress: progress,
 	}
@@ -127,7 +127,7 @@ func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, 
 }
 
 // Check reads the whole file without searching, and reports its faults.
-func (j *Job) Check(ctx context.Context) error {
+func (j *Analysis) Check(ctx context.Context) error {
 	if err := j.Validate(); err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (j *Job) Check(ctx context.Context) error {
 	return nil
 }
 
-func (j *Job) fault(err error) {
+func (j *Analysis) fault(err error) {
 	if j.OnFault != nil {
 		j.OnFault(err)
 	}

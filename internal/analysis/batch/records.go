@@ -13,7 +13,7 @@ import (
 )
 
 // records reads the input as EPD, or a list of FENs.
-func (j *Job) records() func() (item, error) {
+func (j *Analysis) records() func() (item, error) {
 	reader := epd.NewReader(j.Input)
 	reader.KeepComments = true
 	return func() (item, error) {

@@ -86,7 +86,7 @@ func TestResumeGoesOnFromWhatWasWritten(t *testing.T) {
 
 func TestAnOutputIsNotHarmed(t *testing.T) {
 	on, path := startCluster(t), filepath.Join(t.TempDir(), "out.pgn")
-	refused := func(job *batch.Job, existing batch.Existing, want string) {
+	refused := func(job *batch.Analysis, existing batch.Existing, want string) {
 		t.Helper()
 		before := string(testenv.Must(os.ReadFile(path)))
 		_, err := job.Save(t.Context(), on, path, existing)

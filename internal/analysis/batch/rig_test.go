@@ -37,11 +37,11 @@ func startWorkers(t testing.TB, workers int) *watched {
 	return &watched{Cluster: backend}
 }
 
-func jobFor(text string) *batch.Job {
-	return &batch.Job{Name: "input", Input: strings.NewReader(text), Search: api.Request{Limits: api.Limits{Depth: 4}}}
+func jobFor(text string) *batch.Analysis {
+	return &batch.Analysis{Name: "input", Input: strings.NewReader(text), Search: api.Request{Limits: api.Limits{Depth: 4}}}
 }
 
-func analyse(t testing.TB, on api.Cluster, job *batch.Job) string {
+func analyse(t testing.TB, on api.Cluster, job *batch.Analysis) string {
 	t.Helper()
 	var out strings.Builder
 	if _, err := job.Stream(t.Context(), on, &out); err != nil {

@@ -39,7 +39,7 @@ type answer struct {
 // spreader keeps the workers supplied with positions, and the output in order.
 // One goroutine owns it; each search has another, which sends one answer.
 type spreader struct {
-	job     *Job
+	job     *Analysis
 	cluster api.Cluster
 	out     output
 
@@ -59,7 +59,7 @@ type spreader struct {
 	summary  Summary
 }
 
-func spread(ctx context.Context, job *Job, cluster api.Cluster, out output, total int) (Summary, error) {
+func spread(ctx context.Context, job *Analysis, cluster api.Cluster, out output, total int) (Summary, error) {
 	s := &spreader{job: job, cluster: cluster, out: out, answers: make(chan answer), written: out.start()}
 	s.began = time.Now().Add(-time.Duration(s.written.SpentMS) * time.Millisecond)
 	s.progress.Total = total

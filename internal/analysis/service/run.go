@@ -136,7 +136,7 @@ func inOrder(lines, settled []game.Line) []game.Line {
 
 // swindle gives the ordinary search its share, then studies the opponent's mistakes.
 func (r *runner) swindle(limits game.Limits, resume *game.Progress) (api.Report, error) {
-	first, err := r.ordinary(swindle.Share(limits), resume)
+	first, err := r.ordinary(swindle.SearchLimits(limits), resume)
 	if err != nil || first.Depth == 0 {
 		return r.convert(&first), err
 	}

@@ -36,7 +36,7 @@ type Config struct {
 
 	EvalFile, SyzygyPath string
 	// Engine, if set, is used instead of loading those files. The caller closes it.
-	Engine *variants.Engine
+	Engine *variants.AllGames
 
 	// MaxNPS and LinkDelay slow the workers and their links, to emulate a larger cluster.
 	MaxNPS    int
@@ -47,7 +47,7 @@ type Config struct {
 }
 
 // NewEngine loads the network and the tablebases.
-func (c *Config) NewEngine() (*variants.Engine, error) {
+func (c *Config) NewEngine() (*variants.AllGames, error) {
 	engine, err := variants.NewEngine(search.Config{EvalFile: c.EvalFile, SyzygyPath: c.SyzygyPath, Logger: c.Logger})
 	if err != nil {
 		return nil, api.Invalidf("%w", err)

@@ -12,7 +12,7 @@ import (
 	"brethren/worker"
 )
 
-var _ worker.Delegate = (*Engine)(nil)
+var _ worker.Delegate = (*Delegate)(nil)
 
 func taskFor(t *testing.T, fen string, limits game.Limits) (split.Task, game.Position) {
 	t.Helper()

@@ -19,31 +19,33 @@ import (
 // overtime is how far past a time limit an engine counts as hung.
 const overtime = 30 * time.Second
 
-// Engine is a worker.Delegate. It runs one search at a time.
-type Engine struct {
+// Delegate is a worker.Delegate. It runs one search at a time.
+type Delegate struct {
 	config  Config
 	name    string
-	process *uciclient.Engine // nil after a crash
+	process *uciclient.Process // nil after a crash
 }
 
 // Start runs the engine, so that a wrong path or option shows at once.
-func Start(ctx context.Context, config Config) (*Engine, error) {
+func Start(ctx context.Context, config Config) (*Delegate, error) {
 	process, err := launch(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	return &Engine{config: config, name: process.Name(), process: process}, nil
+	return &Delegate{config: config, name: process.Name(), process: process}, nil
 }
 
 // Name is what the engine calls itself.
-func (e *Engine) Name() string { return e.name }
+func (e *Delegate) Name() string { return e.name }
 
 // Takes reports whether the game is chess.
-func (e *Engine) Takes(setup *game.Setup) bool { return setup.Variant == "" && setup.Definition == "" }
+func (e *Delegate) Takes(setup *game.Setup) bool {
+	return setup.Variant == "" && setup.Definition == ""
+}
 
 // Close ends the engine's process. No search may be running.
-func (e *Engine) Close() {
+func (e *Delegate) Close() {
 	if e.process != nil {
 		e.process.Close()
 		e.process = nil
@@ -52,7 +54,7 @@ func (e *Engine) Close() {
 
 // Search returns the engine's lines at the task's limits, or when the context
 // ends. An engine that crashes or hangs gets one more try, in a new process.
-func (e *Engine) Search(ctx context.Context, task split.Task) (split.Iteration, error) {
+func (e *Delegate) Search(ctx context.Context, task split.Task) (split.Iteration, error) {
 	iteration, err := e.try(ctx, task)
 	if errors.Is(err, uciclient.ErrCrashed) || errors.Is(err, uciclient.ErrTimeout) {
 		e.config.Logger.Warn("restarting the engine", "engine", e.name, "cause", err)
@@ -64,7 +66,7 @@ func (e *Engine) Search(ctx context.Context, task split.Task) (split.Iteration, 
 	return iteration, nil
 }
 
-func (e *Engine) try(ctx context.Context, task split.Task) (_ split.Iteration, err error) {
+func (e *Delegate) try(ctx context.Context, task split.Task) (_ split.Iteration, err error) {
 	search, root, err := describe(task)
 	if err != nil {
 		return split.Iteration{}, err
@@ -90,7 +92,7 @@ func (e *Engine) try(ctx context.Context, task split.Task) (_ split.Iteration, e
 }
 
 // prepare sets what differs between searches. Without MultiPV there is one line.
-func (e *Engine) prepare(chess960 bool, multiPV int) error {
+func (e *Delegate) prepare(chess960 bool, multiPV int) error {
 	if chess960 || e.process.HasOption("UCI_Chess960") {
 		if err := e.process.SetOption("UCI_Chess960", strconv.FormatBool(chess960)); err != nil {
 			return err

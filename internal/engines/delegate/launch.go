@@ -18,7 +18,7 @@ type Config struct {
 }
 
 // launch starts the engine and waits until it is ready.
-func launch(ctx context.Context, config Config) (*uciclient.Engine, error) {
+func launch(ctx context.Context, config Config) (*uciclient.Process, error) {
 	engine, err := uciclient.Start(ctx, uciclient.Config{Path: config.Path})
 	if err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func launch(ctx context.Context, config Config) (*uciclient.Engine, error) {
 	return engine, nil
 }
 
-func configure(ctx context.Context, engine *uciclient.Engine, config Config) error {
+func configure(ctx context.Context, engine *uciclient.Process, config Config) error {
 	var options []uciclient.Option
 	if config.Threads > 0 && engine.HasOption("Threads") {
 		options = append(options, uciclient.Option{Name: "Threads", Value: strconv.Itoa(config.Threads)})

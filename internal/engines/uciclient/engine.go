@@ -53,10 +53,10 @@ func ParseOption(text string) (Option, error) {
 	return Option{name, strings.TrimSpace(value)}, nil
 }
 
-// Engine is a running engine. One goroutine uses it at a time, but any may call
+// Process is a running engine. One goroutine uses it at a time, but any may call
 // Stop, Send, Kill and Close. The caller's goroutine does the reading, which
 // saves a thread switch on every line.
-type Engine struct {
+type Process struct {
 	name     string
 	options  map[string]bool // by lower-case name
 	patience time.Duration
@@ -72,7 +72,7 @@ type Engine struct {
 
 // Start runs an engine, sets its options and waits until it is ready. The
 // context covers only that.
-func Start(ctx context.Context, config Config) (*Engine, error) {
+func Start(ctx context.Context, config Config) (*Process, error) {
 	e, err := spawn(config)
 	if err != nil {
 		return nil, fmt.Errorf("starting %s: %w", config.Path, err)
@@ -84,7 +84,7 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 	return e, nil
 }
 
-func spawn(config Config) (*Engine, error) {
+func spawn(config Config) (*Process, error) {
 	stdin, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func spawn(config Config) (*Engine, error) {
 		output.Close()
 		return nil, err
 	}
-	e := &Engine{
+	e := &Process{
 		name: config.Path, options: map[string]bool{}, patience: cmp.Or(config.Patience, defaultPatience),
 		process: process, exited: make(chan struct{}), input: input, output: output, lines: bufio.NewScanner(output),
 	}
@@ -117,7 +117,7 @@ func spawn(config Config) (*Engine, error) {
 	return e, nil
 }
 
-func (e *Engine) greet(ctx context.Context, options []Option) error {
+func (e *Process) greet(ctx context.Context, options []Option) error {
 	err := e.Exchange(ctx, "uci", func(line string) bool {
 		if name, ok := strings.CutPrefix(line, "id name "); ok {
 			e.name = strings.TrimSpace(name)
@@ -139,16 +139,16 @@ func (e *Engine) greet(ctx context.Context, options []Option) error {
 }
 
 // Name is what the engine calls itself.
-func (e *Engine) Name() string { return e.name }
+func (e *Process) Name() string { return e.name }
 
 // PID is the engine's process id.
-func (e *Engine) PID() int { return e.process.Process.Pid }
+func (e *Process) PID() int { return e.process.Process.Pid }
 
 // HasOption reports whether the engine offers an option.
-func (e *Engine) HasOption(name string) bool { return e.options[strings.ToLower(name)] }
+func (e *Process) HasOption(name string) bool { return e.options[strings.ToLower(name)] }
 
 // SetOption sets an option that the engine offers, without waiting for it.
-func (e *Engine) SetOption(name, value string) error {
+func (e *Process) SetOption(name, value string) error {
 	if !e.HasOption(name) {
 		return fmt.Errorf("%s has no option %q", e.name, name)
 	}
@@ -159,12 +159,12 @@ func (e *Engine) SetOption(name, value string) error {
 }
 
 // Ready waits until the engine has dealt with all that it was sent.
-func (e *Engine) Ready(ctx context.Context) error {
+func (e *Process) Ready(ctx context.Context) error {
 	return e.Exchange(ctx, "isready", func(line string) bool { return line == "readyok" })
 }
 
 // NewGame makes the engine forget earlier searches, and waits for that.
-func (e *Engine) NewGame(ctx context.Context) error {
+func (e *Process) NewGame(ctx context.Context) error {
 	if err := e.Send("ucinewgame"); err != nil {
 		return err
 	}
@@ -172,7 +172,7 @@ func (e *Engine) NewGame(ctx context.Context) error {
 }
 
 // Send writes one command and waits for no answer.
-func (e *Engine) Send(command string) error {
+func (e *Process) Send(command string) error {
 	if err := oneLine(command); err != nil {
 		return err
 	}
@@ -181,7 +181,7 @@ func (e *Engine) Send(command string) error {
 
 // Exchange sends a command and passes the engine's lines to last until it says
 // true. If the context ends first or patience runs out, the engine is killed.
-func (e *Engine) Exchange(ctx context.Context, command string, last func(line string) bool) error {
+func (e *Process) Exchange(ctx context.Context, command string, last func(line string) bool) error {
 	defer context.AfterFunc(ctx, func() { e.kill(ctx.Err()) })()
 	defer time.AfterFunc(e.patience, func() { e.kill(ErrTimeout) }).Stop()
 	if err := e.Send(command); err != nil {
@@ -199,10 +199,10 @@ func (e *Engine) Exchange(ctx context.Context, command string, last func(line st
 }
 
 // Kill ends the process at once. A call that is under way returns ErrCrashed.
-func (e *Engine) Kill() { e.kill(ErrCrashed) }
+func (e *Process) Kill() { e.kill(ErrCrashed) }
 
 // Close asks the engine to quit, kills it if it will not, and waits for its end.
-func (e *Engine) Close() {
+func (e *Process) Close() {
 	e.closing.Do(func() {
 		defer time.AfterFunc(quitPatience, e.Kill).Stop()
 		_, _ = e.input.WriteString("quit\n") // it may be dead already
@@ -213,7 +213,7 @@ func (e *Engine) Close() {
 }
 
 // CPUTime is the processor time that the engine used. Call it after Close.
-func (e *Engine) CPUTime() time.Duration {
+func (e *Process) CPUTime() time.Duration {
 	<-e.exited
 	return e.process.ProcessState.UserTime() + e.process.ProcessState.SystemTime()
 }
@@ -225,14 +225,14 @@ func oneLine(command string) error {
 	return nil
 }
 
-func (e *Engine) write(text string) error {
+func (e *Process) write(text string) error {
 	if _, err := e.input.WriteString(text); err != nil {
 		return e.death()
 	}
 	return nil
 }
 
-func (e *Engine) read() (string, error) {
+func (e *Process) read() (string, error) {
 	if e.lines.Scan() {
 		return strings.TrimSpace(e.lines.Text()), nil
 	}
@@ -243,7 +243,7 @@ func (e *Engine) read() (string, error) {
 }
 
 // kill also closes the pipes, which a wrapper script's child may hold open.
-func (e *Engine) kill(why error) {
+func (e *Process) kill(why error) {
 	e.killed.CompareAndSwap(nil, &why)
 	select {
 	case <-e.exited:
@@ -255,7 +255,7 @@ func (e *Engine) kill(why error) {
 }
 
 // death explains a broken pipe.
-func (e *Engine) death() error {
+func (e *Process) death() error {
 	defer time.AfterFunc(quitPatience, e.Kill).Stop()
 	<-e.exited
 	if why := e.killed.Load(); why != nil {

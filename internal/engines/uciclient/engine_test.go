@@ -49,7 +49,7 @@ func fakeEngine(habit string) {
 
 func fake(habit string) Config { return Config{Path: os.Args[0], Args: []string{"fake-engine", habit}} }
 
-func start(t *testing.T, config Config) *Engine {
+func start(t *testing.T, config Config) *Process {
 	t.Helper()
 	engine, err := Start(t.Context(), config)
 	if err != nil {
@@ -99,7 +99,7 @@ func TestACrashIsNotAHang(t *testing.T) {
 }
 
 func TestTheContextStopsASearch(t *testing.T) {
-	stopped := func(engine *Engine) (Result, error) {
+	stopped := func(engine *Process) (Result, error) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		return engine.Go(ctx, Search{Infinite: true, OnInfo: func(Info) { cancel() }})

@@ -49,7 +49,7 @@ const maxLines = 1024
 
 // Go runs a search to its bestmove. When the context ends, the engine is told to
 // stop, and its answer is returned without error.
-func (e *Engine) Go(ctx context.Context, search Search) (Result, error) {
+func (e *Process) Go(ctx context.Context, search Search) (Result, error) {
 	position, command := search.positionCommand(), search.goCommand()
 	if err := errors.Join(oneLine(position), oneLine(command)); err != nil {
 		return Result{}, err
@@ -88,11 +88,11 @@ func (e *Engine) Go(ctx context.Context, search Search) (Result, error) {
 }
 
 // Stop makes a running search answer now.
-func (e *Engine) Stop() error { return e.Send("stop") }
+func (e *Process) Stop() error { return e.Send("stop") }
 
 // stopWith stops the search when the context ends. Once the function that it
 // returns has been called, no late stop can reach the next search.
-func (e *Engine) stopWith(ctx context.Context) (release func()) {
+func (e *Process) stopWith(ctx context.Context) (release func()) {
 	hung := make(chan *time.Timer, 1)
 	cancel := context.AfterFunc(ctx, func() {
 		timer := time.AfterFunc(e.patience, func() { e.kill(ErrTimeout) })

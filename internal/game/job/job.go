@@ -11,7 +11,7 @@ type Engine interface {
 	// search together only if theirs agree.
 	Evaluator() string
 	// NewSearcher returns the state of one thread, which runs on thread.
-	NewSearcher(thread *share.Host) Searcher
+	NewSearcher(thread *share.Thread) Searcher
 }
 
 // Searcher is one thread's alpha-beta. Its methods return early, with a result

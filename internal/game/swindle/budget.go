@@ -24,8 +24,8 @@ const (
 	maxTurns = 5
 )
 
-// Share is the part of a user's limits that goes to the ordinary search.
-func Share(limits game.Limits) game.Limits {
+// SearchLimits is the part of a user's limits that goes to the ordinary search.
+func SearchLimits(limits game.Limits) game.Limits {
 	if limits.Infinite {
 		limits.Infinite, limits.Time, limits.Clock = false, 2*infiniteShare, nil
 	}

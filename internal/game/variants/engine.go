@@ -10,29 +10,29 @@ import (
 	"brethren/search"
 )
 
-// Engine searches whichever game a root belongs to.
-type Engine struct {
+// AllGames searches whichever game a root belongs to.
+type AllGames struct {
 	chess *search.Engine
 	shogi job.Engine
 }
 
 // NewEngine loads what the configuration names. Close releases it.
-func NewEngine(config search.Config) (*Engine, error) {
+func NewEngine(config search.Config) (*AllGames, error) {
 	chess, err := search.New(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{chess, shogi.NewEngine()}, nil
+	return &AllGames{chess, shogi.NewEngine()}, nil
 }
 
 // Close releases the tablebases. No searcher may run afterwards.
-func (e *Engine) Close() { e.chess.Close() }
+func (e *AllGames) Close() { e.chess.Close() }
 
 // Evaluator names the chess network, the one evaluation that users can change.
-func (e *Engine) Evaluator() string { return e.chess.Evaluator() }
+func (e *AllGames) Evaluator() string { return e.chess.Evaluator() }
 
 // NewSearcher implements job.Engine.
-func (e *Engine) NewSearcher(host *share.Host) job.Searcher {
+func (e *AllGames) NewSearcher(host *share.Thread) job.Searcher {
 	chess := e.chess.NewSearcher(host)
 	return &searcher{Searcher: chess, chess: chess, engine: e, host: host}
 }
@@ -41,8 +41,8 @@ func (e *Engine) NewSearcher(host *share.Host) job.Searcher {
 type searcher struct {
 	job.Searcher
 	chess, shogi job.Searcher // the second is made when first needed
-	engine       *Engine
-	host         *share.Host
+	engine       *AllGames
+	host         *share.Thread
 }
 
 func (s *searcher) SetRoot(setup *game.Setup) error {

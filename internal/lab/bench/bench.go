@@ -68,7 +68,7 @@ func Run(engine job.Engine, depth game.Depth, each func(Result)) (Summary, error
 // Runner is the bare search: one thread with its own table.
 type Runner struct {
 	table    *hashtable.Table
-	host     *share.Host
+	host     *share.Thread
 	searcher job.Searcher
 }
 
@@ -78,7 +78,7 @@ func NewRunner(engine job.Engine) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := share.NewHost(table)
+	host := share.NewThread(table)
 	return &Runner{table, host, engine.NewSearcher(host)}, nil
 }
 

@@ -35,7 +35,7 @@ func startLabeller(ctx context.Context, config *Config) (labeller, error) {
 
 // uciLabeller is another engine.
 type uciLabeller struct {
-	engine *uciclient.Engine
+	engine *uciclient.Process
 	search uciclient.Search
 }
 

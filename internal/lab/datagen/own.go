@@ -18,7 +18,7 @@ const ownTableBytes = 4 << 20
 type ownLabeller struct {
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *share.Host
+	host     *share.Thread
 	searcher job.Searcher
 	task     split.Task
 }
@@ -36,7 +36,7 @@ func startOwnLabeller(config *Config) (*ownLabeller, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := share.NewHost(table)
+	host := share.NewThread(table)
 	task := split.Task{MultiPV: config.Lines, Limits: game.Limits{Depth: game.Depth(min(config.Depth, int(game.MaxDepth))), Nodes: config.Nodes}}
 	return &ownLabeller{engine, table, host, engine.NewSearcher(host), task}, nil
 }

@@ -46,7 +46,7 @@ func lossFor(side chess.Color, how Termination, detail string) *ending {
 // table is one game in progress. Its arrays are by colour.
 type table struct {
 	config  *Config
-	engines [2]*uciclient.Engine
+	engines [2]*uciclient.Process
 	limits  [2]Limits
 	clocks  [2]time.Duration
 

@@ -75,7 +75,7 @@ func (m *match) playAt(ctx context.Context, s *seat) error {
 		white, black := number%2, 1-number%2
 		t := &table{
 			config:  m.config,
-			engines: [2]*uciclient.Engine{s[white], s[black]},
+			engines: [2]*uciclient.Process{s[white], s[black]},
 			limits:  [2]Limits{m.config.Players[white].Limits, m.config.Players[black].Limits},
 		}
 		end := t.play(ctx, m.openings.of(number/2))
@@ -125,7 +125,7 @@ func (m *match) finish(number int, g *pgn.Game, end *ending) error {
 func (e *ending) isFault() bool { return e.how != Normal && e.how != Adjudicated }
 
 // seat holds the two players' engines for one game at a time.
-type seat [2]*uciclient.Engine
+type seat [2]*uciclient.Process
 
 // fill starts the engines that are not running.
 func (s *seat) fill(ctx context.Context, config *Config) (err error) {

@@ -32,7 +32,7 @@ type own struct {
 
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *share.Host
+	host     *share.Thread
 	searcher job.Searcher
 	studying sync.Mutex
 }
@@ -47,7 +47,7 @@ func newOwn(config search.Config, limits game.Limits) (*own, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := share.NewHost(table)
+	host := share.NewThread(table)
 	return &own{limits: limits, engine: engine, table: table, host: host, searcher: engine.NewSearcher(host)}, nil
 }
 
@@ -75,7 +75,7 @@ func (o *own) think(setup *game.Setup, limits game.Limits) (split.Iteration, []g
 func (o *own) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
 	limits := o.limits
 	if o.mode != swindle.Off {
-		limits = swindle.Share(limits)
+		limits = swindle.SearchLimits(limits)
 	}
 	result, moves, err := o.think(setup, limits)
 	if err != nil {
@@ -101,7 +101,7 @@ func (o *own) study(_ context.Context, question []byte) ([]byte, game.Counts, er
 
 // Peer is another program, with the limits of each of its searches.
 type Peer struct {
-	*uciclient.Engine
+	*uciclient.Process
 	Limits uciclient.Search
 }
 

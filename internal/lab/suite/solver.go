@@ -30,7 +30,7 @@ func (c Cluster) Solve(ctx context.Context, position chess.Position, limits api.
 }
 
 // Peer gives each position to another engine.
-type Peer struct{ *delegate.Engine }
+type Peer struct{ *delegate.Delegate }
 
 // Solve implements Solver.
 func (p Peer) Solve(ctx context.Context, position chess.Position, limits api.Limits) (api.Report, error) {

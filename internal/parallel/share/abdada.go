@@ -10,7 +10,7 @@ const refutationNodes = 32
 
 // watch is a node or a move on the thread's path, which others may settle first.
 type watch struct {
-	Turn               // for a move, Key is its MoveKey; for a node, Move is NoMove
+	MoveAttempt        // for a move, Key is its MoveKey; for a node, Move is NoMove
 	claimed, told bool // by this thread; to other workers
 }
 
@@ -18,13 +18,13 @@ type watch struct {
 // the table gave no cutoff though one was allowed. If another thread then
 // settles the node, the search unwinds to the matching Unwatch. Call it only
 // where Port.Shares(depth).
-func (h *Host) Watch(key uint64, depth game.Depth, beta game.Score) {
-	h.watches = append(h.watches, watch{Turn: Turn{Key: key, Depth: depth, Alpha: beta - 1}})
+func (h *Thread) Watch(key uint64, depth game.Depth, beta game.Score) {
+	h.watches = append(h.watches, watch{MoveAttempt: MoveAttempt{Key: key, Depth: depth, Alpha: beta - 1}})
 }
 
 // Unwatch ends the latest Watch. If it reports true, the unwinding ends here
 // and the node returns the score, without storing it.
-func (h *Host) Unwatch() (game.Score, bool) {
+func (h *Thread) Unwatch() (game.Score, bool) {
 	last := len(h.watches) - 1
 	h.watches = h.watches[:last]
 	if h.halt.Load()&overtaken == 0 || h.settled != last {
@@ -34,8 +34,8 @@ func (h *Host) Unwatch() (game.Score, bool) {
 	return h.verdict, true
 }
 
-// Turn is the next move at a node where other threads may be at work.
-type Turn struct {
+// MoveAttempt is the next move at a node where other threads may be at work.
+type MoveAttempt struct {
 	Key   uint64 // the node's
 	Move  game.Move
 	Depth game.Depth // the node's
@@ -45,13 +45,13 @@ type Turn struct {
 	MayWait, Own bool
 }
 
-// Share gets a move's score: from a thread that has refuted it, else by calling
+// SearchMove gets a move's score: from a thread that has refuted it, else by calling
 // search, which also says whether its score rests on the game's history. It
 // reports false if the move is to be put off, as another thread is on it.
-func (h *Host) Share(turn Turn, search func() (score game.Score, private bool)) (game.Score, bool) {
-	w := watch{Turn: turn}
+func (h *Thread) SearchMove(turn MoveAttempt, search func() (score game.Score, private bool)) (game.Score, bool) {
+	w := watch{MoveAttempt: turn}
 	w.Key = MoveKey(turn.Key, turn.Move)
-	mark := h.Port.Look(w.Key)
+	mark := h.Port.ReadMark(w.Key)
 	switch {
 	case w.refutedBy(mark):
 		return mark.Score, true
@@ -66,9 +66,9 @@ func (h *Host) Share(turn Turn, search func() (score game.Score, private bool)) 
 	w = h.watches[len(h.watches)-1]
 	if score <= turn.Alpha && !private && !score.IsDecisive() && !h.Stopped() && h.Nodes-before >= refutationNodes {
 		worthTelling := turn.Depth >= h.Port.Announce && h.Nodes-before >= h.Port.Refute
-		h.Port.Mark(w.mark(Refuted, score), w.told || worthTelling)
+		h.Port.WriteMark(w.mark(Refuted, score), w.told || worthTelling)
 	} else if w.claimed {
-		h.Port.Mark(w.mark(Free, 0), w.told)
+		h.Port.WriteMark(w.mark(Free, 0), w.told)
 	}
 	if verdict, overtaken := h.Unwatch(); overtaken {
 		return verdict, true
@@ -88,24 +88,24 @@ func (w *watch) refutedBy(mark Mark) bool {
 	return mark.State == Refuted && mark.Depth >= w.Depth && mark.Score <= w.Alpha && !w.Own
 }
 
-func (h *Host) claim(w *watch) {
+func (h *Thread) claim(w *watch) {
 	w.claimed, w.told = true, false
-	h.Port.Mark(w.mark(Claimed, 0), false)
+	h.Port.WriteMark(w.mark(Claimed, 0), false)
 }
 
 // Announce puts the claims that are still open in the port's outbox. One that
 // begins and ends between two calls is never announced.
-func (h *Host) Announce() {
+func (h *Thread) Announce() {
 	for i := range h.watches {
 		if w := &h.watches[i]; w.claimed && !w.told && w.Depth >= h.Port.Announce {
 			w.told = true
-			h.Port.Mark(w.mark(Claimed, 0), true)
+			h.Port.WriteMark(w.mark(Claimed, 0), true)
 		}
 	}
 }
 
 // lookOut unwinds the search to the highest watch that has been overtaken.
-func (h *Host) lookOut() {
+func (h *Thread) lookOut() {
 	for i := range h.watches {
 		check := h.moveOvertaken
 		if h.watches[i].Move == game.NoMove {
@@ -121,15 +121,15 @@ func (h *Host) lookOut() {
 
 // nodeOvertaken passes over won scores: only the game can tell whether one holds
 // on this path, where a clock may run out first.
-func (h *Host) nodeOvertaken(w *watch) (game.Score, bool) {
+func (h *Thread) nodeOvertaken(w *watch) (game.Score, bool) {
 	var entry hashtable.Entry
 	found := h.Port.Probe(w.Key, 0, &entry) && entry.Depth >= w.Depth
 	return entry.Score, found && !entry.Score.IsDecisive() && entry.Bound.Cuts(entry.Score, w.Alpha, w.Alpha+1)
 }
 
 // moveOvertaken also claims a move whose claim has expired, or been withdrawn.
-func (h *Host) moveOvertaken(w *watch) (game.Score, bool) {
-	mark := h.Port.Look(w.Key)
+func (h *Thread) moveOvertaken(w *watch) (game.Score, bool) {
+	mark := h.Port.ReadMark(w.Key)
 	if mark.State == Free {
 		h.claim(w)
 	}

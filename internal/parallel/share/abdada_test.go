@@ -9,19 +9,19 @@ import (
 
 // pair is two threads, on different workers.
 type pair struct {
-	near, far *Host
+	near, far *Thread
 	farHub    *Hub
 }
 
 func newPair(t *testing.T) *pair {
-	host := func() (*Host, *Hub) {
+	host := func() (*Thread, *Hub) {
 		table, err := hashtable.New(1 << 16)
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(table.Close)
 		hub := NewHub(table)
-		h := NewHostAt(hub)
+		h := NewThreadAt(hub)
 		h.Port.Claim, h.Port.Announce = 1, 1
 		return h, hub
 	}
@@ -35,14 +35,14 @@ func (p *pair) flush() {
 	p.near.Announce()
 	p.near.Port.Drain(func(box *Outbox) {
 		for _, mark := range box.Marks {
-			p.farHub.Mark(mark)
+			p.farHub.ReceiveMark(mark)
 		}
 	})
 	p.farHub.Notify()
 }
 
 // work searches until it is stopped, or for some nodes.
-func work(h *Host, score game.Score, private bool) func() (game.Score, bool) {
+func work(h *Thread, score game.Score, private bool) func() (game.Score, bool) {
 	return func() (game.Score, bool) {
 		for i := 0; i < 4*pollNodes && !h.Stopped(); i++ {
 			h.Visit()
@@ -51,19 +51,19 @@ func work(h *Host, score game.Score, private bool) func() (game.Score, bool) {
 	}
 }
 
-var turn = Turn{Key: 7, Move: 1, Depth: 6, Alpha: 10, MayWait: true}
+var turn = MoveAttempt{Key: 7, Move: 1, Depth: 6, Alpha: 10, MayWait: true}
 
 func TestAClaimedMoveWaitsUntilItIsWithdrawn(t *testing.T) {
 	p := newPair(t)
-	p.near.Share(turn, func() (game.Score, bool) {
+	p.near.SearchMove(turn, func() (game.Score, bool) {
 		p.flush()
-		if _, scored := p.far.Share(turn, work(p.far, 0, false)); scored {
+		if _, scored := p.far.SearchMove(turn, work(p.far, 0, false)); scored {
 			t.Error("a claimed move was searched at once")
 		}
 		return 11, false
 	})
 	p.flush()
-	if score, scored := p.far.Share(turn, work(p.far, 12, false)); !scored || score != 12 {
+	if score, scored := p.far.SearchMove(turn, work(p.far, 12, false)); !scored || score != 12 {
 		t.Errorf("after a fail-high elsewhere: %d, %v", score, scored)
 	}
 }
@@ -72,23 +72,23 @@ func TestARefutationHoldsOnlyWhereItIsSound(t *testing.T) {
 	for name, c := range map[string]struct {
 		score   game.Score
 		private bool
-		change  func(*Turn)
+		change  func(*MoveAttempt)
 		taken   bool
 	}{
-		"the same turn":     {5, false, func(*Turn) {}, true},
-		"a shallower node":  {5, false, func(t *Turn) { t.Depth-- }, true},
-		"a deeper node":     {5, false, func(t *Turn) { t.Depth++ }, false},
-		"a lower alpha":     {5, false, func(t *Turn) { t.Alpha = 4 }, false},
-		"another move":      {5, false, func(t *Turn) { t.Move++ }, false},
-		"a move of its own": {5, false, func(t *Turn) { t.Own = true }, false},
-		"a repetition":      {5, true, func(*Turn) {}, false},
-		"a mate":            {game.MatedIn(4), false, func(*Turn) {}, false},
+		"the same turn":     {5, false, func(*MoveAttempt) {}, true},
+		"a shallower node":  {5, false, func(t *MoveAttempt) { t.Depth-- }, true},
+		"a deeper node":     {5, false, func(t *MoveAttempt) { t.Depth++ }, false},
+		"a lower alpha":     {5, false, func(t *MoveAttempt) { t.Alpha = 4 }, false},
+		"another move":      {5, false, func(t *MoveAttempt) { t.Move++ }, false},
+		"a move of its own": {5, false, func(t *MoveAttempt) { t.Own = true }, false},
+		"a repetition":      {5, true, func(*MoveAttempt) {}, false},
+		"a mate":            {game.MatedIn(4), false, func(*MoveAttempt) {}, false},
 	} {
 		p, later := newPair(t), turn
-		p.near.Share(turn, work(p.near, c.score, c.private))
+		p.near.SearchMove(turn, work(p.near, c.score, c.private))
 		p.flush()
 		c.change(&later)
-		if score, _ := p.far.Share(later, work(p.far, 99, false)); (score == c.score) != c.taken || (p.far.Nodes == 0) != c.taken {
+		if score, _ := p.far.SearchMove(later, work(p.far, 99, false)); (score == c.score) != c.taken || (p.far.Nodes == 0) != c.taken {
 			t.Errorf("%s: %d after %d nodes", name, score, p.far.Nodes)
 		}
 	}
@@ -97,10 +97,10 @@ func TestARefutationHoldsOnlyWhereItIsSound(t *testing.T) {
 func TestAHelperLeavesAMoveThatIsRefutedMeanwhile(t *testing.T) {
 	p := newPair(t)
 	p.far.Begin(func() {
-		p.near.Share(turn, work(p.near, 5, false))
+		p.near.SearchMove(turn, work(p.near, 5, false))
 		p.flush()
 	})
-	if score, scored := p.far.Share(turn, work(p.far, 0, false)); score != 5 || !scored || p.far.Stopped() || p.far.Nodes > pollNodes {
+	if score, scored := p.far.SearchMove(turn, work(p.far, 0, false)); score != 5 || !scored || p.far.Stopped() || p.far.Nodes > pollNodes {
 		t.Errorf("%d, %v after %d nodes", score, scored, p.far.Nodes)
 	}
 }

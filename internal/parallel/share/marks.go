@@ -80,5 +80,5 @@ func (h *Hub) Tick() {
 	h.Notify()
 }
 
-// Mark takes in another worker's news.
-func (h *Hub) Mark(mark Mark) { h.marks.put(mark) }
+// ReceiveMark takes in another worker's news.
+func (h *Hub) ReceiveMark(mark Mark) { h.marks.put(mark) }

@@ -31,15 +31,15 @@ func UnpackMarks(packed []byte, visit func(Mark)) {
 	}
 }
 
-// PackLesson appends a lesson to a list.
-func PackLesson(packed []byte, lesson Lesson) []byte {
+// PackHistory appends a lesson to a list.
+func PackHistory(packed []byte, lesson HistoryUpdate) []byte {
 	return binary.LittleEndian.AppendUint64(packed, uint64(lesson))
 }
 
-// UnpackLessons visits a list's whole lessons.
-func UnpackLessons(packed []byte, visit func(Lesson)) {
+// UnpackHistory visits a list's whole lessons.
+func UnpackHistory(packed []byte, visit func(HistoryUpdate)) {
 	for ; len(packed) >= lessonSize; packed = packed[lessonSize:] {
-		visit(Lesson(binary.LittleEndian.Uint64(packed)))
+		visit(HistoryUpdate(binary.LittleEndian.Uint64(packed)))
 	}
 }
 

@@ -10,12 +10,12 @@ const Never game.Depth = 1 << 20
 
 // Thresholds are the least depths at which a thread deals with others.
 type Thresholds struct {
-	Export   game.Depth // results go to the outbox
-	Probe    game.Depth // a local miss asks the key's owner
-	Claim    game.Depth // moves are marked busy
-	Announce game.Depth // other workers hear of the marks
-	Teach    game.Depth // what a node teaches is a Lesson
-	Tell     game.Depth // other workers hear of it
+	Export        game.Depth // results go to the outbox
+	Probe         game.Depth // a local miss asks the key's owner
+	Claim         game.Depth // moves are marked busy
+	Announce      game.Depth // other workers hear of the marks
+	LocalHistory  game.Depth // what a node teaches is a Lesson
+	RemoteHistory game.Depth // other workers hear of it
 
 	Refute uint64 // nodes, not plies, in a refutation that other workers hear of
 }
@@ -25,7 +25,7 @@ type Outbox struct {
 	Entries []hashtable.Entry
 	Probes  []Probe
 	Marks   []Mark
-	Lessons []Lesson
+	History []HistoryUpdate
 
 	Asked, Hits uint64 // all probes, and those that the own shard answered
 }
@@ -81,8 +81,8 @@ func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool 
 	return found
 }
 
-// Recall is Probe, for an entry that is worth asking for at any depth.
-func (p *Port) Recall(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
+// ProbeAnyDepth is Probe, for an entry that is worth asking for at any depth.
+func (p *Port) ProbeAnyDepth(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
 	found := p.table.Probe(key, entry)
 	if p.Thresholds.Probe != Never && (!found || entry.Depth < depth) {
 		return p.ask(Probe{key, depth}, entry) || found
@@ -121,11 +121,11 @@ func (p *Port) Store(entry *hashtable.Entry, private bool) {
 // Shares reports whether other threads may be at work on nodes of this depth.
 func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Claim }
 
-// Look returns the latest news of a move.
-func (p *Port) Look(moveKey uint64) Mark { return p.hub.marks.get(moveKey) }
+// ReadMark returns the latest news of a move.
+func (p *Port) ReadMark(moveKey uint64) Mark { return p.hub.marks.get(moveKey) }
 
-// Mark gives news of a move to this worker's threads, and with tell to other workers too.
-func (p *Port) Mark(mark Mark, tell bool) {
+// WriteMark gives news of a move to this worker's threads, and with tell to other workers too.
+func (p *Port) WriteMark(mark Mark, tell bool) {
 	p.hub.marks.put(mark)
 	if tell && len(p.outbox.Marks) < outboxSize {
 		p.outbox.Marks = append(p.outbox.Marks, mark)
@@ -136,7 +136,7 @@ func (p *Port) Mark(mark Mark, tell bool) {
 func (p *Port) Drain(send func(*Outbox)) {
 	box := &p.outbox
 	send(box)
-	*box = Outbox{Entries: box.Entries[:0], Probes: box.Probes[:0], Marks: box.Marks[:0], Lessons: box.Lessons[:0]}
+	*box = Outbox{Entries: box.Entries[:0], Probes: box.Probes[:0], Marks: box.Marks[:0], History: box.History[:0]}
 }
 
 // HasNews reports whether others may have written anything since the last call.

@@ -38,18 +38,18 @@ func TestClaimsExpireAndRefutationsStay(t *testing.T) {
 	var marks []Mark
 	for i := range game.Move(8) {
 		marks = append(marks, Mark{Key: MoveKey(7, 12|i<<6), State: Claimed + MarkState(i%2), Depth: 6, Score: -game.Score(i)})
-		hub.Mark(marks[i])
+		hub.ReceiveMark(marks[i])
 	}
-	hub.Mark(Mark{Key: marks[1].Key, State: Free})
+	hub.ReceiveMark(Mark{Key: marks[1].Key, State: Free})
 	for _, mark := range marks {
-		if got := port.Look(mark.Key); got != mark {
+		if got := port.ReadMark(mark.Key); got != mark {
 			t.Errorf("%+v came back as %+v", mark, got)
 		}
 	}
 	for range claimTicks {
 		hub.Tick()
 	}
-	if claim, refutation := port.Look(marks[0].Key), port.Look(marks[1].Key); claim.State != Free || refutation != marks[1] {
+	if claim, refutation := port.ReadMark(marks[0].Key), port.ReadMark(marks[1].Key); claim.State != Free || refutation != marks[1] {
 		t.Errorf("later: %+v and %+v", claim, refutation)
 	}
 }
@@ -57,24 +57,24 @@ func TestClaimsExpireAndRefutationsStay(t *testing.T) {
 func TestLessonsReachEveryOtherThreadOnce(t *testing.T) {
 	hub := newHub(t)
 	teacher, pupil := hub.NewPort(), hub.NewPort()
-	study := func(port *Port) (lessons []Lesson) {
-		port.Study(func(lesson Lesson) { lessons = append(lessons, lesson) })
+	study := func(port *Port) (lessons []HistoryUpdate) {
+		port.ApplyHistory(func(lesson HistoryUpdate) { lessons = append(lessons, lesson) })
 		return lessons
 	}
-	teacher.Tell = 5
-	teacher.Teach(1, 4)
-	teacher.Teach(2, 5)
-	hub.Teach(3)
-	if own, others := study(teacher), study(pupil); !slices.Equal(own, []Lesson{3}) || !slices.Equal(others, []Lesson{1, 2, 3}) || study(pupil) != nil {
+	teacher.RemoteHistory = 5
+	teacher.SendHistory(1, 4)
+	teacher.SendHistory(2, 5)
+	hub.ReceiveHistory(3)
+	if own, others := study(teacher), study(pupil); !slices.Equal(own, []HistoryUpdate{3}) || !slices.Equal(others, []HistoryUpdate{1, 2, 3}) || study(pupil) != nil {
 		t.Errorf("the teacher learnt %v, and the pupil %v", own, others)
 	}
 	teacher.Drain(func(box *Outbox) {
-		if !slices.Equal(box.Lessons, []Lesson{2}) {
-			t.Errorf("other workers are told %v", box.Lessons)
+		if !slices.Equal(box.History, []HistoryUpdate{2}) {
+			t.Errorf("other workers are told %v", box.History)
 		}
 	})
-	for lesson := range Lesson(10_000) {
-		hub.Teach(lesson)
+	for lesson := range HistoryUpdate(10_000) {
+		hub.ReceiveHistory(lesson)
 	}
 	if late := study(pupil); len(late) != len(hub.lessons.ring) || late[len(late)-1] != 9_999 {
 		t.Errorf("a pupil that lags got %d lessons", len(late))

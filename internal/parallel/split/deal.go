@@ -34,7 +34,7 @@ func (t *tree) deal(n *node) {
 		}
 		at := n.Node
 		at.Alpha, at.Beta = alpha, alpha+1
-		t.jobs = append(t.jobs, &Job{
+		t.jobs = append(t.jobs, &Assignment{
 			Work: Work{Node: at, Key: n.Key, Children: children, Best: best, Margins: n.Margins},
 			Cost: h.cost, Home: h.home, Ply: len(n.Path), owner: n, indices: h.indices,
 		})

@@ -78,7 +78,7 @@ func (d *Deepening) Progress() game.Progress {
 func (d *Deepening) Failure() *game.Line { return d.failure }
 
 // Jobs lists the work that is waited for. The list holds until the next Finish.
-func (d *Deepening) Jobs() []*Job {
+func (d *Deepening) Jobs() []*Assignment {
 	if d.tree == nil {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (d *Deepening) Jobs() []*Job {
 
 // Finish takes in the outcome of one of Jobs. It returns the results of the
 // nodes that this closed, which belong in every worker's table.
-func (d *Deepening) Finish(finished *Job, outcome *Outcome, worker string) (Event, []Settled) {
+func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []Settled) {
 	t := d.tree
 	t.finish(finished, outcome, worker)
 	settled := t.settled

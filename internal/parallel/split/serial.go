@@ -34,7 +34,7 @@ func (d *Deepening) Run(perform func(*Work) (Outcome, error), proceed func(Event
 
 // Serial is the bare search: one thread and no cluster. It always finishes the
 // first iteration. onIteration may be nil.
-func Serial(searcher job.Searcher, host *share.Host, table *hashtable.Table, task Task, onIteration func(Iteration)) (Iteration, error) {
+func Serial(searcher job.Searcher, host *share.Thread, table *hashtable.Table, task Task, onIteration func(Iteration)) (Iteration, error) {
 	if len(task.Moves) == 0 {
 		return Iteration{}, errors.New("there is no move to search")
 	}

@@ -19,7 +19,7 @@ func serial(t *testing.T, name string, limits game.Limits, each func(Iteration))
 		t.Fatal(err)
 	}
 	defer table.Close()
-	host, setup := share.NewHost(table), &game.Setup{FEN: name}
+	host, setup := share.NewThread(table), &game.Setup{FEN: name}
 	root := toy.Root(setup)
 	result, err := Serial(toy.Engine("").NewSearcher(host), host, table, Task{Setup: setup, Moves: root.Moves(), Limits: limits}, each)
 	if err != nil {

@@ -17,8 +17,8 @@ type Policy struct {
 	Early bool   // start brothers before the eldest ends, on a guessed alpha
 }
 
-// Job is Work that the tree waits for.
-type Job struct {
+// Assignment is Work that the tree waits for.
+type Assignment struct {
 	Work
 	Cost uint64 // expected nodes
 	Home string // the worker that had it last, if any
@@ -44,8 +44,8 @@ type tree struct {
 	policy  Policy
 	costs   *costs
 	spine   []*node
-	descent *Job
-	jobs    []*Job
+	descent *Assignment
+	jobs    []*Assignment
 	guess   game.Score // the root's expected value
 	root    *node      // kept after it leaves the spine
 	settled []Settled
@@ -93,7 +93,7 @@ func (t *tree) foot() *node { return t.spine[len(t.spine)-1] }
 
 func (t *tree) descend(from job.Node, order []game.Move) {
 	place := placeOf(from.Path)
-	t.descent = &Job{
+	t.descent = &Assignment{
 		Work: Work{Node: from, Order: order, SplitDepth: t.costs.splitDepth(t.policy)},
 		Cost: t.costs.expect(place, from.Depth), Home: t.costs.home(place),
 		Ply: len(from.Path), Urgent: true,
@@ -105,8 +105,8 @@ func (t *tree) descend(from job.Node, order []game.Move) {
 }
 
 // finish takes in a live job's outcome, which must fit it.
-func (t *tree) finish(finished *Job, outcome *Outcome, worker string) {
-	t.drop(func(j *Job) bool { return j == finished })
+func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) {
+	t.drop(func(j *Assignment) bool { return j == finished })
 	if finished.owner == nil {
 		t.grow(finished.Node, outcome, worker)
 	} else {
@@ -124,8 +124,8 @@ func (t *tree) finish(finished *Job, outcome *Outcome, worker string) {
 }
 
 // drop cancels jobs. Their brothers wait to be dealt again.
-func (t *tree) drop(unwanted func(*Job) bool) {
-	t.jobs = slices.DeleteFunc(t.jobs, func(j *Job) bool {
+func (t *tree) drop(unwanted func(*Assignment) bool) {
+	t.jobs = slices.DeleteFunc(t.jobs, func(j *Assignment) bool {
 		if !unwanted(j) {
 			return false
 		}
@@ -178,7 +178,7 @@ func (t *tree) deliver(value job.Value, nodes uint64, worker string) {
 	n.best.Score = max(n.best.Score, score)
 	n.alpha = max(n.alpha, score)
 	t.guess = n.rootSide(n.best.Score)
-	t.drop(func(j *Job) bool {
+	t.drop(func(j *Assignment) bool {
 		return j.owner == n && (n.alpha >= n.Beta || j.Node.Alpha > n.alpha || j.Node.Alpha < n.alpha-staleAlpha)
 	})
 }
@@ -191,7 +191,7 @@ func (n *node) rootSide(score game.Score) game.Score {
 	return score
 }
 
-func (t *tree) note(finished *Job, scouts []Scout, worker string) {
+func (t *tree) note(finished *Assignment, scouts []Scout, worker string) {
 	n := finished.owner
 	for _, scout := range scouts {
 		b := &n.brothers[n.index(scout.Move)]

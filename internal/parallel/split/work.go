@@ -49,7 +49,7 @@ var ErrStopped = errors.New("the search was stopped")
 // busy marks spread them over it.
 type Performer struct {
 	Searcher job.Searcher
-	Host     *share.Host
+	Host     *share.Thread
 	rootMove atomic.Uint32
 }
 
@@ -131,8 +131,8 @@ func (p *Performer) share(work *Work, child job.Child, mayWait bool) (scout Scou
 		scout, err = p.scout(work, child)
 		return scout, true, err
 	}
-	turn := share.Turn{Key: work.Key, Move: child.Move, Depth: work.Node.Depth, Alpha: work.Node.Alpha, MayWait: mayWait}
-	score, scored := p.Host.Share(turn, func() (game.Score, bool) {
+	turn := share.MoveAttempt{Key: work.Key, Move: child.Move, Depth: work.Node.Depth, Alpha: work.Node.Alpha, MayWait: mayWait}
+	score, scored := p.Host.SearchMove(turn, func() (game.Score, bool) {
 		scout, err = p.scout(work, child)
 		return scout.Score, scout.Private || err != nil
 	})

@@ -21,7 +21,7 @@ import (
 // player is one thread with a table of its own.
 type player struct {
 	job.Searcher
-	host  *share.Host
+	host  *share.Thread
 	table *hashtable.Table
 }
 
@@ -32,7 +32,7 @@ func newPlayer(t testing.TB) *player {
 		t.Fatal(err)
 	}
 	t.Cleanup(table.Close)
-	host := share.NewHost(table)
+	host := share.NewThread(table)
 	return &player{Engine{}.NewSearcher(host), host, table}
 }
 

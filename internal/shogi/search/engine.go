@@ -19,11 +19,11 @@ type Engine struct{}
 func (Engine) Evaluator() string { return "shogi-1" }
 
 // NewSearcher is cheap: a searcher gets its tables with its first root.
-func (Engine) NewSearcher(host *share.Host) job.Searcher { return &searcher{host: host} }
+func (Engine) NewSearcher(host *share.Thread) job.Searcher { return &searcher{host: host} }
 
 // searcher is one thread's search.
 type searcher struct {
-	host  *share.Host
+	host  *share.Thread
 	board *board.Board
 	evaluator
 

@@ -78,8 +78,8 @@ func (s *searcher) tryChild(n *node, child job.Child, mayWait bool) (over bool) 
 	if !s.host.Port.Shares(n.depth) {
 		return s.weigh(n, child.Move, s.searchChild(n, child))
 	}
-	turn := share.Turn{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
-	score, scored := s.host.Share(turn, func() (game.Score, bool) {
+	turn := share.MoveAttempt{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
+	score, scored := s.host.SearchMove(turn, func() (game.Score, bool) {
 		pastDraws := s.pastDraws
 		score := s.searchChild(n, child)
 		return score, s.pastDraws != pastDraws

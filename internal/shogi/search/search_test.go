@@ -208,7 +208,7 @@ func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 	// The table's move comes first, and another thread has the one that wins a rook.
 	best := move("d1d4")
 	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a2a3"), Eval: game.NoScore})
-	p.host.Port.Mark(share.Mark{Key: share.MoveKey(x.Key, best), State: share.Claimed, Depth: x.Depth}, false)
+	p.host.Port.WriteMark(share.Mark{Key: share.MoveKey(x.Key, best), State: share.Claimed, Depth: x.Depth}, false)
 	p.host.Port.Claim = x.Depth
 	value, err := s.Search(node)
 	if putOff := s.frames[1].putOff; err != nil || value.PV[0] != best || len(putOff) != 1 || putOff[0].Move != best {

@@ -93,7 +93,7 @@ const local, connected = "searching locally", "connected to the cluster"
 // gui plays both sides of a game through the UCI engine.
 type gui struct {
 	*bed
-	*uciclient.Engine
+	*uciclient.Process
 	desktop *rig.Host
 	moves   []string
 
@@ -105,7 +105,7 @@ func (b *bed) gui() *gui {
 	b.t.Helper()
 	g := &gui{bed: b, desktop: b.host()}
 	var err error
-	g.Engine, err = b.StartEngine(b.t.Context(), g.desktop, nil, "--hash", "4", "--shard", "4")
+	g.Process, err = b.StartEngine(b.t.Context(), g.desktop, nil, "--hash", "4", "--shard", "4")
 	b.check(err)
 	b.t.Cleanup(g.Close)
 	return g

@@ -105,7 +105,7 @@ func (b *bed) workerNames() (names []string) {
 
 // checkBareProgramUsesCluster starts the engine as a GUI does, with no arguments.
 func (b *bed) checkBareProgramUsesCluster(desktop *rig.Host) {
-	var engine *uciclient.Engine
+	var engine *uciclient.Process
 	b.check(desktop.Do(func() (err error) {
 		engine, err = uciclient.Start(b.t.Context(), uciclient.Config{Path: "env", Args: []string{"-i", "HOME=" + filepath.Join(b.Dir, "desktop"), b.Binary}})
 		return err

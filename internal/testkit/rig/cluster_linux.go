@@ -154,7 +154,7 @@ func (c *Cluster) StartClient(host *Host, args ...string) (*Process, error) {
 }
 
 // StartEngine starts a UCI engine that uses the cluster. The caller closes it.
-func (c *Cluster) StartEngine(ctx context.Context, host *Host, stderr io.Writer, extra ...string) (engine *uciclient.Engine, err error) {
+func (c *Cluster) StartEngine(ctx context.Context, host *Host, stderr io.Writer, extra ...string) (engine *uciclient.Process, err error) {
 	command := c.Command(append([]string{"uci", "--connect", c.HTTP.String()}, extra...)...)
 	err = host.Do(func() error {
 		engine, err = uciclient.Start(ctx, uciclient.Config{

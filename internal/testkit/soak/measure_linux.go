@@ -18,5 +18,5 @@ func (s *soak) sample(name string, pid int, metrics map[string]float64) {
 	next := sample{pid: pid, values: [...]float64{
 		metrics["go_goroutines"], metrics["go_gc_heap_live_bytes"] / megabyte, float64(usage.Resident) / megabyte, float64(usage.Files),
 	}}
-	s.note(func(r *Report) { r.add(name, next) })
+	s.note(func(r *Summary) { r.add(name, next) })
 }

@@ -27,7 +27,7 @@ const (
 type player struct {
 	soak      *soak
 	desktop   *rig.Host
-	engine    *uciclient.Engine
+	engine    *uciclient.Process
 	random    *rand.Rand
 	onCluster atomic.Bool // as the engine last said
 	turn      sync.Mutex  // held for each move; whoever else holds it stops the clocks
@@ -81,7 +81,7 @@ func (p *player) playGame(ctx context.Context) error {
 		moves = append(moves, board.Position.Coordinates(move))
 		board.Play(move)
 	}
-	p.soak.note(func(r *Report) { r.Games++ })
+	p.soak.note(func(r *Summary) { r.Games++ })
 	return nil
 }
 
@@ -116,7 +116,7 @@ func (p *player) judge(position *chess.Position, result uciclient.Result, clock 
 	*clock -= result.Elapsed
 	move, err := position.ParseMove(result.BestMove)
 	late := *clock < 0
-	p.soak.note(func(r *Report) {
+	p.soak.note(func(r *Summary) {
 		r.Moves++
 		r.LeastClock = min(r.LeastClock, *clock)
 		if !p.onCluster.Load() {

@@ -22,8 +22,8 @@ type sample struct {
 	values [len(measures)]float64 // zero where it is not known
 }
 
-// Report is what a soak showed.
-type Report struct {
+// Summary is what a soak showed.
+type Summary struct {
 	Duration                 time.Duration
 	Games, Moves, LocalMoves int
 	IllegalMoves, TimeLosses int
@@ -43,14 +43,14 @@ type Growth struct {
 	Early, Late      float64
 }
 
-func (r *Report) add(process string, next sample) {
+func (r *Summary) add(process string, next sample) {
 	if life := r.samples[process]; len(life) > 0 && life[0].pid != next.pid {
 		r.samples[process] = nil
 	}
 	r.samples[process] = append(r.samples[process], next)
 }
 
-func (r *Report) conclude(duration time.Duration) {
+func (r *Summary) conclude(duration time.Duration) {
 	r.Duration = duration
 	for _, process := range slices.Sorted(maps.Keys(r.samples)) {
 		life := r.samples[process]
@@ -80,7 +80,7 @@ func median(samples []sample, measure int) float64 {
 }
 
 // Print writes the report for people.
-func (r *Report) Print(out io.Writer) {
+func (r *Summary) Print(out io.Writer) {
 	total := 0
 	for _, name := range slices.Sorted(maps.Keys(r.Faults)) {
 		total += r.Faults[name]

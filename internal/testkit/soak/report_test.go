@@ -7,7 +7,7 @@ import (
 )
 
 func TestOnlyALeakCountsAsGrowth(t *testing.T) {
-	r := Report{samples: map[string][]sample{}}
+	r := Summary{samples: map[string][]sample{}}
 	for i := range 100 {
 		n := float64(i)
 		r.add("leaker", sample{1, [...]float64{30 + n/5, 5, 40, 9}})

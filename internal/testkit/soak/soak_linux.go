@@ -42,11 +42,11 @@ type soak struct {
 	player  *player
 
 	mu     sync.Mutex
-	report Report
+	report Summary
 }
 
 // Run soaks a cluster for the duration, or until the context ends.
-func Run(ctx context.Context, config Config) (*Report, error) {
+func Run(ctx context.Context, config Config) (*Summary, error) {
 	dir, err := os.MkdirTemp("", "brethren-soak-")
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	}
 	defer network.Close()
 	s := &soak{Config: config, other: filepath.Join(dir, "other.nnue"), random: rand.New(rand.NewPCG(config.Seed, 1)), start: time.Now()}
-	s.report = Report{Faults: map[string]int{}, LeastClock: config.Clock, samples: map[string][]sample{}}
+	s.report = Summary{Faults: map[string]int{}, LeastClock: config.Clock, samples: map[string][]sample{}}
 	s.cluster, err = rig.New(rig.Config{Binary: config.Binary, Dir: dir, Network: network, Broker: config.Broker, MaxNPS: config.MaxNPS})
 	if err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func (s *soak) strike(ctx context.Context, f fault) error {
 		return err
 	}
 	took := time.Since(healed)
-	s.note(func(r *Report) { r.Faults[f.name]++; r.SlowestRecovery = max(r.SlowestRecovery, took) })
+	s.note(func(r *Summary) { r.Faults[f.name]++; r.SlowestRecovery = max(r.SlowestRecovery, took) })
 	return s.await(ctx, "the engine to use the cluster again", s.player.onCluster.Load)
 }
 
@@ -175,7 +175,7 @@ func sleep(ctx context.Context, duration time.Duration) {
 	}
 }
 
-func (s *soak) note(change func(*Report)) {
+func (s *soak) note(change func(*Summary)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.report)
@@ -189,5 +189,5 @@ func (s *soak) logf(format string, args ...any) {
 
 func (s *soak) fail(format string, args ...any) {
 	s.logf("FAILED: "+format, args...)
-	s.note(func(r *Report) { r.Failures = append(r.Failures, fmt.Sprintf(format, args...)) })
+	s.note(func(r *Summary) { r.Failures = append(r.Failures, fmt.Sprintf(format, args...)) })
 }

@@ -74,11 +74,11 @@ type Engine string
 func (e Engine) Evaluator() string { return string(e) }
 
 // NewSearcher implements job.Engine.
-func (Engine) NewSearcher(host *share.Host) job.Searcher { return &searcher{host: host} }
+func (Engine) NewSearcher(host *share.Thread) job.Searcher { return &searcher{host: host} }
 
 // searcher is an exact alpha-beta: it takes table entries only of its own depth.
 type searcher struct {
-	host *share.Host
+	host *share.Thread
 	root Tree
 }
 
@@ -173,7 +173,7 @@ func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Scor
 			return -value.Score, false
 		}
 		if port.Shares(depth) {
-			score, scored := s.host.Share(share.Turn{
+			score, scored := s.host.SearchMove(share.MoveAttempt{
 				Key: key(t, depth), Move: move, Depth: depth, Alpha: floor, MayWait: i > 0 && i < len(t.Moves()),
 			}, search)
 			value.Score = -score

@@ -37,8 +37,8 @@ func figure(ours, peer []float64) Figure {
 	return Figure{estimate.Of(ours), estimate.Of(peer), estimate.Of(ratios)}
 }
 
-// Report is a comparison's result.
-type Report struct {
+// Comparison is a comparison's result.
+type Comparison struct {
 	Peer  string // what it calls itself
 	Speed Figure // millions of nodes, or of leaves, a processor second
 	EBF   Figure // of searches only, as bench.Growth defines it
@@ -46,27 +46,27 @@ type Report struct {
 
 // side is one engine's way through a position, and what it has measured.
 type side struct {
-	count  func(peer *uciclient.Engine, fen string) (uint64, error)
+	count  func(peer *uciclient.Process, fen string) (uint64, error)
 	speeds []float64
 }
 
 // Searches compares one-thread searches to the plan's depth, each from an empty table.
-func Searches(ctx context.Context, engine job.Engine, plan Plan) (Report, error) {
+func Searches(ctx context.Context, engine job.Engine, plan Plan) (Comparison, error) {
 	if plan.Depth < 2 || plan.Depth > int(game.MaxDepth) {
-		return Report{}, fmt.Errorf("the depth must be from 2 to %d", game.MaxDepth)
+		return Comparison{}, fmt.Errorf("the depth must be from 2 to %d", game.MaxDepth)
 	}
 	runner, err := bench.NewRunner(engine)
 	if err != nil {
-		return Report{}, err
+		return Comparison{}, err
 	}
 	defer runner.Close()
 	var ourGrowth, peerGrowth []float64
-	ours := side{count: func(_ *uciclient.Engine, fen string) (uint64, error) {
+	ours := side{count: func(_ *uciclient.Process, fen string) (uint64, error) {
 		result, err := runner.Search(fen, game.Depth(plan.Depth))
 		ourGrowth = append(ourGrowth, result.Growth)
 		return result.Nodes, err
 	}}
-	theirs := side{count: func(peer *uciclient.Engine, fen string) (uint64, error) {
+	theirs := side{count: func(peer *uciclient.Process, fen string) (uint64, error) {
 		nodes, err := searchPeer(ctx, peer, fen, plan.Depth)
 		if err != nil {
 			return 0, err
@@ -82,7 +82,7 @@ func Searches(ctx context.Context, engine job.Engine, plan Plan) (Report, error)
 }
 
 // searchPeer returns the peer's nodes at the end of each iteration.
-func searchPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth int) ([]uint64, error) {
+func searchPeer(ctx context.Context, peer *uciclient.Process, fen string, depth int) ([]uint64, error) {
 	nodes := make([]uint64, depth)
 	_, err := peer.Go(ctx, uciclient.Search{FEN: fen, Depth: depth, OnInfo: func(info uciclient.Info) {
 		if info.Depth >= 1 && info.Depth <= depth && info.Nodes > 0 {
@@ -97,19 +97,19 @@ func searchPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth i
 }
 
 // Perfts compares leaf counts, which must agree, with a peer that knows "go perft".
-func Perfts(ctx context.Context, plan Plan) (Report, error) {
+func Perfts(ctx context.Context, plan Plan) (Comparison, error) {
 	if plan.Depth < 1 {
-		return Report{}, errors.New("the depth must be at least 1")
+		return Comparison{}, errors.New("the depth must be at least 1")
 	}
 	leaves := map[string]uint64{}
-	ours := side{count: func(_ *uciclient.Engine, fen string) (uint64, error) {
+	ours := side{count: func(_ *uciclient.Process, fen string) (uint64, error) {
 		pos, err := chess.ParseFEN(fen, false)
 		if err == nil {
 			leaves[fen] = pos.Perft(plan.Depth)
 		}
 		return leaves[fen], err
 	}}
-	theirs := side{count: func(peer *uciclient.Engine, fen string) (uint64, error) {
+	theirs := side{count: func(peer *uciclient.Process, fen string) (uint64, error) {
 		count, err := perftPeer(ctx, peer, fen, plan.Depth)
 		if err == nil && count != leaves[fen] {
 			err = fmt.Errorf("%s counts %d leaves, and Brethren %d, in %s", peer.Name(), count, leaves[fen], fen)
@@ -119,7 +119,7 @@ func Perfts(ctx context.Context, plan Plan) (Report, error) {
 	return plan.run(ctx, &ours, &theirs)
 }
 
-func perftPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth int) (count uint64, err error) {
+func perftPeer(ctx context.Context, peer *uciclient.Process, fen string, depth int) (count uint64, err error) {
 	if err := peer.Send("position fen " + fen); err != nil {
 		return 0, err
 	}
@@ -139,7 +139,7 @@ func perftPeer(ctx context.Context, peer *uciclient.Engine, fen string, depth in
 }
 
 // run takes the two sides through each round's positions in turn.
-func (p *Plan) run(ctx context.Context, ours, theirs *side) (report Report, err error) {
+func (p *Plan) run(ctx context.Context, ours, theirs *side) (report Comparison, err error) {
 	if p.Rounds < 2 || p.Rounds > len(p.Positions) {
 		return report, fmt.Errorf("the rounds must be from 2 to %d", len(p.Positions))
 	}
@@ -187,7 +187,7 @@ func (s *side) timeHere(ctx context.Context, fens []string) error {
 // takes off the time of a second process that does only that.
 func (s *side) timePeer(ctx context.Context, config uciclient.Config, fens []string) (name string, err error) {
 	var total uint64
-	busy, err := session(ctx, config, fens, func(peer *uciclient.Engine, fen string) error {
+	busy, err := session(ctx, config, fens, func(peer *uciclient.Process, fen string) error {
 		nodes, err := s.count(peer, fen)
 		name, total = peer.Name(), total+nodes
 		return err
@@ -195,13 +195,13 @@ func (s *side) timePeer(ctx context.Context, config uciclient.Config, fens []str
 	if err != nil {
 		return "", err
 	}
-	idle, err := session(ctx, config, fens, func(*uciclient.Engine, string) error { return nil })
+	idle, err := session(ctx, config, fens, func(*uciclient.Process, string) error { return nil })
 	s.note(total, busy-idle)
 	return name, err
 }
 
 // session starts the peer, visits each position in a new game, and returns its processor time.
-func session(ctx context.Context, config uciclient.Config, fens []string, visit func(*uciclient.Engine, string) error) (time.Duration, error) {
+func session(ctx context.Context, config uciclient.Config, fens []string, visit func(*uciclient.Process, string) error) (time.Duration, error) {
 	config.Options = slices.Insert(slices.Clone(config.Options), 0, uciclient.Option{Name: "Hash", Value: strconv.Itoa(bench.HashMB)})
 	peer, err := uciclient.Start(ctx, config)
 	if err != nil {
