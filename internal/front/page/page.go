@@ -13,13 +13,14 @@ import (
 //go:embed static
 var static embed.FS
 
-// policy lets the page load only its own files and call only its own server.
-// Trusted types make it an error to put any text into the page as markup.
+// policy is the content security policy. It lets the page load only its own
+// files and call only its own server. Trusted types make it an error to put any
+// text into the page as markup.
 const policy = "default-src 'self'; object-src 'none'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// contentTypes are spelt out since the system's own table may be wrong: some
-// Windows machines call scripts text/plain, which browsers then refuse to run.
+// contentTypes is used instead of the system's MIME table, which may be wrong:
+// some Windows machines serve scripts as text/plain, and browsers refuse those.
 var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".css":  "text/css; charset=utf-8",

@@ -43,7 +43,7 @@ export class Board {
 
   /** @param {Arrow[]} arrows  the first is drawn on top */
   showArrows(arrows) {
-    const scale = Math.max(1, this.files / 12); // or they would be hairs on a large board
+    const scale = Math.max(1, this.files / 12); // thicker on a large board
     this.#arrows.replaceChildren(...arrows.toReversed().map(({ move, kind }) => {
       const points = pathOf(move).map((square) => this.centreOf(square));
       const width = scale * (kind === "other" ? 0.12 : 0.17);
@@ -61,7 +61,7 @@ export class Board {
   }
 
   /**
-   * Undoes centreOf. Off the board, the name is that of no square.
+   * The inverse of centreOf. A point off the board gives a name that no square has.
    * @param {number} x
    * @param {number} y
    */

@@ -1,4 +1,4 @@
-// Making and finding elements. Text only ever goes in as text.
+// Making and finding elements. Strings always go in as text, never as markup.
 
 /**
  * @template {Element} T

@@ -12,7 +12,7 @@ let asking;
 export const secret = () => sessionStorage.getItem(key) ?? "";
 
 /**
- * Waits for another secret than the refused one. Requests that fail together share one question.
+ * Waits until the user gives a secret other than the refused one. Requests that fail together share one dialog.
  * @param {string} refused
  */
 export async function askForSecret(refused) {

@@ -15,8 +15,8 @@ export class Picker {
   /** @type {(Move & {from?: string, to?: string})[]} */
   #legal = [];
   #picked = "";
-  /** A move ends here with the click. Any sooner, and a tap would go on to hit a choice that opened under it. */
-  #aimed = "";
+  /** The target square under the pointer. The move waits for the click event, or the same tap would also hit a choice that opened under it. */
+  #pressedTarget = "";
   #choices = byId("choices");
   #board;
   #play;
@@ -30,14 +30,14 @@ export class Picker {
     this.#play = play;
     board.element.addEventListener("pointerdown", (event) => this.#press(event));
     board.element.addEventListener("keydown", (event) => this.#key(event));
-    // A mouse gives no square the focus, so that the arrow keys go on stepping through the game.
+    // A click does not focus a square, so the arrow keys still step through the game.
     board.element.addEventListener("mousedown", (event) => {
       event.preventDefault();
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     });
     board.element.addEventListener("click", (event) => {
       const withoutPointer = event.detail === 0; // as a screen reader does
-      if (withoutPointer || squareOf(event) === this.#aimed) this.#touch(squareOf(event));
+      if (withoutPointer || squareOf(event) === this.#pressedTarget) this.#chooseSquare(squareOf(event));
     });
     this.#choices.addEventListener("keydown", (event) => {
       event.stopPropagation();
@@ -52,7 +52,7 @@ export class Picker {
     this.#pick("");
   }
 
-  /** @param {string} from  "" puts the piece back */
+  /** @param {string} from  the square to select, or "" to select none */
   #pick(from) {
     const movable = new Set(this.#legal.map((move) => move.from));
     const targets = new Set(this.#legal.filter((move) => move.from === from).map((move) => move.to));
@@ -66,10 +66,10 @@ export class Picker {
   }
 
   /**
-   * Ends a move on the square if it can, and else picks up or puts back what is there.
+   * Completes a move to the square if there is one. Otherwise selects or deselects the piece there.
    * @param {string} square
    */
-  #touch(square) {
+  #chooseSquare(square) {
     const moves = this.#legal.filter((move) => move.from === this.#picked && move.to === square);
     if (moves.length === 0) {
       this.#pick(square === this.#picked ? "" : square);
@@ -82,7 +82,7 @@ export class Picker {
   }
 
   /**
-   * Promotions, and a lion's ways to one square, need a choice.
+   * Asks which move is meant: a promotion, or one of a lion's paths to the same square.
    * @param {Move[]} moves
    */
   #ask(moves) {
@@ -110,21 +110,21 @@ export class Picker {
   #press(press) {
     if (press.button !== 0) return;
     const square = squareOf(press);
-    const wasHeld = square === this.#picked;
-    this.#aimed = "";
-    if (!wasHeld && this.#legal.some((move) => move.from === this.#picked && move.to === square)) {
-      this.#aimed = square;
+    const wasSelected = square === this.#picked;
+    this.#pressedTarget = "";
+    if (!wasSelected && this.#legal.some((move) => move.from === this.#picked && move.to === square)) {
+      this.#pressedTarget = square;
       return;
     }
     this.#pick(square);
-    if (this.#picked) this.#drag(press, wasHeld);
+    if (this.#picked) this.#drag(press, wasSelected);
   }
 
   /**
    * @param {PointerEvent} press
-   * @param {boolean} wasHeld  then a click without a drag puts it back
+   * @param {boolean} wasSelected  the piece was selected already, so a click without a drag deselects it
    */
-  #drag(press, wasHeld) {
+  #drag(press, wasSelected) {
     const [board, from] = [this.#board, this.#picked];
     const piece = board.squares.get(from)?.querySelector("svg");
     const dragging = new AbortController();
@@ -142,8 +142,8 @@ export class Picker {
       dragging.abort();
       const box = board.element.getBoundingClientRect();
       const to = board.squareAt((event.clientX - box.x) / box.width * board.files, (event.clientY - box.y) / box.height * board.ranks);
-      if (to !== from) this.#touch(to);
-      else if (wasHeld) this.#aimed = to;
+      if (to !== from) this.#chooseSquare(to);
+      else if (wasSelected) this.#pressedTarget = to;
     }, { signal });
   }
 
@@ -155,7 +155,7 @@ export class Picker {
       const { x, y } = this.#board.centreOf(square);
       this.#focus(this.#board.squareAt(x + step[0], y + step[1]));
     } else if (event.key === "Enter" || event.key === " ") {
-      this.#touch(square);
+      this.#chooseSquare(square);
     } else if (event.key === "Escape" && this.#picked) {
       this.#pick("");
     } else {

@@ -1,4 +1,4 @@
-// What stands where: the board of a FEN, and the squares of a move.
+// Reads the pieces of a FEN, and the squares of a move.
 
 /** @typedef {{code: string, white: boolean, tile: boolean}} Piece  a tile is a shogi piece */
 /** @typedef {{files: number, ranks: number, pieces: Map<string, Piece>}} Placement */

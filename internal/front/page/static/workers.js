@@ -1,4 +1,4 @@
-// Each worker's speed and busy share.
+// Each worker's speed, and the share of the time that it is busy.
 
 /** @import { Status, Worker } from "./protocol.js" */
 import { byId, html, setText } from "./dom.js";
@@ -30,7 +30,7 @@ function drawWorker({ name, threads, reason, nps, busy }) {
   const bar = html("div", "bar");
   bar.style.setProperty("--share", String(busy));
   const details = reason
-    ? [html("span", "reason", `Waits aside: ${reason}`)]
+    ? [html("span", "reason", `Not in use: ${reason}`)]
     : [bar, html("span", "quiet", `${Math.round(100 * busy)}% busy`)];
   const title = html("span", "name", html("b", "", name), html("span", "quiet", ` · ${counted(threads, "thread")}`));
   return paint(html("li", "worker", title, html("span", "", `${count(nps)} nodes/s`), ...details), name);
