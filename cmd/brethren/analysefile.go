@@ -28,12 +28,12 @@ func (f *fileFlags) add(command *cobra.Command) {
 	flags.StringVarP(&f.output, "output", "o", "", "write a file's analysis to this `file`")
 	flags.BoolVar(&f.resume, "resume", false, "go on with an unfinished --output")
 	flags.BoolVar(&f.force, "force", false, "replace a file that exists")
-	flags.BoolVar(&f.last, "last", false, "search only each game's current position")
+	flags.BoolVar(&f.last, "last", false, "search only each game's last position")
 	flags.DurationVar(&f.totalTime, "total-time", 0, "divide this much time among a file's positions")
 	settings.FlagOnly(flags, "output", "resume", "force", "last", "total-time")
 }
 
-// existing says what may happen to an output that is already there.
+// existing says what to do if the output already exists.
 func (f *fileFlags) existing() (batch.Existing, error) {
 	switch {
 	case f.resume && f.force:
@@ -48,7 +48,8 @@ func (f *fileFlags) existing() (batch.Existing, error) {
 	return batch.Refuse, nil
 }
 
-// isFileName tells a file, old or new, from standard output, devices and pipes.
+// isFileName reports whether a path names a regular or new file, not standard
+// output, a device or a pipe.
 func isFileName(path string) bool {
 	info, err := os.Stat(path)
 	return path != "" && path != "-" && (err != nil || info.Mode().IsRegular())
@@ -68,11 +69,11 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 		return err
 	}
 	defer closeInput()
-	job := &batch.Analysis{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
-	if err := job.Validate(); err != nil {
+	analysis := &batch.Analysis{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
+	if err := analysis.Validate(); err != nil {
 		return err
 	}
-	progress := watchFile(command, job)
+	progress := watchFile(command, analysis)
 	defer progress.clear()
 	cluster, closeCluster, err := open()
 	if err != nil {
@@ -80,46 +81,46 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 	}
 	defer closeCluster()
 	if request.Detach {
-		return detachFile(command, cluster, job, files)
+		return detachFile(command, cluster, analysis, files)
 	}
-	summary, err := writeAnalysis(command, cluster, job, files.output, existing)
+	summary, err := writeAnalysis(command, cluster, analysis, files.output, existing)
 	return progress.finish(summary, files.output, err)
 }
 
-func writeAnalysis(command *cobra.Command, cluster api.Cluster, job *batch.Analysis, output string, existing batch.Existing) (batch.Summary, error) {
+func writeAnalysis(command *cobra.Command, cluster api.Cluster, analysis *batch.Analysis, output string, existing batch.Existing) (batch.Summary, error) {
 	switch {
 	case isFileName(output):
-		return job.Save(command.Context(), cluster, output, existing)
+		return analysis.Save(command.Context(), cluster, output, existing)
 	case output == "" || output == "-":
-		return job.Stream(command.Context(), cluster, command.OutOrStdout())
+		return analysis.Stream(command.Context(), cluster, command.OutOrStdout())
 	}
 	device, err := os.OpenFile(output, os.O_WRONLY, 0)
 	if err != nil {
 		return batch.Summary{}, api.Invalidf("%w", err)
 	}
 	defer device.Close()
-	return job.Stream(command.Context(), cluster, device)
+	return analysis.Stream(command.Context(), cluster, device)
 }
 
-// detachFile reports the file's faults here, where their reader still is.
-func detachFile(command *cobra.Command, cluster api.Cluster, job *batch.Analysis, files *fileFlags) error {
+// detachFile uploads the file. It reports faults first, while the user is still there.
+func detachFile(command *cobra.Command, cluster api.Cluster, analysis *batch.Analysis, files *fileFlags) error {
 	if files.output != "" {
 		return api.Invalidf("a detached analysis stays on the coordinator: fetch it with 'brethren searches show ID -o FILE'")
 	}
-	if err := job.Check(command.Context()); err != nil {
+	if err := analysis.Check(command.Context()); err != nil {
 		return err
 	}
-	if _, err := job.Input.Seek(0, io.SeekStart); err != nil {
+	if _, err := analysis.Input.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	content, err := io.ReadAll(job.Input)
+	content, err := io.ReadAll(analysis.Input)
 	if err != nil {
 		return err
 	}
-	request := job.Search
+	request := analysis.Search
 	request.File = &api.File{
-		Name: filepath.Base(job.Name), Content: content,
-		JSON: job.JSON, Last: job.Last, TotalTimeMS: job.TotalTime.Milliseconds(),
+		Name: filepath.Base(analysis.Name), Content: content,
+		JSON: analysis.JSON, Last: analysis.Last, TotalTimeMS: analysis.TotalTime.Milliseconds(),
 	}
 	return detach(command, cluster, request)
 }
@@ -134,7 +135,7 @@ func inputName(path string) string {
 // protectInput refuses to write to the input, by whatever name or redirection.
 func protectInput(command *cobra.Command, path, output string) error {
 	identify := func(path string, standard any) os.FileInfo {
-		info, _ := os.Stat(path) // what is not there cannot be harmed
+		info, _ := os.Stat(path) // nil for a file that does not exist
 		if file, ok := standard.(*os.File); ok && (path == "-" || path == "") {
 			info, _ = file.Stat()
 		}
@@ -178,7 +179,7 @@ func openSeekable(command *cobra.Command, path string) (io.ReadSeeker, func(), e
 	if err != nil {
 		return nil, nil, err
 	}
-	_ = os.Remove(spool.Name()) // where an open file can be, so that a kill leaves nothing
+	_ = os.Remove(spool.Name()) // unlink now if the system allows it, so that a kill leaves nothing
 	discard := func() {
 		spool.Close()
 		_ = os.Remove(spool.Name())
@@ -190,7 +191,7 @@ func openSeekable(command *cobra.Command, path string) (io.ReadSeeker, func(), e
 	return spool, discard, nil
 }
 
-// copyUntil lets Ctrl-C end the wait for a terminal, whose read cannot be cancelled.
+// copyUntil copies until the context ends, as a read from a terminal cannot be cancelled.
 func copyUntil(ctx context.Context, to io.Writer, from io.Reader) error {
 	done := make(chan error, 1)
 	go func() {

@@ -18,7 +18,7 @@ import (
 
 const (
 	barEvery = 100 * time.Millisecond
-	// logEvery spaces the lines that stand in for the bar where there is no terminal.
+	// logEvery is the time between progress lines when there is no terminal for a bar.
 	logEvery = 10 * time.Second
 )
 
@@ -32,20 +32,20 @@ type fileProgress struct {
 	began, shown  time.Time
 }
 
-func watchFile(command *cobra.Command, job *batch.Analysis) *fileProgress {
+func watchFile(command *cobra.Command, analysis *batch.Analysis) *fileProgress {
 	p := &fileProgress{to: command.ErrOrStderr(), began: time.Now()}
 	if file, ok := p.to.(*os.File); ok {
 		p.terminal = term.IsTerminal(int(file.Fd()))
 	}
-	job.OnProgress = p.update
-	job.OnWrite = p.clear
-	job.OnWait = func(why string) {
+	analysis.OnProgress = p.update
+	analysis.OnWrite = p.clear
+	analysis.OnWait = func(why string) {
 		p.clear()
 		fmt.Fprintln(p.to, "waiting:", api.Printable(why))
 	}
-	job.OnFault = func(err error) {
+	analysis.OnFault = func(err error) {
 		p.clear()
-		fmt.Fprintf(p.to, "%s: %v; copied through unchanged\n", job.Name, err)
+		fmt.Fprintf(p.to, "%s: %v; copied through unchanged\n", analysis.Name, err)
 	}
 	return p
 }
@@ -94,7 +94,7 @@ func (p *fileProgress) clear() {
 	}
 }
 
-// finish sums up a run, or explains how to go on with one that failed.
+// finish prints a run's summary, or explains how to go on with one that failed.
 func (p *fileProgress) finish(summary batch.Summary, output string, err error) error {
 	p.clear()
 	p.bar = nil

@@ -46,7 +46,7 @@ Strategic Test Suite gives. The limits are for each position.`,
 	flags.StringArrayVar(&f.options, "engine-option", nil, "set `NAME=VALUE` in the --engine; repeatable")
 	flags.IntVar(&f.every, "every", 1, "take only every `N`th position")
 	flags.BoolVar(&f.chess960, "chess960", false, "castle as in Chess960")
-	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object per line")
 	settings.FlagOnly(flags, "engine", "engine-option", "every")
 	return command
 }

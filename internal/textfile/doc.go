@@ -1,3 +1,3 @@
-// Package textfile turns the bytes of a user's file into text, so that no other
-// reader has to know how the file was saved. It imports nothing of the project.
+// Package textfile decodes users' text files, so that parsers need not know how
+// a file was saved.
 package textfile

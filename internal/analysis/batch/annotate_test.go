@@ -36,7 +36,7 @@ func wantAll(t *testing.T, text string, patterns ...string) {
 }
 
 func TestAGameKeepsAllAndGainsAnalysis(t *testing.T) {
-	out := analyse(t, startCluster(t), jobFor(scholarsMate))
+	out := analyse(t, startCluster(t), analysisOf(scholarsMate))
 	wantAll(t, out, `^\[Event "Café"\]`, `\[AnalysisEngine "Brethren"\]`,
 		`\{ start \} 1\. e4\S* \{ \[%eval \S+\] \[%oldeval 9\.99\] \[%clk 0:05:00\] \}`, `\$10`, `\( 1\.\.\. c5 \{ sharp \} \)`,
 		`Nf6\?\? \{ \[%eval #1\] \} \{ oops \} \{ Blunder\. \S+ was best\. \} \( 3\.\.\. `, `4\. Qxf7# \{ \[%eval #0\] \} 1-0$`)
@@ -51,16 +51,16 @@ func TestAGameKeepsAllAndGainsAnalysis(t *testing.T) {
 }
 
 func TestScoresAreWhitesInPGN(t *testing.T) {
-	out := analyse(t, startCluster(t), jobFor("1. f3 e5 2. g4! -- 3. h3 Qh4#"))
+	out := analyse(t, startCluster(t), analysisOf("1. f3 e5 2. g4! -- 3. h3 Qh4#"))
 	wantAll(t, out, `2\. g4! \{ \[%eval #-1\] \} \{ Blunder`, `2\.\.\. -- \{ \[%eval \S+\] \} 3\.`)
 }
 
 func TestBadGamesAreCopiedThrough(t *testing.T) {
 	const bad = "[Event \"bad\"]\n\n1.e4   Ke7 {as typed} *"
-	job := jobFor("1. d4 *\n\n" + bad + "\n\n[Event \"after\"]\n1. c4 *\n; the end")
+	file := analysisOf("1. d4 *\n\n" + bad + "\n\n[Event \"after\"]\n1. c4 *\n; the end")
 	var faults []string
-	job.OnFault = func(err error) { faults = append(faults, err.Error()) }
-	out := analyse(t, startCluster(t), job)
+	file.OnFault = func(err error) { faults = append(faults, err.Error()) }
+	out := analyse(t, startCluster(t), file)
 	if len(faults) != 1 || !strings.HasPrefix(faults[0], `line 5: illegal move "Ke7"`) || !strings.Contains(out, "\n\n"+bad+"\n\n") {
 		t.Errorf("got %q and:\n%s", faults, out)
 	}
@@ -68,20 +68,20 @@ func TestBadGamesAreCopiedThrough(t *testing.T) {
 }
 
 func TestRecords(t *testing.T) {
-	out := analyse(t, startCluster(t), jobFor("# mine\n"+mateIn1+` id "a"; ce 3;`+"\nnonsense\n"+
+	out := analyse(t, startCluster(t), analysisOf("# mine\n"+mateIn1+` id "a"; ce 3;`+"\nnonsense\n"+
 		"k7/8/1K6/8/8/8/8/7R b - - 4 9\nk6R/8/1K6/8/8/8/8/8 b - -\nk7/2Q5/1K6/8/8/8/8/8 b - -\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -"))
 	wantAll(t, out, `^# mine `+mateIn1+` id "a"; acd \d+; acn \d+; dm 1; pv Rh8#; Engine Brethren; nonsense `,
 		`7R b - - acd \d+; acn \d+; dm -1; pv Kb8 Rh8#; Engine Brethren; hmvc 4; fmvn 9;`,
 		`8 b - - acd 0; acn 0; dm 0; Engine.*8 b - - acd 0; acn 0; ce 0; Engine`, `4K3 w - - acd 4; acn \d+; ce -?\d+; pv \w`)
 }
 
-func TestShogiPositions(t *testing.T) {
+func TestSotheriPositions(t *testing.T) {
 	on := startCluster(t)
 	position := api.Position{Variant: "daidai"}
 	start := testenv.Must(api.Run(t.Context(), on, api.Request{Position: position, Limits: api.Limits{Depth: 1}}, nil))
-	job := jobFor(start.FEN + " ;D1 58")
-	job.Search = api.Request{Position: position, Limits: api.Limits{Depth: 1}}
-	wantAll(t, analyse(t, on, job), ` w ; D1 58; acd 1; acn \d+; ce -?\d+; pv \w`)
+	file := analysisOf(start.FEN + " ;D1 58")
+	file.Search = api.Request{Position: position, Limits: api.Limits{Depth: 1}}
+	wantAll(t, analyse(t, on, file), ` w ; D1 58; acd 1; acn \d+; ce -?\d+; pv \w`)
 }
 
 func TestJSONHasOneResultAPositionInOrder(t *testing.T) {
@@ -92,9 +92,9 @@ func TestJSONHasOneResultAPositionInOrder(t *testing.T) {
 		}
 		return nil
 	}
-	job := jobFor(strings.Repeat(scholarsMate, 3))
-	job.JSON = true
-	lines := strings.Split(strings.TrimSpace(analyse(t, on, job)), "\n")
+	file := analysisOf(strings.Repeat(scholarsMate, 3))
+	file.JSON = true
+	lines := strings.Split(strings.TrimSpace(analyse(t, on, file)), "\n")
 	if len(lines) != 3*8 {
 		t.Fatalf("%d lines", len(lines))
 	}
@@ -121,9 +121,9 @@ func TestLastSearchesOnePositionWithItsHistory(t *testing.T) {
 		history = request.Moves
 		return nil
 	}
-	job := jobFor("1. e4 e5 2. Nf3 Nc6 3. Ng1 *")
-	job.Last, job.Search.MultiPV = true, 2
-	out := analyse(t, on, job)
+	file := analysisOf("1. e4 e5 2. Nf3 Nc6 3. Ng1 *")
+	file.Last, file.Search.MultiPV = true, 2
+	out := analyse(t, on, file)
 	if on.started.Load() != 1 || !slices.Equal(history, []string{"g1f3", "b8c6", "f3g1"}) {
 		t.Errorf("%d searches, after %v", on.started.Load(), history)
 	}
@@ -140,27 +140,27 @@ func TestTotalTimeIsDivided(t *testing.T) {
 		minutes = append(minutes, int((time.Duration(request.TimeMS) * time.Millisecond).Round(10*time.Minute).Minutes()))
 		return nil
 	}
-	job := jobFor(strings.Repeat(mateIn1+"\n", 6))
-	job.TotalTime = 6 * time.Hour // the depth ends each search at once, which leaves more for the rest
-	analyse(t, on, job)
+	file := analysisOf(strings.Repeat(mateIn1+"\n", 6))
+	file.TotalTime = 6 * time.Hour // the depth ends each search at once, which leaves more for the rest
+	analyse(t, on, file)
 	slices.Sort(minutes)
 	if !slices.Equal(minutes, []int{120, 120, 180, 180, 360, 360}) {
 		t.Errorf("two workers were given %v minutes", minutes)
 	}
 }
 
-func TestUnusableJobsAreRefused(t *testing.T) {
+func TestUnusableFilesAreRefused(t *testing.T) {
 	on := startCluster(t)
-	endless := jobFor(scholarsMate)
+	endless := analysisOf(scholarsMate)
 	endless.Search.Infinite = true
 	var packed strings.Builder
 	packer := gzip.NewWriter(&packed)
 	testenv.Must(packer.Write([]byte(scholarsMate)))
 	packer.Close()
-	for want, job := range map[string]*batch.Analysis{
-		"holds no games": jobFor("\n"), "no game or position": jobFor("1. e5 *"), "needs a limit": endless, "unpack": jobFor(packed.String()),
+	for want, file := range map[string]*batch.Analysis{
+		"holds no games": analysisOf("\n"), "no game or position": analysisOf("1. e5 *"), "needs a limit": endless, "unpack": analysisOf(packed.String()),
 	} {
-		if _, err := job.Stream(t.Context(), on, &strings.Builder{}); api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) {
+		if _, err := file.Stream(t.Context(), on, &strings.Builder{}); api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -171,13 +171,13 @@ func TestAFileSaysWhatItWaitsFor(t *testing.T) {
 		t.Skip("it waits for the next look at the cluster")
 	}
 	on := startWorkers(t, 1)
-	hog := testenv.Must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
-	for testenv.Must(hog.Next()).Type != api.Iteration { // until it has the worker
+	other := testenv.Must(on.Start(t.Context(), api.Request{Limits: api.Limits{Infinite: true}}))
+	for testenv.Must(other.Next()).Type != api.Iteration { // until it has the worker
 	}
-	job, told := jobFor(mateIn1), ""
-	job.OnWait = func(why string) { told = why; hog.Close() }
-	analyse(t, on, job)
-	if !strings.Contains(told, hog.ID()) {
+	file, told := analysisOf(mateIn1), ""
+	file.OnWait = func(why string) { told = why; other.Close() }
+	analyse(t, on, file)
+	if !strings.Contains(told, other.ID()) {
 		t.Errorf("it said %q", told)
 	}
 }

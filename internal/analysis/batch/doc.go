@@ -1,5 +1,4 @@
-// Package batch analyses whole files: it spreads the positions of a PGN or EPD
-// file over a cluster's workers, writes the annotated file in the input's order
-// and in constant memory, and resumes after a kill. It reaches the cluster only
-// through api.Cluster, and imports api, epd, pgn, textfile and the games' rules.
+// Package batch analyses PGN and EPD files. It sends each position to one of a
+// cluster's workers, writes the annotated file in the input's order and in
+// constant memory, and can resume after a kill.
 package batch

@@ -10,35 +10,35 @@ import (
 	"brethren/internal/chess/pgn"
 )
 
-// betterLinePlies is where a suggested line is cut, unless it ends in mate.
+// betterLinePlies is the longest suggested line, unless it ends in mate.
 const betterLinePlies = 10
 
 // games reads the input as PGN.
-func (j *Analysis) games() func() (item, error) {
-	reader, number := pgn.NewReader(j.Input), 0
+func (f *Analysis) games() func() (item, error) {
+	reader, number := pgn.NewReader(f.Input), 0
 	return func() (item, error) {
 		game, err := reader.Next()
 		if game == nil {
 			return item{}, err
 		}
 		if err == nil && game.Empty() {
-			return j.copied(game.Line, game.Text+"\n\n", nil), nil
+			return f.copied(game.Line, game.Text+"\n\n", nil), nil
 		}
 		number++
-		steps, illegal := game.Replay(j.Search.Chess960)
+		steps, illegal := game.Replay(f.Search.Chess960)
 		if err == nil {
 			err = illegal
 		}
 		if err != nil {
-			return j.copied(game.Line, game.Text+"\n\n", err), nil
+			return f.copied(game.Line, game.Text+"\n\n", err), nil
 		}
-		a := analysis{game: game, number: number, steps: steps}
-		if j.Last {
+		a := analysedGame{game: game, number: number, steps: steps}
+		if f.Last {
 			a.first = len(steps) - 1
 		}
 		return item{line: game.Line, positions: positionsOf(steps)[a.first:], render: func(results []api.Report) string {
 			a.results = results
-			if j.JSON {
+			if f.JSON {
 				return a.json()
 			}
 			return a.pgn()
@@ -63,8 +63,9 @@ func positionsOf(steps []pgn.Step) []api.Position {
 	return positions
 }
 
-// analysis is a game with the results of its positions, from the ply first on.
-type analysis struct {
+// analysedGame is a game with the results of its positions. Those before the ply
+// first were not searched.
+type analysedGame struct {
 	game    *pgn.Game
 	number  int
 	steps   []pgn.Step
@@ -72,11 +73,11 @@ type analysis struct {
 	results []api.Report
 }
 
-func (a *analysis) result(ply int) api.Report { return a.results[ply-a.first] }
+func (a *analysedGame) result(ply int) api.Report { return a.results[ply-a.first] }
 
-// loss is that of the move played at a ply. It is false for a null move, at the
-// game's end, and where the position was not searched.
-func (a *analysis) loss(ply int) (float64, bool) {
+// loss returns the winning chances lost by the move played at a ply. It reports
+// false for a null move, at the game's end, and for a position not searched.
+func (a *analysedGame) loss(ply int) (float64, bool) {
 	if ply < a.first || ply == len(a.game.Moves) || a.steps[ply+1].Reached == "" {
 		return 0, false
 	}
@@ -84,7 +85,7 @@ func (a *analysis) loss(ply int) (float64, bool) {
 }
 
 // accuracies has an entry for each side, "White" or "Black", that made a move.
-func (a *analysis) accuracies() map[string]float64 {
+func (a *analysedGame) accuracies() map[string]float64 {
 	losses := map[string][]float64{}
 	for ply := range a.game.Moves {
 		if loss, ok := a.loss(ply); ok {
@@ -102,7 +103,7 @@ func (a *analysis) accuracies() map[string]float64 {
 	return accuracies
 }
 
-func (a *analysis) whiteToMove(ply int) bool { return a.steps[ply].Position.Side() == chess.White }
+func (a *analysedGame) whiteToMove(ply int) bool { return a.steps[ply].Position.Side() == chess.White }
 
 // inGame is what JSON adds for a position of a game.
 type inGame struct {
@@ -114,7 +115,7 @@ type inGame struct {
 	Accuracy map[string]float64 `json:"accuracy,omitempty"`
 }
 
-func (a *analysis) json() string {
+func (a *analysedGame) json() string {
 	var lines strings.Builder
 	for ply := a.first; ply < len(a.steps); ply++ {
 		line, place := a.game.Line, &inGame{Game: a.number, Ply: ply}
@@ -134,12 +135,12 @@ func (a *analysis) json() string {
 	return lines.String()
 }
 
-func (a *analysis) pgn() string {
+func (a *analysedGame) pgn() string {
 	moves := a.game.Moves
 	for ply := max(0, a.first-1); ply < len(moves); ply++ {
 		moves[ply].Comments = withEval(moves[ply].Comments, a.forWhite(ply+1, scoreOf(a.result(ply+1))))
 		if loss, ok := a.loss(ply); ok && markFor(loss) != (mark{}) {
-			criticise(&moves[ply], markFor(loss), a.result(ply).Lines[0])
+			markMove(&moves[ply], markFor(loss), a.result(ply).Lines[0])
 		}
 	}
 	if a.first == len(moves) {
@@ -149,16 +150,16 @@ func (a *analysis) pgn() string {
 	return a.game.String()
 }
 
-// forWhite writes a score as [%eval] has it: from White's side, with no plus sign.
-func (a *analysis) forWhite(ply int, score api.Score) string {
+// forWhite writes a score in [%eval] format: from White's side, with no plus sign.
+func (a *analysedGame) forWhite(ply int, score api.Score) string {
 	if !a.whiteToMove(ply) {
 		score = score.Negate()
 	}
 	return strings.TrimPrefix(score.String(), "+")
 }
 
-// withEval puts the evaluation in the first comment, where every program looks.
-// An earlier one is kept under another name, so that a move has just one.
+// withEval puts the evaluation in the first comment, where programs look for it.
+// An existing [%eval] becomes [%oldeval], so that a move has just one.
 func withEval(comments []string, score string) []string {
 	eval := "[%eval " + score + "]"
 	for i := range comments {
@@ -171,9 +172,9 @@ func withEval(comments []string, score string) []string {
 	return slices.Insert(comments, 0, eval)
 }
 
-// criticise marks a move, unless its annotator has, and adds the better line.
-func criticise(move *pgn.Move, m mark, best api.Line) {
-	if !move.Judged() {
+// markMove marks a move, unless its annotator has, and adds the better line.
+func markMove(move *pgn.Move, m mark, best api.Line) {
+	if !move.HasMark() {
 		move.Suffix = m.suffix
 	}
 	if comment := fmt.Sprintf("%s. %s was best.", m.name, best.SAN[0]); !slices.Contains(move.Comments, comment) {
@@ -188,21 +189,21 @@ func criticise(move *pgn.Move, m mark, best api.Line) {
 
 // showCandidates adds the lines from the game's current position. PGN has no
 // variation of a move that is yet to be played, so each repeats the last one.
-func (a *analysis) showCandidates() {
+func (a *analysedGame) showCandidates() {
 	ply := len(a.game.Moves)
 	report := a.result(ply)
 	if ply == 0 {
 		a.game.Comments = withEval(a.game.Comments, a.forWhite(ply, scoreOf(report)))
 	}
 	for _, line := range report.Lines {
-		verdict := fmt.Sprintf("%s at depth %d", a.forWhite(ply, line.Score), report.Depth)
+		evaluation := fmt.Sprintf("%s at depth %d", a.forWhite(ply, line.Score), report.Depth)
 		if ply == 0 {
-			a.game.Comments = append(a.game.Comments, verdict+": "+strings.Join(line.SAN, " "))
+			a.game.Comments = append(a.game.Comments, evaluation+": "+strings.Join(line.SAN, " "))
 			continue
 		}
 		last := &a.game.Moves[ply-1]
 		moves := movesOf(append([]string{last.Text}, line.SAN...))
-		moves[1].Comments = []string{verdict}
+		moves[1].Comments = []string{evaluation}
 		last.Variations = append(last.Variations, pgn.Variation{Moves: moves})
 	}
 }
@@ -215,7 +216,7 @@ func movesOf(san []string) []pgn.Move {
 	return moves
 }
 
-func (a *analysis) addTags() {
+func (a *analysedGame) addTags() {
 	accuracies := a.accuracies()
 	for _, side := range []string{"White", "Black"} {
 		if value, ok := accuracies[side]; ok {

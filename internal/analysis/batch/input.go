@@ -22,14 +22,15 @@ import (
 type item struct {
 	line      int
 	positions []api.Position
-	fault     error // why it is only copied
+	fault     error // why it is copied instead of analysed
 	// render writes the item, given a result for each of its positions.
 	render func(results []api.Report) string
 }
 
-// copied is an item that keeps its text. Without a fault it is a mere comment.
-func (j *Analysis) copied(line int, text string, fault error) item {
-	if j.JSON {
+// copied returns an item that is written out unchanged: a comment, or with a fault
+// a game or record that cannot be analysed.
+func (f *Analysis) copied(line int, text string, fault error) item {
+	if f.JSON {
 		if fault == nil {
 			text = ""
 		} else {
@@ -45,9 +46,9 @@ func (j *Analysis) copied(line int, text string, fault error) item {
 }
 
 // items reads the input from its start. An error ends the sequence.
-func (j *Analysis) items() iter.Seq2[item, error] {
+func (f *Analysis) items() iter.Seq2[item, error] {
 	return func(yield func(item, error) bool) {
-		next, err := j.openItems()
+		next, err := f.openItems()
 		for err == nil {
 			var it item
 			it, err = next()
@@ -56,42 +57,43 @@ func (j *Analysis) items() iter.Seq2[item, error] {
 			}
 		}
 		if !errors.Is(err, io.EOF) {
-			yield(item{}, api.Invalidf("%s: %w", j.Name, err))
+			yield(item{}, api.Invalidf("%s: %w", f.Name, err))
 		}
 	}
 }
 
-func (j *Analysis) openItems() (next func() (item, error), err error) {
-	if err := j.rewind(); err != nil {
+func (f *Analysis) openItems() (next func() (item, error), err error) {
+	if err := f.rewind(); err != nil {
 		return nil, err
 	}
-	start, err := io.ReadAll(io.LimitReader(textfile.NewReader(j.Input), sampleBytes))
+	start, err := io.ReadAll(io.LimitReader(textfile.NewReader(f.Input), sampleBytes))
 	if err != nil {
 		return nil, err
 	}
-	if err := j.rewind(); err != nil {
+	if err := f.rewind(); err != nil {
 		return nil, err
 	}
 	switch {
 	case isBinary(string(start)):
 		return nil, errors.New("it is not text: unpack an archive first, and export a database as PGN")
-	case isPositionList(j.Name, string(start)):
-		return j.records(), nil
-	case !variants.IsChess(j.Search.Position):
+	case isPositionList(f.Name, string(start)):
+		return f.records(), nil
+	case !variants.IsChess(f.Search.Position):
 		return nil, errors.New("PGN is for chess: give other games as a list of positions")
 	}
-	return j.games(), nil
+	return f.games(), nil
 }
 
-func (j *Analysis) rewind() error {
-	_, err := j.Input.Seek(0, io.SeekStart)
+func (f *Analysis) rewind() error {
+	_, err := f.Input.Seek(0, io.SeekStart)
 	return err
 }
 
-// sampleBytes is how much of a file is read to tell what it is.
+// sampleBytes is how much of a file is read to detect its format.
 const sampleBytes = 16 << 10
 
-// isBinary allows text a few stray control characters. Compressed data has a tenth.
+// isBinary looks for control characters. Text may have a few, but in compressed
+// data they are a tenth of the bytes.
 func isBinary(start string) bool {
 	controls := 0
 	for _, char := range start {
@@ -118,9 +120,9 @@ func isPositionList(name, start string) bool {
 }
 
 // count reads the whole input once, for the progress bar and the division of time.
-func (j *Analysis) count(ctx context.Context) (positions int, err error) {
+func (f *Analysis) count(ctx context.Context) (positions int, err error) {
 	items := 0
-	for it, err := range j.items() {
+	for it, err := range f.items() {
 		err = cmp.Or(err, ctx.Err())
 		if err != nil {
 			return 0, err
@@ -131,16 +133,16 @@ func (j *Analysis) count(ctx context.Context) (positions int, err error) {
 		}
 	}
 	if items == 0 {
-		return 0, api.Invalidf("%s holds no games or positions", j.Name)
+		return 0, api.Invalidf("%s holds no games or positions", f.Name)
 	}
 	return positions, nil
 }
 
-func (j *Analysis) checksum() (string, error) {
-	if err := j.rewind(); err != nil {
+func (f *Analysis) checksum() (string, error) {
+	if err := f.rewind(); err != nil {
 		return "", err
 	}
 	hash := sha256.New()
-	_, err := io.Copy(hash, j.Input)
+	_, err := io.Copy(hash, f.Input)
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

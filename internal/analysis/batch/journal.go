@@ -18,7 +18,7 @@ import (
 
 // output takes the finished items, in order.
 type output interface {
-	// start says what it holds from earlier runs.
+	// start returns what earlier runs have written.
 	start() checkpoint
 	write(text string, after checkpoint) error
 	close(finished bool) error
@@ -41,12 +41,12 @@ func (s stream) write(text string, _ checkpoint) error {
 	return err
 }
 
-// A journal lies beside an unfinished output file. It is lines of JSON: a header,
-// then a checkpoint for each write. It is only ever added to, and each checkpoint
-// is held against the output, so neither file needs to be synced on the way.
+// A journal is kept next to an unfinished output file. It is lines of JSON: a
+// header, then a checkpoint for each write. It is append-only, and resuming verifies
+// each checkpoint against the output, so neither file needs an fsync per write.
 const (
 	journalVersion = 1
-	// JournalSuffix makes a journal's name of its output's.
+	// JournalSuffix is added to an output's name to name its journal.
 	JournalSuffix = ".resume"
 )
 
@@ -77,15 +77,15 @@ type checkpoint struct {
 	CRC     uint32 `json:"crc32"`
 }
 
-// journalled is an output file with its journal.
-type journalled struct {
+// resumableFile is an output file with its journal.
+type resumableFile struct {
 	file, journal *os.File
 	lock          *flock.Flock
 	last          checkpoint
 }
 
 func openJournal(path string, existing Existing, want header) (output, error) {
-	j := &journalled{lock: flock.New(path + JournalSuffix + ".lock")}
+	j := &resumableFile{lock: flock.New(path + JournalSuffix + ".lock")}
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, api.Invalidf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	} else if !locked {
@@ -98,7 +98,7 @@ func openJournal(path string, existing Existing, want header) (output, error) {
 	case existing == Resume && hasJournal:
 		err = j.resume(path, want)
 	case existing == Resume:
-		err = api.Invalidf("%w: %s has no %s file beside it, so it is finished, or is no analysis", ErrFinished, path, JournalSuffix)
+		err = api.Invalidf("%w: %s has no %s file beside it, so it is finished, or is not an analysis", ErrFinished, path, JournalSuffix)
 	case hasJournal:
 		err = api.Invalidf("%s is an unfinished analysis: go on with --resume, or start again with --force", path)
 	default:
@@ -117,7 +117,7 @@ func exists(path string) bool {
 }
 
 // create makes the journal first: an output without one counts as finished.
-func (j *journalled) create(path string, h header) (err error) {
+func (j *resumableFile) create(path string, h header) (err error) {
 	j.journal, err = os.Create(path + JournalSuffix)
 	if err != nil {
 		return err
@@ -130,7 +130,7 @@ func (j *journalled) create(path string, h header) (err error) {
 	return err
 }
 
-func (j *journalled) resume(path string, want header) (err error) {
+func (j *resumableFile) resume(path string, want header) (err error) {
 	j.journal, err = os.OpenFile(path+JournalSuffix, os.O_RDWR, 0)
 	if err != nil {
 		return err
@@ -167,9 +167,9 @@ func checkHeader(line []byte, want header) error {
 	return nil
 }
 
-// replay finds the last checkpoint that the output bears out, and returns the
+// replay finds the last checkpoint that matches the output, and returns the
 // length of the journal up to there. A crash may have cut either file short.
-func (j *journalled) replay(lines *bufio.Reader, kept int64) (int64, error) {
+func (j *resumableFile) replay(lines *bufio.Reader, kept int64) (int64, error) {
 	written, crc := bufio.NewReader(j.file), crc32.NewIEEE()
 	for {
 		var next checkpoint
@@ -194,9 +194,9 @@ func cutAt(file *os.File, size int64) error {
 	return cmp.Or(err, file.Truncate(size))
 }
 
-func (j *journalled) start() checkpoint { return j.last }
+func (j *resumableFile) start() checkpoint { return j.last }
 
-func (j *journalled) write(text string, after checkpoint) error {
+func (j *resumableFile) write(text string, after checkpoint) error {
 	if _, err := j.file.WriteString(text); err != nil {
 		return err
 	}
@@ -207,7 +207,7 @@ func (j *journalled) write(text string, after checkpoint) error {
 	return err
 }
 
-func (j *journalled) close(finished bool) (err error) {
+func (j *resumableFile) close(finished bool) (err error) {
 	if j.file != nil {
 		err = cmp.Or(j.file.Sync(), j.file.Close())
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 // records reads the input as EPD, or a list of FENs.
-func (j *Analysis) records() func() (item, error) {
-	reader := epd.NewReader(j.Input)
+func (f *Analysis) records() func() (item, error) {
+	reader := epd.NewReader(f.Input)
 	reader.KeepComments = true
 	return func() (item, error) {
 		record, err := reader.Next()
@@ -23,15 +23,15 @@ func (j *Analysis) records() func() (item, error) {
 			return item{}, err
 		}
 		if record.Position == "" {
-			return j.copied(record.Line, record.Text+"\n", err), nil
+			return f.copied(record.Line, record.Text+"\n", err), nil
 		}
-		position := j.Search.Position
+		position := f.Search.Position
 		position.FEN = record.FEN()
 		if _, _, err := variants.Read(position); err != nil {
-			return j.copied(record.Line, record.Text+"\n", &epd.Error{Line: record.Line, Err: err}), nil
+			return f.copied(record.Line, record.Text+"\n", &epd.Error{Line: record.Line, Err: err}), nil
 		}
 		return item{line: record.Line, positions: []api.Position{position}, render: func(results []api.Report) string {
-			if j.JSON {
+			if f.JSON {
 				return jsonLine(result{Report: results[0], Line: record.Line, Name: record.Value("id")})
 			}
 			return annotateRecord(record, results[0]).String() + "\n"
@@ -39,7 +39,7 @@ func (j *Analysis) records() func() (item, error) {
 	}
 }
 
-// annotateRecord leaves a dm that the file came with, unless it has its own to give.
+// annotateRecord adds a result to a record. An existing dm stays unless a mate was found.
 func annotateRecord(record epd.Record, report api.Report) epd.Record {
 	record.Delete("ce")
 	record.Delete("pv")
@@ -53,7 +53,7 @@ func annotateRecord(record epd.Record, report api.Report) epd.Record {
 	if len(report.Lines) > 0 {
 		record.Set("pv", report.Lines[0].SAN...)
 	}
-	record.Set("Engine", engineOf(report)) // EPD keeps capitals for a program's own codes
+	record.Set("Engine", engineOf(report)) // in EPD, private opcodes start with a capital
 	return record
 }
 
@@ -79,6 +79,6 @@ func jsonLine(value any) string {
 	var line strings.Builder
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // plain structs, into memory
+	_ = encoder.Encode(value) // plain structs cannot fail
 	return line.String()
 }

@@ -30,11 +30,11 @@ func interrupted(t *testing.T, on *watched, path string) {
 	on.started.Store(0)
 	on.before = func(n int64, _ api.Request) error {
 		if n > games*positionsEach*2/3 {
-			return errors.New("the lights went out")
+			return errors.New("interrupted")
 		}
 		return nil
 	}
-	if _, err := jobFor(manyGames()).Save(t.Context(), on, path, batch.Overwrite); err == nil {
+	if _, err := analysisOf(manyGames()).Save(t.Context(), on, path, batch.Overwrite); err == nil {
 		t.Fatal("the run was not interrupted")
 	}
 	on.started.Store(0)
@@ -75,7 +75,7 @@ func TestResumeGoesOnFromWhatWasWritten(t *testing.T) {
 		interrupted(t, on, path)
 		written := strings.Count(string(testenv.Must(os.ReadFile(path))), "[Round")
 		crash()
-		summary, err := jobFor(manyGames()).Save(t.Context(), on, path, batch.Resume)
+		summary, err := analysisOf(manyGames()).Save(t.Context(), on, path, batch.Resume)
 		redone := int(on.started.Load())/positionsEach - (games - written)
 		if err != nil || summary.Items != games || redone != 0 && name != "short output" || redone >= written {
 			t.Errorf("%s: %+v, %v, with %d of %d games done again", name, summary, err, redone, written)
@@ -86,44 +86,44 @@ func TestResumeGoesOnFromWhatWasWritten(t *testing.T) {
 
 func TestAnOutputIsNotHarmed(t *testing.T) {
 	on, path := startCluster(t), filepath.Join(t.TempDir(), "out.pgn")
-	refused := func(job *batch.Analysis, existing batch.Existing, want string) {
+	refused := func(file *batch.Analysis, existing batch.Existing, want string) {
 		t.Helper()
 		before := string(testenv.Must(os.ReadFile(path)))
-		_, err := job.Save(t.Context(), on, path, existing)
+		_, err := file.Save(t.Context(), on, path, existing)
 		if api.KindOf(err) != api.Invalid || !strings.Contains(err.Error(), want) || string(testenv.Must(os.ReadFile(path))) != before {
 			t.Errorf("got %v, want %s and the file unchanged", err, want)
 		}
 	}
 	interrupted(t, on, path)
-	deeper := jobFor(manyGames())
+	deeper := analysisOf(manyGames())
 	deeper.Search.Depth++
-	refused(jobFor(manyGames()), batch.Refuse, "is an unfinished analysis")
-	refused(jobFor(manyGames()+"1. d4 *"), batch.Resume, "another input")
+	refused(analysisOf(manyGames()), batch.Refuse, "is an unfinished analysis")
+	refused(analysisOf(manyGames()+"1. d4 *"), batch.Resume, "another input")
 	refused(deeper, batch.Resume, `other settings: {"depth":4`)
-	careless := jobFor(manyGames())
+	careless := analysisOf(manyGames())
 	careless.Search.Mistakes = "any"
 	refused(careless, batch.Resume, "other settings")
 	edit(path, func(s string) string { return "{ my note } " + s })
-	refused(jobFor(manyGames()), batch.Resume, "has been changed")
+	refused(analysisOf(manyGames()), batch.Resume, "has been changed")
 	edit(path+batch.JournalSuffix, func(s string) string { return strings.Replace(s, `resume":1`, `resume":2`, 1) })
-	refused(jobFor(manyGames()), batch.Resume, "has version 2")
+	refused(analysisOf(manyGames()), batch.Resume, "has version 2")
 
-	second := jobFor(manyGames())
+	second := analysisOf(manyGames())
 	second.OnProgress = func(progress api.Progress) {
 		if progress.Done == 1 {
-			refused(jobFor(manyGames()), batch.Overwrite, "another analysis is writing")
+			refused(analysisOf(manyGames()), batch.Overwrite, "another analysis is writing")
 		}
 	}
 	testenv.Must(second.Save(t.Context(), on, path, batch.Overwrite))
-	refused(jobFor(manyGames()), batch.Refuse, "exists")
-	refused(jobFor(manyGames()), batch.Resume, "nothing to resume")
+	refused(analysisOf(manyGames()), batch.Refuse, "exists")
+	refused(analysisOf(manyGames()), batch.Resume, "nothing to resume")
 	wantFinished(t, path)
 }
 
 func TestADetachedFileSurvivesRestarts(t *testing.T) {
 	on, dir := startCluster(t), t.TempDir()
 	interrupted(t, on, filepath.Join(dir, "output"))
-	request := jobFor("").Search
+	request := analysisOf("").Search
 	request.Detach, request.File = true, &api.File{Name: "games.pgn", Content: []byte(manyGames())}
 	var last api.Progress
 	for range 2 {

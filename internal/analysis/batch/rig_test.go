@@ -37,14 +37,14 @@ func startWorkers(t testing.TB, workers int) *watched {
 	return &watched{Cluster: backend}
 }
 
-func jobFor(text string) *batch.Analysis {
+func analysisOf(text string) *batch.Analysis {
 	return &batch.Analysis{Name: "input", Input: strings.NewReader(text), Search: api.Request{Limits: api.Limits{Depth: 4}}}
 }
 
-func analyse(t testing.TB, on api.Cluster, job *batch.Analysis) string {
+func analyse(t testing.TB, on api.Cluster, file *batch.Analysis) string {
 	t.Helper()
 	var out strings.Builder
-	if _, err := job.Stream(t.Context(), on, &out); err != nil {
+	if _, err := file.Stream(t.Context(), on, &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -14,10 +14,10 @@ import (
 // one worker and on two in turn. It needs two idle cores.
 func BenchmarkTwoWorkers(b *testing.B) {
 	took := func(on api.Cluster) float64 {
-		job := jobFor(strings.Join(bench.Middlegames(), "\n"))
-		job.Search.Limits = api.Limits{Nodes: 100_000}
+		file := analysisOf(strings.Join(bench.Middlegames(), "\n"))
+		file.Search.Limits = api.Limits{Nodes: 100_000}
 		start := time.Now()
-		analyse(b, on, job)
+		analyse(b, on, file)
 		return time.Since(start).Seconds()
 	}
 	one, two := startWorkers(b, 1), startWorkers(b, 2)

@@ -15,7 +15,7 @@ import (
 
 const maxLine = 1 << 20
 
-// Error is a line that is no position. Reading can go on after it.
+// Error is a line that is not a position. Reading can go on after it.
 type Error struct {
 	Line int
 	Err  error
@@ -88,7 +88,7 @@ func ReadFile(path string) ([]Record, error) {
 	}
 }
 
-// positionFields are the shapes of a FEN's fields. All but the first two may be missing.
+// positionFields are the patterns of a FEN's fields. All but the first two may be missing.
 var positionFields = []*regexp.Regexp{
 	regexp.MustCompile(`^[^/"]+(/[^/"]*){2,}$`),
 	regexp.MustCompile(`^[wbWB]$`),
@@ -130,7 +130,7 @@ func Parse(line string) (Record, error) {
 	return record, nil
 }
 
-// cutWord takes the text up to a space or a semicolon.
+// cutWord splits the text at the first space or semicolon.
 func cutWord(text string) (word, rest string) {
 	text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	end := strings.IndexFunc(text, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
@@ -140,7 +140,7 @@ func cutWord(text string) (word, rest string) {
 	return text[:end], text[end:]
 }
 
-// parseOps takes stray semicolons and a missing last one.
+// parseOps accepts stray semicolons and a missing last one.
 func parseOps(text string) ([]Op, error) {
 	var ops []Op
 	for {
@@ -177,7 +177,7 @@ func (o *Op) parseArgs(text string) (rest string, err error) {
 			}
 			o.Args, o.quoted, after = append(o.Args, unescaper.Replace(match[1])), true, text[len(match[0]):]
 		case last >= 0 && (o.Code == "bm" || o.Code == "am") && strings.Trim(word, "+#!?") == "":
-			o.Args[last] += word // a check sign that stands apart from its move
+			o.Args[last] += word // a check sign written after a space
 		default:
 			o.Args = append(o.Args, word)
 		}

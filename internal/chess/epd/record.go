@@ -19,7 +19,7 @@ type Op struct {
 	Code string
 	Args []string // without their quotes
 
-	quoted bool // as it was read
+	quoted bool // the operands were read in quotes
 }
 
 // FEN is the position with its move counters, which EPD keeps in hmvc and fmvn.
@@ -44,7 +44,7 @@ func (r Record) Args(code string) []string {
 // Value returns an operation's operands as one string, or "" if there is none.
 func (r Record) Value(code string) string { return strings.Join(r.Args(code), " ") }
 
-// Moves returns an operation's operands as moves: it takes commas for spaces.
+// Moves returns an operation's operands as moves, which commas may also separate.
 func (r Record) Moves(code string) []string {
 	return strings.Fields(strings.ReplaceAll(r.Value(code), ",", " "))
 }
@@ -95,7 +95,7 @@ func (o Op) String() string {
 
 var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ")
 
-// takesText reports the codes whose operand the standard wants in quotes.
+// takesText reports whether the standard requires quotes around the operand.
 func (o Op) takesText() bool {
 	return o.Code == "id" || len(o.Code) == 2 && o.Code[0] == 'c' && o.Code[1] >= '0' && o.Code[1] <= '9'
 }

@@ -1,5 +1,4 @@
 // Package pgn reads and writes chess games in Portable Game Notation. The reader
-// streams a game at a time, takes the dialects that programs really write, and
-// keeps every tag, comment, glyph and variation for the writer. Only Replay
-// knows the rules. It imports textfile and chess.
+// streams one game at a time, accepts the dialects that real programs write, and
+// keeps every tag, comment, glyph and variation. Only Replay checks the moves.
 package pgn

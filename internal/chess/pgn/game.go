@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Null is how a null move is written, whichever way it was read.
+// Null is the text of a null move. The reader converts other spellings to it.
 const Null = "--"
 
 // Game is a game with all its annotations.
@@ -23,13 +23,13 @@ type Game struct {
 // Tag is one of a game's tag pairs.
 type Tag struct{ Name, Value string }
 
-// Move is a move with what follows it.
+// Move is a move with its annotations.
 type Move struct {
 	Text       string // SAN, or whatever notation the file has
 	Suffix     string // !, ?, !!, ??, !? or ?!
 	NAGs       []int
 	Comments   []string
-	Variations []Variation // to be played instead of this move
+	Variations []Variation // alternatives to this move
 	Line       int
 }
 
@@ -75,11 +75,11 @@ func (g *Game) findTag(name string) int {
 	return -1
 }
 
-// Empty reports text that holds no game, such as a comment at a file's end.
+// Empty reports whether the game has no tags and no moves, like a comment at a file's end.
 func (g *Game) Empty() bool { return len(g.Tags) == 0 && len(g.Moves) == 0 }
 
-// Judged reports whether the move already has a mark such as ! or ?.
-func (m *Move) Judged() bool {
+// HasMark reports whether the move already has a mark such as ! or ?.
+func (m *Move) HasMark() bool {
 	for _, nag := range m.NAGs {
 		if nag >= 1 && nag <= 6 {
 			return true

@@ -17,7 +17,7 @@ const (
 	openToken
 	closeToken
 	wordToken
-	badToken // its text is the cause
+	badToken // its text is the error message
 )
 
 type token struct {
@@ -28,12 +28,12 @@ type token struct {
 	source string // the token as it was read, with the space before it
 }
 
-// lexer cuts text into tokens, and loses none of it: their sources add up to the input.
+// lexer splits text into tokens. Joining their sources gives back the input.
 type lexer struct {
 	lines  *bufio.Scanner
 	line   int
 	rest   string // of the current line, with its line end
-	whole  bool   // nothing of the current line has been taken
+	whole  bool   // rest is still the whole line
 	source strings.Builder
 }
 
@@ -101,7 +101,7 @@ func (l *lexer) scan() token {
 	return token{kind: wordToken, text: l.take(end)}
 }
 
-// scanComment gives up at the next game's tags, so that one missing brace does
+// scanComment stops at the next game's Event tag, so that one missing brace does
 // not swallow the games that follow.
 func (l *lexer) scanComment() token {
 	l.take(1)

@@ -58,7 +58,7 @@ func (r *Reader) Next() (*Game, error) {
 	return r.game, nil
 }
 
-// advance takes the next token into the game.
+// advance consumes the next token, and adds its source to the game's text.
 func (r *Reader) advance() token {
 	taken := r.token
 	r.source.WriteString(taken.source)
@@ -66,7 +66,7 @@ func (r *Reader) advance() token {
 	return taken
 }
 
-// fail keeps the game's first fault. Reading goes on, to find the game's end.
+// fail records the game's first fault. Reading goes on, to find the game's end.
 func (r *Reader) fail(line int, cause string) {
 	if r.fault == nil {
 		r.fault = &Error{line, errors.New(cause)}
@@ -99,7 +99,7 @@ func (r *Reader) readMovetext() {
 	g.Comments, g.Moves = main.Comments, main.Moves
 }
 
-// readLine reads moves up to the end of the variation, or at depth 0 of the game.
+// readLine reads moves until the variation ends. At depth 0 it reads the main line.
 func (r *Reader) readLine(line *Variation, depth int) (closed bool) {
 	for r.token.kind != endOfInput && (r.token.kind != tagToken || r.token.tag.Name == "") {
 		switch t := r.advance(); t.kind {
@@ -132,7 +132,7 @@ func (r *Reader) readLine(line *Variation, depth int) (closed bool) {
 	return false
 }
 
-// readResult also takes the comments on the result's line; later ones introduce the next game.
+// readResult also reads the comments on the result's line. Later ones belong to the next game.
 func (r *Reader) readResult(line *Variation, result string, at int) {
 	r.game.Result = result
 	for r.token.kind == commentToken && r.token.line == at {

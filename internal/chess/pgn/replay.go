@@ -15,13 +15,13 @@ import (
 type Step struct {
 	Position chess.Position
 	// Reached is the move that led here, in coordinates. It is "" at the start
-	// and after a null move, where a search's history has to begin anew.
+	// and after a null move, where the repetition history starts again.
 	Reached string
 }
 
-// Replay checks a game by the rules, rewrites its moves in SAN, and returns the
-// start and the position after each move. A variation is left as it is from its
-// first illegal move on, since the game itself does not rest on it. The game is
+// Replay checks that the moves are legal, rewrites them in SAN, and returns the
+// start and the position after each move. An illegal move in a variation is no
+// error: the rest of that variation is left as it was written. The game is
 // Chess960 if its tags or the caller say so. Every error is an *Error.
 func (g *Game) Replay(chess960 bool) ([]Step, error) {
 	switch variant := strings.ToLower(g.Tag("Variant")); {

@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// lineWidth is the standard's limit. Only a comment, which is never cut, passes it.
+// lineWidth is the standard's limit. Only comments exceed it, as they are not wrapped.
 const lineWidth = 79
 
 var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ")
 
-// String is the game and a blank line. Moves are numbered from the FEN tag,
+// String returns the game as PGN, and a blank line. Moves are numbered from the FEN tag,
 // and a missing result is taken from the Result tag.
 func (g *Game) String() string {
 	var w writer
@@ -67,8 +67,8 @@ func (w *writer) word(text string) {
 	}
 }
 
-// comments all go in braces, as not every program reads those after a semicolon.
-// One of that kind may hold a }, for which its wide form stands in.
+// comments writes every comment in braces, as some programs cannot read the
+// semicolon form. A } inside one becomes the full-width ｝, which does not end it.
 func (w *writer) comments(comments []string) {
 	for _, comment := range comments {
 		w.word("{ " + strings.ReplaceAll(comment, "}", "｝") + " }")
@@ -76,12 +76,12 @@ func (w *writer) comments(comments []string) {
 }
 
 func (w *writer) moves(moves []Move, ply int) {
-	interrupted := true
+	needsNumber := true
 	for _, move := range moves {
 		number := ""
 		if ply%2 == 0 {
 			number = strconv.Itoa(ply/2+1) + ". "
-		} else if interrupted {
+		} else if needsNumber {
 			number = strconv.Itoa(ply/2+1) + "... "
 		}
 		w.word(number + move.Text + move.Suffix)
@@ -96,7 +96,7 @@ func (w *writer) moves(moves []Move, ply int) {
 			w.word(")")
 			w.comments(variation.After)
 		}
-		interrupted = len(move.Comments)+len(move.Variations) > 0
+		needsNumber = len(move.Comments)+len(move.Variations) > 0
 		ply++
 	}
 }

@@ -1,5 +1,4 @@
 // Package suite scores a cluster, or any UCI engine, on an EPD test suite: best
-// and avoided moves, mates, and the points of the Strategic Test Suite. It
-// checks every claim of a mate by the rules. It imports api, chess, delegate,
-// epd, game and split.
+// moves, moves to avoid, mates, and the points of the Strategic Test Suite. It
+// replays the line of every mate score to check that it mates.
 package suite

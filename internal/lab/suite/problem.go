@@ -12,7 +12,7 @@ import (
 	"brethren/internal/chess/epd"
 )
 
-// Problem is a position with what its solver should find.
+// Problem is a test position with its solution.
 type Problem struct {
 	Line     int
 	ID       string
@@ -95,13 +95,13 @@ func (p *Problem) readMate(text string) (err error) {
 	return nil
 }
 
-var award = regexp.MustCompile(`^\s*(\S+)=(\d{1,6})\s*$`)
+var pointsEntry = regexp.MustCompile(`^\s*(\S+)=(\d{1,6})\s*$`)
 
-// readPoints takes a comment of the form "f5=10, Bf2=3". Any other is just a comment.
+// readPoints reads a comment of the form "f5=10, Bf2=3", and ignores any other.
 func (p *Problem) readPoints(comment string) {
 	points := map[chess.Move]int{}
 	for entry := range strings.SplitSeq(comment, ",") {
-		if match := award.FindStringSubmatch(entry); match != nil {
+		if match := pointsEntry.FindStringSubmatch(entry); match != nil {
 			if move, err := p.Position.ParseMove(match[1]); err == nil {
 				points[move], _ = strconv.Atoi(match[2]) // the pattern takes only numbers
 			}
@@ -112,7 +112,7 @@ func (p *Problem) readPoints(comment string) {
 	}
 }
 
-// Wanted says what the problem asks for, as EPD would.
+// Wanted returns the solution as EPD operations.
 func (p *Problem) Wanted() string {
 	var words []string
 	add := func(code string, moves []chess.Move) {

@@ -17,7 +17,7 @@ const (
 	FalseMate   = "false" // for the wrong side
 )
 
-// Verdict is a search's result with its marks.
+// Verdict is a search's result and whether it solves its problem.
 type Verdict struct {
 	api.Report
 	Line      int    `json:"line"`
@@ -89,7 +89,7 @@ func (p *Problem) judge(report api.Report) Verdict {
 	}
 	if line.Score.Mate {
 		v.Mate = compareMates(line.Score.Value, p.mate)
-		v.BadPV = !mates(p.Position, line)
+		v.BadPV = !endsInMate(p.Position, line)
 	}
 	v.Points = p.points[move]
 	v.Solved = (p.best == nil || slices.Contains(p.best, move)) && !slices.Contains(p.avoid, move) &&
@@ -111,8 +111,8 @@ func compareMates(claimed, known int) string {
 	return LongerMate
 }
 
-// mates reports whether a line is legal and ends in mate just when its score says.
-func mates(position chess.Position, line api.Line) bool {
+// endsInMate reports whether a line is legal and mates in as many moves as its score says.
+func endsInMate(position chess.Position, line api.Line) bool {
 	for _, text := range line.PV {
 		move, err := position.ParseMove(text)
 		if err != nil {

@@ -17,12 +17,12 @@ const (
 	matedIn1 = "k7/8/1K6/8/8/8/8/7R b - - "
 )
 
-// parrot gives one line, whatever it is asked.
-type parrot api.Line
+// fixedSolver gives one line, whatever it is asked.
+type fixedSolver api.Line
 
-func (parrot) Name() string { return "parrot" }
+func (fixedSolver) Name() string { return "fixedSolver" }
 
-func (p parrot) Solve(context.Context, chess.Position, api.Limits) (api.Report, error) {
+func (p fixedSolver) Solve(context.Context, chess.Position, api.Limits) (api.Report, error) {
 	return api.Report{Lines: []api.Line{api.Line(p)}}, nil
 }
 
@@ -39,7 +39,7 @@ func score(t *testing.T, text string, solver Solver, limits api.Limits) Summary 
 	return summary
 }
 
-func TestMarks(t *testing.T) {
+func TestVerdicts(t *testing.T) {
 	const mate = "c6b6 a8b8 h1h8"
 	for _, c := range []struct {
 		record, pv           string
@@ -61,7 +61,7 @@ func TestMarks(t *testing.T) {
 		{record: matedIn1 + "bm #-1", pv: "a8b8 h1h8", mate: -1, solved: 1, mates: Mates{Positions: 1, Found: 1, Best: 1}},
 	} {
 		pv := strings.Fields(c.pv)
-		got := score(t, c.record, parrot{Move: pv[0], PV: pv, Score: api.Score{Value: c.mate, Mate: c.mate != 0}}, api.Limits{})
+		got := score(t, c.record, fixedSolver{Move: pv[0], PV: pv, Score: api.Score{Value: c.mate, Mate: c.mate != 0}}, api.Limits{})
 		if got.Solved != c.solved || got.Points != c.points || got.Mates != c.mates {
 			t.Errorf("%s with %s: got %+v", c.record, c.pv, got)
 		}

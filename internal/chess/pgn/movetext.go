@@ -16,7 +16,7 @@ var results = map[string]string{
 	"*": "*",
 }
 
-// glyphs are the symbols that annotators type, with their standard numbers.
+// glyphs are the symbols that annotators type, with their NAG numbers.
 var glyphs = map[string]int{
 	"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7,
 	"=": 10, "∞": 13, "~": 13, "+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15,
@@ -24,15 +24,15 @@ var glyphs = map[string]int{
 }
 
 var (
-	nullMoves = []string{Null, "Z0", "0000", "@@@@"}
-	noise     = []string{"", "+", "++", "#", "e.p.", "ep"}
+	nullMoves    = []string{Null, "Z0", "0000", "@@@@"}
+	ignoredWords = []string{"", "+", "++", "#", "e.p.", "ep"}
 )
 
-// readWord takes a move, a move number or a glyph. Whether a move is one is for
-// the rules to say.
+// readWord reads a move, a move number or a glyph. It checks only that a move
+// looks like one; Replay checks that it is legal.
 func (r *Reader) readWord(line *Variation, t token) {
 	word := trimMoveNumber(t.text)
-	if slices.Contains(noise, word) {
+	if slices.Contains(ignoredWords, word) {
 		return
 	}
 	if nag, ok := parseGlyph(word); ok {
@@ -52,7 +52,7 @@ func (r *Reader) readWord(line *Variation, t token) {
 		move.Text = Null
 	case strings.HasPrefix(text, "0-0"):
 		move.Text = strings.ReplaceAll(text, "0", "O")
-	case len(text) < 2 || slices.Contains(noise, text) ||
+	case len(text) < 2 || slices.Contains(ignoredWords, text) ||
 		!unicode.IsLetter(first) && !strings.ContainsRune(figurines, first):
 		r.fail(t.line, fmt.Sprintf("%.40q is not a move", t.text))
 	}

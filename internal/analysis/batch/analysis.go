@@ -14,20 +14,20 @@ import (
 	"brethren/internal/game/variants"
 )
 
-// Analysis is a file, and what is wanted of it.
+// Analysis is an input file and the settings to analyse it with.
 type Analysis struct {
 	Name  string        // for messages
-	Input io.ReadSeeker // PGN or EPD, as its owner's program saved it
+	Input io.ReadSeeker // PGN or EPD, not yet decoded
 	// Search has the limits and settings for each position.
 	Search    api.Request
 	JSON      bool
 	Last      bool          // only each game's current position
 	TotalTime time.Duration // for the whole file
 
-	// These may be nil. They are called on the goroutine that runs the job.
+	// These may be nil. They are called on the goroutine that runs the analysis.
 	OnProgress func(api.Progress)
 	OnFault    func(error)      // a game or line that was copied through
-	OnWrite    func()           // before Stream writes, as it may share a terminal
+	OnWrite    func()           // before Stream writes, to clear a progress bar
 	OnWait     func(why string) // no worker is free for the file
 }
 
@@ -39,22 +39,22 @@ type Summary struct {
 }
 
 // Validate refuses settings that make no sense for a file.
-func (j *Analysis) Validate() error {
-	switch search := j.Search; {
+func (f *Analysis) Validate() error {
+	switch search := f.Search; {
 	case search.Infinite || search.Ponder || search.Clock != nil:
 		return api.Invalidf("each position of a file needs a limit: give --time, --depth, --nodes or --total-time")
 	case len(search.Moves)+len(search.SearchMoves)+len(search.Exclude) > 0:
 		return api.Invalidf("--moves, --searchmoves and --exclude are for one position, not for a file")
-	case j.TotalTime < 0:
+	case f.TotalTime < 0:
 		return api.Invalidf("--total-time must not be negative")
 	}
-	_, _, err := variants.Read(j.Search.Position) // or a bad variant would be every line's fault
+	_, _, err := variants.Read(f.Search.Position) // report a bad variant once, not on every line
 	return err
 }
 
 // Stream analyses the file into w.
-func (j *Analysis) Stream(ctx context.Context, cluster api.Cluster, w io.Writer) (Summary, error) {
-	return j.run(ctx, cluster, func() (output, error) { return stream{w, j.OnWrite}, nil })
+func (f *Analysis) Stream(ctx context.Context, cluster api.Cluster, w io.Writer) (Summary, error) {
+	return f.run(ctx, cluster, func() (output, error) { return stream{w, f.OnWrite}, nil })
 }
 
 // Existing says what to do about an output file that is already there.
@@ -71,31 +71,31 @@ const (
 var ErrFinished = errors.New("there is nothing to resume")
 
 // Save analyses the file into another, which can be resumed until it is finished.
-func (j *Analysis) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
-	return j.run(ctx, cluster, func() (output, error) {
-		sum, err := j.checksum()
+func (f *Analysis) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
+	return f.run(ctx, cluster, func() (output, error) {
+		sum, err := f.checksum()
 		if err != nil {
 			return nil, err
 		}
-		return openJournal(path, existing, header{Version: journalVersion, Input: sum, Settings: j.settings()})
+		return openJournal(path, existing, header{Version: journalVersion, Input: sum, Settings: f.settings()})
 	})
 }
 
-// settings are all that a resumed run must share with the first.
-func (j *Analysis) settings() settings {
-	s := j.Search
+// settings returns what must not change when a run is resumed.
+func (f *Analysis) settings() settings {
+	s := f.Search
 	return settings{
-		Limits: s.Limits, TotalTimeMS: j.TotalTime.Milliseconds(), JSON: j.JSON, Last: j.Last,
+		Limits: s.Limits, TotalTimeMS: f.TotalTime.Milliseconds(), JSON: f.JSON, Last: f.Last,
 		MultiPV: max(1, s.MultiPV), Contempt: s.Contempt, Chess960: s.Chess960, Variant: s.Variant,
 		Swindle: strings.TrimPrefix(s.Swindle, "off"), Mistakes: strings.TrimPrefix(s.Mistakes, "plausible"),
 	}
 }
 
-func (j *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (output, error)) (Summary, error) {
-	if err := j.Validate(); err != nil {
+func (f *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (output, error)) (Summary, error) {
+	if err := f.Validate(); err != nil {
 		return Summary{}, err
 	}
-	total, err := j.count(ctx)
+	total, err := f.count(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -103,10 +103,10 @@ func (j *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (ou
 	if err != nil {
 		return Summary{}, err
 	}
-	summary, err := spread(ctx, j, cluster, out, total)
+	summary, err := dispatch(ctx, f, cluster, out, total)
 	err = cmp.Or(err, out.close(err == nil))
 	if err == nil && total == 0 {
-		err = api.Invalidf("%s has no game or position that can be analysed", j.Name)
+		err = api.Invalidf("%s has no game or position that can be analysed", f.Name)
 	}
 	return summary, err
 }
@@ -115,11 +115,11 @@ func (j *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (ou
 // interruption, it goes on from what the folder holds.
 func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, dir string, progress func(api.Progress)) error {
 	file := request.File
-	job := Analysis{
+	analysis := Analysis{
 		Name: file.Name, Input: bytes.NewReader(file.Content), Search: request, JSON: file.JSON, Last: file.Last,
 		TotalTime: time.Duration(file.TotalTimeMS) * time.Millisecond, OnProgress: progress,
 	}
-	_, err := job.Save(ctx, cluster, filepath.Join(dir, "output"), Resume)
+	_, err := analysis.Save(ctx, cluster, filepath.Join(dir, "output"), Resume)
 	if errors.Is(err, ErrFinished) {
 		return nil
 	}
@@ -127,29 +127,29 @@ func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, 
 }
 
 // Check reads the whole file without searching, and reports its faults.
-func (j *Analysis) Check(ctx context.Context) error {
-	if err := j.Validate(); err != nil {
+func (f *Analysis) Check(ctx context.Context) error {
+	if err := f.Validate(); err != nil {
 		return err
 	}
 	usable := false
-	for it, err := range j.items() {
+	for it, err := range f.items() {
 		err = cmp.Or(err, ctx.Err())
 		if err != nil {
 			return err
 		}
 		usable = usable || len(it.positions) > 0
 		if it.fault != nil {
-			j.fault(it.fault)
+			f.fault(it.fault)
 		}
 	}
 	if !usable {
-		return api.Invalidf("%s has no game or position that can be analysed", j.Name)
+		return api.Invalidf("%s has no game or position that can be analysed", f.Name)
 	}
 	return nil
 }
 
-func (j *Analysis) fault(err error) {
-	if j.OnFault != nil {
-		j.OnFault(err)
+func (f *Analysis) fault(err error) {
+	if f.OnFault != nil {
+		f.OnFault(err)
 	}
 }

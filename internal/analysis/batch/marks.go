@@ -11,16 +11,16 @@ import (
 // gave the scores. Between engines, the same advantage wins far more often.
 const (
 	oddsPerCentipawn = 0.00368208
-	decisive         = 1000 // centipawns, beyond which nothing changes
+	decisive         = 1000 // centipawns, the score at which the curve is cut off
 
 	accuracyScale = 103.1668
 	accuracyDecay = 0.04354 // per point lost
 )
 
-// mark is the name of a bad move.
+// mark is a class of bad move.
 type mark struct {
 	name, suffix string
-	loss         float64 // the least that earns it, in points of winning chances
+	loss         float64 // the least loss that gets this mark, in points of winning chances
 }
 
 var marks = []mark{{"Blunder", "??", 15}, {"Mistake", "?", 10}, {"Inaccuracy", "?!", 5}}
@@ -35,7 +35,7 @@ func markFor(loss float64) mark {
 	return mark{}
 }
 
-// chances are the side to move's, from 0 to 100.
+// chances returns the side to move's winning chances, from 0 to 100.
 func chances(score api.Score) float64 {
 	centipawns := min(max(score.Value, -decisive), decisive)
 	switch {
@@ -47,8 +47,8 @@ func chances(score api.Score) float64 {
 	return 100 / (1 + math.Exp(-oddsPerCentipawn*float64(centipawns)))
 }
 
-// lossOf is what a move gave away, from the results before and after it. The
-// engine's own choice loses nothing, whatever the next search makes of it.
+// lossOf returns the winning chances that a move lost, from the results before and
+// after it. The engine's own choice loses nothing, whatever the next search finds.
 func lossOf(played string, before, after api.Report) float64 {
 	if len(before.Lines) == 0 || before.Lines[0].Move == played {
 		return 0
