@@ -41,7 +41,7 @@ func newLAN(t *testing.T) *rig.Cluster {
 	return lan
 }
 
-// until waits for a condition that is dear to ask about.
+// until polls a condition that is expensive to check.
 func until(t *testing.T, what string, condition func() bool) {
 	t.Helper()
 	for start := time.Now(); !condition(); time.Sleep(200 * time.Millisecond) {
@@ -71,10 +71,10 @@ func startKubernetes(t *testing.T) kubernetes {
   clusters: [{name: test, cluster: {server: "https://127.0.0.1:6443", certificate-authority: %q}}],
   users: [{name: test, user: {token: %q}}], contexts: [{name: test, context: {cluster: test, user: test}}]}`, path("apiserver.crt"), k.Secret))
 
-	_, err = k.Start(k.Home, "etcd", exec.Command(etcd, "--data-dir", path("etcd"), "--unsafe-no-fsync",
+	_, err = k.Start(k.CoordinatorHost, "etcd", exec.Command(etcd, "--data-dir", path("etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls", "http://127.0.0.1:2379", "--advertise-client-urls", "http://127.0.0.1:2379", "--listen-peer-urls", "http://127.0.0.1:2380"))
 	check(t, err)
-	_, err = k.Start(k.Home, "kube-apiserver", exec.Command(server, "--etcd-servers", "http://127.0.0.1:2379",
+	_, err = k.Start(k.CoordinatorHost, "kube-apiserver", exec.Command(server, "--etcd-servers", "http://127.0.0.1:2379",
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none",
 		"--cert-dir", k.Dir, "--token-auth-file", path("tokens"), "--service-cluster-ip-range", "10.96.0.0/24",
 		"--service-account-issuer", "test", "--service-account-key-file", path("key"), "--service-account-signing-key-file", path("key")))
@@ -86,7 +86,7 @@ func startKubernetes(t *testing.T) kubernetes {
 func (k kubernetes) try(tool string, args ...string) *rig.Process {
 	command := exec.Command(testenv.Program(k.t, tool), args...)
 	command.Env = []string{"HOME=" + k.Dir, "KUBECONFIG=" + filepath.Join(k.Dir, "config")}
-	p, err := k.Home.Start(tool, command)
+	p, err := k.CoordinatorHost.Start(tool, command)
 	check(k.t, err)
 	return p
 }

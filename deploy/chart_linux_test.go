@@ -42,7 +42,7 @@ func runChart(t *testing.T, values string) {
 	if k.Secret == "" {
 		k.Secret = k.secrets["club-brethren"]["secret"]
 	}
-	prober := k.Home.Client(&tls.Config{RootCAs: trusted})
+	prober := k.CoordinatorHost.Client(&tls.Config{RootCAs: trusted})
 
 	workers := []*rig.Process{k.start("worker", "worker-1"), k.start("worker", "worker-2")}
 	until(t, "a worker to miss the name", func() bool { return workers[0].Stderr.Has(k.headless, "does not resolve") })
@@ -82,7 +82,7 @@ func (k *kubelet) search(url string) api.Report {
 	if strings.HasPrefix(url, "https") {
 		args = append(args, "--tls-ca", filepath.Join(k.Dir, "ca.crt"))
 	}
-	client, err := k.Start(k.Home, "client", k.Command(args...))
+	client, err := k.Start(k.CoordinatorHost, "client", k.Command(args...))
 	check(k.t, err)
 	until(k.t, "the search", client.Ended)
 	reports := client.Reports()

@@ -20,8 +20,8 @@ func newCoordinatorCommand() *cobra.Command {
 		Short: "Run a cluster's coordinator until stopped",
 		Long: `Run a cluster's coordinator until stopped. It searches nothing itself: add workers.
 
-It listens on loopback alone unless told otherwise. With --lan it listens on the
-network, makes and keeps a secret, and prints the lines to run on other machines.`,
+It listens on loopback only, unless told otherwise. With --lan it listens on the
+network, generates and stores a secret, and prints the commands to run on other machines.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return runCoordinator(command, config) },
 	}
@@ -47,7 +47,8 @@ func runCoordinator(command *cobra.Command, config daemon.CoordinatorConfig) err
 	if err != nil {
 		return err
 	}
-	// A login on this machine leaves the token where the secret would be, in the config file.
+	// `brethren login` on this machine saves the API token as the config file's secret. It is not the
+	// cluster's secret.
 	if config.Secret.Reveal() == token && !secretIsGiven(command) {
 		config.Secret = secret.Secret{}
 	}

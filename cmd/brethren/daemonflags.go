@@ -18,7 +18,7 @@ func addDaemonFlags(command *cobra.Command, config *daemon.Config) {
 	flags.StringVar(&config.TLSCA, "tls-ca", "", "require TLS of the broker, and trust the authority in this PEM `file`")
 }
 
-// completeDaemon adds what comes from the flags of every command.
+// completeDaemon fills in the settings that come from the global flags.
 func completeDaemon(command *cobra.Command, config *daemon.Config) error {
 	text, err := readSecret(command)
 	config.Secret, config.Release, config.Logger = secret.New(text), version(), newLogger(command)

@@ -29,8 +29,8 @@ func newLoginCommand() *cobra.Command {
 	var caFile string
 	command := &cobra.Command{
 		Use:   "login HOST[:PORT]",
-		Short: "Keep a cluster's address and secret, so that a GUI needs only the program",
-		Long: `Check a coordinator's address and secret, and keep them in the user's config file.
+		Short: "Save a cluster's address and secret, so that a GUI needs only the program",
+		Long: `Check a coordinator's address and secret, and save them in the user's config file.
 From then on uci, analyse, status and searches use that cluster.
 
 The secret comes from BRETHREN_SECRET or --secret-file, else from standard input.`,
@@ -97,7 +97,7 @@ func tryLogin(ctx context.Context, l login.Login) (api.Status, error) {
 	return client.Status(ctx)
 }
 
-// askSecret returns "" if there is none to be had, or on Ctrl-C.
+// askSecret reads the secret from standard input. It returns "" at the end of the input, or on Ctrl-C.
 func askSecret(command *cobra.Command) string {
 	read := func() string {
 		line, _ := bufio.NewReader(textfile.NewReader(command.InOrStdin())).ReadString('\n')

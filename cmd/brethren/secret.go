@@ -20,12 +20,12 @@ func secretIsGiven(command *cobra.Command) bool {
 		os.Getenv(settings.Variable("secret"))+os.Getenv(settings.Variable("secret-file")) != ""
 }
 
-// readConfidential returns a setting that comes either as itself or, with
-// --NAME-file, in a file. The nearer source wins, and the file wins a tie.
+// readConfidential returns a setting that is given either directly or, with --NAME-file, in a file. The
+// usual order of sources applies (flag, environment, config file), and within one source the file wins.
 func readConfidential(command *cobra.Command, name string) (string, error) {
 	value, path := command.Flag(name).Value.String(), command.Flag(name+"-file").Value.String()
-	pathIsNear := settings.OnCommandLine(command.Flags(), name+"-file") || os.Getenv(settings.Variable(name+"-file")) != ""
-	if path == "" || !pathIsNear && os.Getenv(settings.Variable(name)) != "" {
+	pathOverridesConfig := settings.OnCommandLine(command.Flags(), name+"-file") || os.Getenv(settings.Variable(name+"-file")) != ""
+	if path == "" || !pathOverridesConfig && os.Getenv(settings.Variable(name)) != "" {
 		return strings.TrimSpace(value), nil
 	}
 	text, err := textfile.ReadFile(path)

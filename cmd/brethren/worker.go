@@ -27,8 +27,8 @@ func newWorkerCommand() *cobra.Command {
 	var f workerFlags
 	command := &cobra.Command{
 		Use:   "worker --join HOST[:PORT]",
-		Short: "Give this machine to a cluster until stopped",
-		Long: `Give this machine to a cluster until stopped. A worker may start before its
+		Short: "Run a worker that searches for a cluster until stopped",
+		Long: `Search for a cluster until stopped. A worker may start before its
 coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -39,12 +39,12 @@ coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first
 		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&f.Join, "join", nil, "the gossip `address` of any member, by name or number (repeatable)")
+	flags.StringSliceVar(&f.Join, "join", nil, "the gossip `address` of any member, as a host name or IP address (repeatable)")
 	flags.StringVar(&f.Worker.Name, "name", "", "this worker's `name` (default: the host's, with a suffix)")
 	flags.IntVar(&f.Worker.Threads, "threads", 0, "search threads (default: all cores, within a container's limit)")
-	flags.Var(&f.hash, "hash", "the local table (default: a share of the memory)")
-	flags.Var(&f.shard, "shard", "this worker's part of the shared table (default: a share of the memory)")
-	flags.StringVar(&f.Gossip, "gossip", "", "the `address` to gossip on (default: port 7946, else a free one, on the way to the cluster)")
+	flags.Var(&f.hash, "hash", "the size of the local transposition table (default: a share of the memory)")
+	flags.Var(&f.shard, "shard", "the size of this worker's part of the shared table (default: a share of the memory)")
+	flags.StringVar(&f.Gossip, "gossip", "", "the `address` to gossip on (default: port 7946, or a free one, on the interface that leads to the cluster)")
 	flags.StringVar(&f.HTTP, "http", "", "serve probes and metrics at this `address`")
 	flags.StringVar(&f.NATS, "nats", "", "reach the broker at this `URL`, not at the one that the coordinator gives")
 	flags.StringVar(&f.search.SyzygyPath, "syzygy", "", "the `folders` with Syzygy tablebases")
@@ -52,7 +52,7 @@ coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first
 	flags.StringVar(&f.delegate.Path, "engine", "", "give whole positions to the UCI engine at this `path`")
 	flags.StringArrayVar(&f.delegate.Options, "engine-option", nil, "set that engine's option, as `NAME=VALUE` (repeatable)")
 	flags.IntVar(&f.Worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
-	flags.DurationVar(&f.Worker.LinkDelay, "link-delay", 0, "hold each message for this long, to emulate a network")
+	flags.DurationVar(&f.Worker.LinkDelay, "link-delay", 0, "delay each message by this long, to emulate a network")
 	flags.BoolVar(&f.Worker.Nice, "nice", false, "on Linux, search at a low priority, for a machine that has other uses")
 	addDaemonFlags(command, &f.Config)
 	return command
@@ -60,7 +60,7 @@ coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first
 
 const (
 	maxWorkerThreads = 4096
-	// hashBesideEngine is the worker's own table, where another engine takes --hash.
+	// hashBesideEngine is the size of the worker's own table when --hash goes to another engine.
 	hashBesideEngine = int64(64 * settings.MB)
 )
 

@@ -21,18 +21,18 @@ const (
 	reconnectWait = 100 * time.Millisecond
 	dialTimeout   = 2 * time.Second
 	writeTimeout  = 2 * time.Second
-	// A silent broker is given up after four intervals at most.
+	// The client gives up on a silent broker after at most four ping intervals.
 	pingInterval = time.Second
 	maxPingsOut  = 3
 )
 
 // ClientConfig says how to reach a broker over the network.
 type ClientConfig struct {
-	URL    string // one or more, with commas
+	URL    string // one or more, separated by commas
 	Name   string
 	Secret secret.Secret // for an embedded broker
 	Login  nats.Option   // for an external one: see ReadCredentials
-	TLS    *tls.Config   // whom to trust; if set, TLS is required
+	TLS    *tls.Config   // the trusted authorities; if set, TLS is required
 	Logger *slog.Logger
 }
 
@@ -95,7 +95,7 @@ func commonOptions(name string, logger *slog.Logger) []nats.Option {
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			level := logger.Warn
 			if errors.Is(err, nats.ErrSlowConsumer) || errors.Is(err, nats.ErrAuthorization) {
-				level = logger.Debug // dropping is by design, and Failure reports a refusal
+				level = logger.Debug // dropping messages is intended, and Failure reports a refused login
 			}
 			level("broker connection", "error", err)
 		}),
@@ -135,8 +135,7 @@ func splitURLs(urls string) []string {
 	return list
 }
 
-// CheckURL refuses what cannot be a broker's address. Its error repeats none of
-// the text, which may hold a password.
+// CheckURL validates broker URLs. Its error does not quote them, because they may hold a password.
 func CheckURL(urls string) error {
 	for _, text := range splitURLs(urls) {
 		u, err := url.Parse(text)
@@ -147,7 +146,7 @@ func CheckURL(urls string) error {
 	return nil
 }
 
-// OnLoopback reports whether the URLs mean something only on this machine.
+// OnLoopback reports whether all the URLs are loopback addresses.
 func OnLoopback(urls string) bool {
 	return !slices.ContainsFunc(splitURLs(urls), func(text string) bool {
 		u, err := url.Parse(text)

@@ -10,34 +10,34 @@ import (
 )
 
 const (
-	// dialPatience is the longest that a dial holds up the client.
-	dialPatience = 5 * time.Millisecond
-	// dialShelfLife is how long a finished dial waits to be picked up.
-	dialShelfLife = time.Second
+	// maxDialWait is the longest that a dial blocks the NATS client.
+	maxDialWait = 5 * time.Millisecond
+	// unclaimedDialTimeout is how long a finished dial is kept for the client's next attempt.
+	unclaimedDialTimeout = time.Second
 )
 
 var errDialing = errors.New("still dialing")
 
-// dialer connects in the background. The NATS client holds its lock while it
-// dials and awaits the greeting, so a broker that is frozen or cut off would
-// block every Publish, and with it a game's clock, for seconds at a time. A dial
-// that is not done at once fails, and a later attempt picks it up.
+// dialer connects in the background. The NATS client holds its lock while it dials and waits for the
+// server's INFO line, so a frozen or unreachable broker would block every Publish for seconds, and a game
+// could be lost on time. Dial therefore fails unless the connection is ready, and a later attempt collects
+// it.
 type dialer struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
 	mu      sync.Mutex
-	pending map[string]chan dialed // by address
+	pending map[string]chan dialResult // by address
 }
 
-type dialed struct {
+type dialResult struct {
 	conn net.Conn
 	err  error
 }
 
 func newDialer() *dialer {
-	d := &dialer{pending: map[string]chan dialed{}}
+	d := &dialer{pending: map[string]chan dialResult{}}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
 	return d
 }
@@ -46,7 +46,7 @@ func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	d.mu.Lock()
 	result, ok := d.pending[address]
 	if !ok && d.ctx.Err() == nil {
-		result = make(chan dialed)
+		result = make(chan dialResult)
 		d.pending[address] = result
 		d.running.Go(func() { d.offer(network, address, result) })
 	}
@@ -54,18 +54,18 @@ func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	select {
 	case r := <-result:
 		return r.conn, r.err
-	case <-time.After(dialPatience):
+	case <-time.After(maxDialWait):
 		return nil, errDialing
 	}
 }
 
-func (d *dialer) offer(network, address string, result chan<- dialed) {
+func (d *dialer) offer(network, address string, result chan<- dialResult) {
 	conn, err := d.awaitGreeting(network, address)
 	taken := false
 	select {
-	case result <- dialed{conn, err}:
+	case result <- dialResult{conn, err}:
 		taken = true
-	case <-time.After(dialShelfLife):
+	case <-time.After(unclaimedDialTimeout):
 	case <-d.ctx.Done():
 	}
 	if !taken && conn != nil {
@@ -93,7 +93,7 @@ func (d *dialer) awaitGreeting(network, address string) (net.Conn, error) {
 		conn.Close()
 		return nil, err
 	}
-	return greeted{conn, reader}, nil
+	return peekedConn{conn, reader}, nil
 }
 
 func (d *dialer) close() {
@@ -103,10 +103,10 @@ func (d *dialer) close() {
 	d.running.Wait()
 }
 
-// greeted is a connection whose first bytes have been read ahead.
-type greeted struct {
+// peekedConn is a connection whose first bytes are already in a buffer.
+type peekedConn struct {
 	net.Conn
 	reader *bufio.Reader
 }
 
-func (g greeted) Read(p []byte) (int, error) { return g.reader.Read(p) }
+func (g peekedConn) Read(p []byte) (int, error) { return g.reader.Read(p) }

@@ -19,8 +19,8 @@ import (
 const (
 	maxConnections   = 4096
 	handshakeTimeout = 10 * time.Second
-	// A worker that takes no data for this long, or misses these pings, is
-	// dropped, so that its messages do not pile up. It reconnects if it lives.
+	// The server disconnects a worker that reads nothing for this long or misses this many pings, so that
+	// its messages do not pile up. A live worker then reconnects.
 	serverWriteDeadline = 5 * time.Second
 	serverPingInterval  = 3 * time.Second
 	serverMaxPingsOut   = 3
@@ -128,8 +128,7 @@ func (s *Server) Close() {
 	s.nats.WaitForShutdown()
 }
 
-// serverLog passes the server's lines to slog, and keeps a fatal one, which
-// would otherwise end the process.
+// serverLog sends the server's log to slog. It records a fatal error instead of exiting the process.
 type serverLog struct {
 	logger *slog.Logger
 	fatal  atomic.Pointer[error]

@@ -14,7 +14,7 @@ import (
 	"brethren/internal/api"
 )
 
-// The default ports, beside gossip's.
+// The default ports. Gossip's is gossip.DefaultPort.
 const (
 	httpPort       = 7940
 	workerHTTPPort = 7941
@@ -22,11 +22,11 @@ const (
 )
 
 var (
-	loopback   = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-	everywhere = netip.IPv4Unspecified()
+	loopback      = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	allInterfaces = netip.IPv4Unspecified()
 )
 
-// endpoint is a host, by name or number, and a port.
+// endpoint is a host name or IP address, and a port.
 type endpoint struct {
 	host string
 	port uint16
@@ -76,8 +76,8 @@ func (e endpoint) resolve(ctx context.Context) ([]netip.AddrPort, error) {
 	return addrs, nil
 }
 
-// parseListen reads an address to listen on. No text is the fallback, a bare
-// port is on the fallback's host, and :PORT is on every interface.
+// parseListen parses an address to listen on. Empty text gives the fallback, a bare port uses the
+// fallback's host, and :PORT means every interface.
 func parseListen(ctx context.Context, flag, text string, fallback netip.AddrPort) (netip.AddrPort, error) {
 	if text == "" {
 		return fallback, nil
@@ -88,7 +88,7 @@ func parseListen(ctx context.Context, flag, text string, fallback netip.AddrPort
 	}
 	e, err := parseEndpoint(flag, text, fallback.Port())
 	if err != nil || e.host == "" {
-		return netip.AddrPortFrom(everywhere, e.port), err
+		return netip.AddrPortFrom(allInterfaces, e.port), err
 	}
 	addrs, err := e.resolve(ctx)
 	if err != nil {
@@ -115,7 +115,7 @@ func parseAdvertise(ctx context.Context, text string) (host string, ip netip.Add
 	if addrs[0].Addr().IsUnspecified() {
 		return "", ip, api.Invalidf("--advertise %s: want an address at which others can reach this machine", text)
 	}
-	// Debian gives a machine's own name a loopback address, of no use to others.
+	// Debian resolves a machine's own name to a loopback address too, which others cannot use.
 	i := slices.IndexFunc(addrs, func(a netip.AddrPort) bool { return !a.Addr().IsLoopback() })
 	return e.host, addrs[max(i, 0)].Addr(), nil
 }
@@ -136,9 +136,9 @@ func lanAddresses() []netip.Addr {
 	return rank(found)
 }
 
-// vacated reports that an address is no longer this machine's. It asks for a
-// socket there, which sends nothing and costs far less than a list of interfaces.
-func vacated(ip netip.Addr) bool {
+// addressLost reports whether this machine no longer has the address. It tries to bind a UDP socket there,
+// which sends nothing and is far cheaper than listing the interfaces.
+func addressLost(ip netip.Addr) bool {
 	if ip.IsLoopback() {
 		return false
 	}
@@ -155,27 +155,26 @@ type candidate struct {
 	ip   netip.Addr
 }
 
-// virtualLinks start the names of the bridges that containers and virtual
-// machines add to a desktop.
-var virtualLinks = []string{"docker", "br-", "virbr", "vmnet", "vboxnet", "cni", "podman", "lxcbr", "lxdbr", "vEthernet", "VirtualBox", "VMware"}
+// virtualInterfacePrefixes match the bridges that containers and virtual machines add to a desktop.
+var virtualInterfacePrefixes = []string{"docker", "br-", "virbr", "vmnet", "vboxnet", "cni", "podman", "lxcbr", "lxdbr", "vEthernet", "VirtualBox", "VMware"}
 
 func rank(found []candidate) []netip.Addr {
-	doubt := func(c candidate) (sum int) {
-		for _, doubtful := range []bool{ // the gravest first
+	penalty := func(c candidate) (sum int) {
+		for _, applies := range []bool{ // the worst first
 			c.link.Flags&net.FlagRunning == 0,
-			slices.ContainsFunc(virtualLinks, func(p string) bool { return strings.HasPrefix(c.link.Name, p) }),
+			slices.ContainsFunc(virtualInterfacePrefixes, func(p string) bool { return strings.HasPrefix(c.link.Name, p) }),
 			c.link.Flags&net.FlagPointToPoint != 0,
 			c.ip.Is6(),
 			!c.ip.IsPrivate(),
 		} {
 			sum *= 2
-			if doubtful {
+			if applies {
 				sum++
 			}
 		}
 		return sum
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return doubt(a) - doubt(b) })
+	slices.SortStableFunc(found, func(a, b candidate) int { return penalty(a) - penalty(b) })
 	ips := make([]netip.Addr, len(found))
 	for i, c := range found {
 		ips[i] = c.ip

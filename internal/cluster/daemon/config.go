@@ -13,7 +13,7 @@ import (
 	"brethren/internal/textfile"
 )
 
-// Config is what both daemons are told. Its fields are their flags, as typed.
+// Config holds the flags that a coordinator and a worker share, as the user typed them.
 type Config struct {
 	HTTP, Gossip    string
 	Advertise       string
@@ -26,7 +26,7 @@ type Config struct {
 	Logger          *slog.Logger
 }
 
-// mayListen is the rule that keeps a cluster closed by default.
+// mayListen reports whether listening on ip is allowed: beyond loopback it takes a secret or --insecure.
 func (c *Config) mayListen(ip netip.Addr) bool {
 	return ip.IsLoopback() || c.Secret.IsSet() || c.Insecure
 }
@@ -57,7 +57,7 @@ func (c *Config) serverTLS() (*tls.Config, error) {
 	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, nil
 }
 
-// brokerClient reads the files for a connection to a broker.
+// brokerClient loads the credentials and certificates for a broker connection.
 func (c *Config) brokerClient(name string) (client broker.ClientConfig, err error) {
 	client = broker.ClientConfig{URL: c.NATS, Name: name, Logger: c.Logger}
 	if c.NATS != "" {

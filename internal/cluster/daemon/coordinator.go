@@ -23,8 +23,8 @@ import (
 	"brethren/wire"
 )
 
-// alonePatience is how long a coordinator has no workers before it says so.
-const alonePatience = 3 * time.Second
+// noWorkersGrace is how long a coordinator may have no workers before it warns.
+const noWorkersGrace = 3 * time.Second
 
 // CoordinatorConfig describes a coordinator's process.
 type CoordinatorConfig struct {
@@ -34,17 +34,17 @@ type CoordinatorConfig struct {
 	State      string
 	APIToken   secret.Secret // the secret itself, if not set
 	Evaluator  string
-	// Out takes the lines that users run on other machines.
+	// Out receives the commands for users to run on other machines.
 	Out io.Writer
-	// NewAPI makes the routes beside probes and metrics.
+	// NewAPI builds every HTTP route other than the probes and metrics.
 	NewAPI func(c *coordinator.Coordinator, state, token string) (routes http.Handler, closeIt func(), err error)
 }
 
 type coordinatorDaemon struct {
 	CoordinatorConfig
-	plan    plan
-	trouble *trouble
-	closers []func() // in the order of starting
+	listening listenConfig
+	warnings  *warningLog
+	closers   []func() // in the order of starting
 
 	node        *gossip.Node
 	conn        *nats.Conn
@@ -54,13 +54,13 @@ type coordinatorDaemon struct {
 
 // RunCoordinator runs a cluster's coordinator until the context ends.
 func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
-	d := &coordinatorDaemon{CoordinatorConfig: config, trouble: newTrouble(config.Logger)}
+	d := &coordinatorDaemon{CoordinatorConfig: config, warnings: newWarningLog(config.Logger)}
 	defer func() {
 		for _, stop := range slices.Backward(d.closers) {
 			stop()
 		}
 	}()
-	if err := d.makePlan(ctx); err != nil {
+	if err := d.resolveFlags(ctx); err != nil {
 		return err
 	}
 	web, err := d.listen()
@@ -70,22 +70,22 @@ func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
 	if !d.awaitBroker(ctx) {
 		return nil
 	}
-	if err := d.coordinate(web); err != nil {
+	if err := d.startCoordinator(web); err != nil {
 		return err
 	}
-	d.watch(ctx)
+	d.watchMembers(ctx)
 	d.Logger.Info("coordinator stopping")
 	return nil
 }
 
-// listen opens the ports: HTTP's first, since its number names the default
-// state folder, and gossip's last, so that whoever joins finds the broker.
-func (d *coordinatorDaemon) listen() (*web, error) {
-	listener, err := listenWeb(d.plan.http)
+// listen opens the ports. HTTP comes first, because the default state folder is named after its port.
+// Gossip comes last, so that the broker is up when a worker joins.
+func (d *coordinatorDaemon) listen() (*httpServer, error) {
+	listener, err := listenHTTP(d.listening.http)
 	if err != nil {
 		return nil, err
 	}
-	d.plan.http = netip.AddrPortFrom(d.plan.http.Addr(), listenerAddr(listener).Port())
+	d.listening.http = netip.AddrPortFrom(d.listening.http.Addr(), listenerAddr(listener).Port())
 	self := gossip.Member{Wire: wire.Version, Release: d.Release, Name: "coordinator", Coordinator: true, Embedded: d.NATS == ""}
 	err = d.openState()
 	if err == nil {
@@ -100,9 +100,9 @@ func (d *coordinatorDaemon) listen() (*web, error) {
 		return nil, err
 	}
 	links := func() metrics.Links { return metrics.Links{Members: len(d.node.Members()), Broker: d.conn} }
-	w := serveWeb(listener, d.plan.secure, d.ready, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
+	w := serveHTTP(listener, d.listening.tls, d.ready, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
 	d.closers = append(d.closers, w.close)
-	d.Logger.Info("listening", "http", d.plan.http.String(), "gossip", d.plan.gossip.String(), "broker", broker.Redact(self.Broker),
+	d.Logger.Info("listening", "http", d.listening.http.String(), "gossip", d.listening.gossip.String(), "broker", broker.Redact(self.Broker),
 		"state", d.State, "version", d.Release)
 	if d.Insecure && !d.Secret.IsSet() {
 		d.Logger.Warn("--insecure: anyone who reaches these ports can use, join or disturb the cluster")
@@ -113,16 +113,16 @@ func (d *coordinatorDaemon) listen() (*web, error) {
 // openBroker returns the broker's URL, as workers should use it.
 func (d *coordinatorDaemon) openBroker() (url string, err error) {
 	if d.NATS != "" {
-		d.client, err = broker.Dial(d.plan.login)
+		d.client, err = broker.Dial(d.listening.brokerClient)
 		if err != nil {
 			return "", err
 		}
 		d.conn, d.closers = d.client.Conn, append(d.closers, d.client.Close)
 		return d.NATS, nil
 	}
-	server, err := broker.Start(broker.ServerConfig{Listen: d.plan.nats, Secret: d.Secret, TLS: d.plan.secure, Logger: d.Logger})
+	server, err := broker.Start(broker.ServerConfig{Listen: d.listening.nats, Secret: d.Secret, TLS: d.listening.tls, Logger: d.Logger})
 	if err != nil {
-		return "", cannotListen("nats-listen", d.plan.nats, err)
+		return "", cannotListen("nats-listen", d.listening.nats, err)
 	}
 	d.closers = append(d.closers, server.Close)
 	d.conn, err = server.Connect("coordinator")
@@ -131,27 +131,26 @@ func (d *coordinatorDaemon) openBroker() (url string, err error) {
 	}
 	d.closers = append(d.closers, d.conn.Close)
 	scheme := "nats"
-	if d.plan.secure != nil {
+	if d.listening.tls != nil {
 		scheme = "tls"
 	}
-	return fmt.Sprintf("%s://%s", scheme, d.plan.public(netip.AddrPortFrom(d.plan.nats.Addr(), server.Port()))), nil
+	return fmt.Sprintf("%s://%s", scheme, d.listening.public(netip.AddrPortFrom(d.listening.nats.Addr(), server.Port()))), nil
 }
 
 func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
-	d.node, err = gossip.Start(gossip.Config{Self: self, Bind: d.plan.gossip, Advertise: d.plan.ip, Secret: d.Secret, Logger: d.Logger})
+	d.node, err = gossip.Start(gossip.Config{Self: self, Bind: d.listening.gossip, Advertise: d.listening.ip, Secret: d.Secret, Logger: d.Logger})
 	if errors.Is(err, gossip.ErrTooLong) {
 		return api.Invalidf("--nats: %w", err)
 	}
 	if err != nil {
-		return cannotListen("gossip", d.plan.gossip, err)
+		return cannotListen("gossip", d.listening.gossip, err)
 	}
 	d.closers = append(d.closers, d.node.Leave)
-	d.plan.gossip = netip.AddrPortFrom(d.plan.gossip.Addr(), d.node.Self().Addr.Port())
+	d.listening.gossip = netip.AddrPortFrom(d.listening.gossip.Addr(), d.node.Self().Addr.Port())
 	return nil
 }
 
-// ready is true with no workers too: searches then wait, and the workers need
-// the coordinator to come back to.
+// ready does not require workers: searches wait for them, and they must be able to reach the coordinator.
 func (d *coordinatorDaemon) ready() error {
 	if !d.conn.IsConnected() {
 		return errors.New("not connected to the broker")
@@ -168,7 +167,7 @@ func (d *coordinatorDaemon) awaitBroker(ctx context.Context) bool {
 		select {
 		case <-ctx.Done():
 			return false
-		case <-time.After(tendEvery):
+		case <-time.After(reconcileInterval):
 		}
 	}
 	return true
@@ -177,12 +176,12 @@ func (d *coordinatorDaemon) awaitBroker(ctx context.Context) bool {
 func (d *coordinatorDaemon) checkBroker() (connected bool) {
 	connected = d.conn.IsConnected()
 	if !connected && d.client != nil && d.client.Failure() != nil {
-		d.trouble.warn("cannot use the broker; still trying", explainBroker(d.NATS, false, d.client.Failure()))
+		d.warnings.warn("cannot use the broker; still trying", explainBroker(d.NATS, false, d.client.Failure()))
 	}
 	return connected
 }
 
-func (d *coordinatorDaemon) coordinate(w *web) error {
+func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
 	c, err := coordinator.Start(coordinator.Config{Conn: d.conn, Logger: d.Logger, Evaluator: d.Evaluator})
 	if err != nil {
 		return fmt.Errorf("starting the coordinator: %w", err)
@@ -195,28 +194,28 @@ func (d *coordinatorDaemon) coordinate(w *web) error {
 	d.closers = append(d.closers, closeAPI)
 	w.mount(routes)
 	d.coordinator.Store(c)
-	d.invite()
+	d.printJoinCommands()
 	return nil
 }
 
-// watch follows the members until the context ends.
-func (d *coordinatorDaemon) watch(ctx context.Context) {
+// watchMembers tracks joins and departures, and warns of faults, until the context ends.
+func (d *coordinatorDaemon) watchMembers(ctx context.Context) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	var known []gossip.Member
-	for accompanied := time.Now(); ; {
+	for lastHadWorkers := time.Now(); ; {
 		workers := slices.DeleteFunc(d.node.Members(), func(m gossip.Member) bool { return m.Coordinator })
-		d.compare(known, workers)
+		d.applyMemberChanges(known, workers)
 		known = workers
 		if len(workers) > 0 {
-			accompanied = time.Now()
-		} else if time.Since(accompanied) > alonePatience {
-			d.trouble.warn("searches will wait", &gossip.Fault{Cause: "the cluster has no workers",
+			lastHadWorkers = time.Now()
+		} else if time.Since(lastHadWorkers) > noWorkersGrace {
+			d.warnings.warn("searches will wait", &gossip.Fault{Cause: "the cluster has no workers",
 				Cure: "run 'brethren worker --join " + d.joinAddress() + "' on each machine, with the secret if there is one"})
 		}
 		d.checkBroker()
-		if d.Advertise == "" && vacated(d.plan.ip) {
-			d.trouble.warn("workers cannot reach this coordinator", &gossip.Fault{Cause: "this machine no longer has the address " + d.plan.host,
+		if d.Advertise == "" && addressLost(d.listening.ip) {
+			d.warnings.warn("workers cannot reach this coordinator", &gossip.Fault{Cause: "this machine no longer has the address " + d.listening.host,
 				Cure: "if it has another now, start the coordinator again; give its machine a fixed address, or let workers join it by name"})
 		}
 		select {
@@ -228,13 +227,13 @@ func (d *coordinatorDaemon) watch(ctx context.Context) {
 	}
 }
 
-func (d *coordinatorDaemon) compare(before, now []gossip.Member) {
+func (d *coordinatorDaemon) applyMemberChanges(before, now []gossip.Member) {
 	for _, m := range now {
 		if !slices.Contains(before, m) {
 			d.Logger.Info("member joined", "name", m.Name, "gossip", m.Addr.String(), "version", m.Release)
 		}
 		if fault := explainVersion(d.node.Self(), m); fault != nil {
-			d.trouble.warn("a worker waits aside", fault)
+			d.warnings.warn("a worker cannot be used", fault)
 		}
 	}
 	for _, m := range before {
@@ -242,7 +241,7 @@ func (d *coordinatorDaemon) compare(before, now []gossip.Member) {
 			continue
 		}
 		d.Logger.Info("member gone", "name", m.Name, "gossip", m.Addr.String())
-		if !slices.ContainsFunc(now, func(heir gossip.Member) bool { return heir.Name == m.Name }) {
+		if !slices.ContainsFunc(now, func(successor gossip.Member) bool { return successor.Name == m.Name }) {
 			d.coordinator.Load().Gone(m.Name)
 		}
 	}

@@ -13,10 +13,10 @@ import (
 
 const secretFile = "secret"
 
-// openState takes the state folder for this process alone, and the secret from it.
+// openState locks the state folder, and with --lan loads the secret from it.
 func (d *coordinatorDaemon) openState() (err error) {
 	if d.State == "" {
-		d.State, err = defaultState(d.plan.http.Port())
+		d.State, err = defaultState(d.listening.http.Port())
 		if err != nil {
 			return fmt.Errorf("finding a state folder: %w: give --state", err)
 		}
@@ -39,26 +39,26 @@ func (d *coordinatorDaemon) openState() (err error) {
 	return nil
 }
 
-// openSecret makes or reads the kept secret, unless another is given. A login on
-// this machine gives one, which is most often the same.
+// openSecret loads or creates the stored secret, unless the user supplied one. After `brethren login` on
+// this machine, the config file supplies one that usually equals the stored secret.
 func (d *coordinatorDaemon) openSecret(path string) error {
-	if _, err := os.Stat(path); !d.plan.keepsSecret && (err != nil || !d.Secret.IsSet()) {
+	if _, err := os.Stat(path); !d.listening.secretIsStored && (err != nil || !d.Secret.IsSet()) {
 		return nil
 	}
-	kept, err := secret.Keep(path)
+	kept, err := secret.LoadOrCreate(path)
 	switch {
-	case d.plan.keepsSecret:
+	case d.listening.secretIsStored:
 		d.Secret = kept
 		return err
 	case kept.Reveal() == d.Secret.Reveal():
-		d.plan.keepsSecret = true
+		d.listening.secretIsStored = true
 	default:
 		d.Logger.Warn("using the secret from the environment, --secret-file or the config file, and not the one that was kept", "kept", path)
 	}
 	return nil
 }
 
-// defaultState gives coordinators on different ports a folder each.
+// defaultState returns the default state folder. Each HTTP port has its own.
 func defaultState(port uint16) (dir string, err error) {
 	dir = os.Getenv("XDG_STATE_HOME")
 	switch {

@@ -25,37 +25,36 @@ import (
 )
 
 const (
-	tendEvery = 100 * time.Millisecond
-	// handBackTimeout leaves time, within two seconds, to tell the members.
-	handBackTimeout = 1200 * time.Millisecond
+	reconcileInterval = 100 * time.Millisecond
+	// handoverTimeout leaves enough of a two-second shutdown to tell the other members.
+	handoverTimeout = 1200 * time.Millisecond
 )
 
 // WorkerConfig describes a worker's process.
 type WorkerConfig struct {
 	Config
 	Join []string
-	// Worker lacks only its Conn and Logger, and may lack its Name.
+	// Worker's Conn and Logger are filled in by the daemon, as is its Name if that is empty.
 	Worker worker.Config
 }
 
-// workerDaemon's plain fields belong to the goroutine of RunWorker.
+// workerDaemon is a running worker. Only RunWorker's goroutine uses the fields that are not atomic.
 type workerDaemon struct {
-	*seeker
-	settings worker.Config
-	login    broker.ClientConfig
-	leader   gossip.Member // the coordinator that was last followed
-	peers    []string
-	lostAt   time.Time // when the coordinator or the broker was last missing
-	namesake time.Time // since when an older worker has had this one's name
+	*joiner
+	settings       worker.Config
+	brokerClient   broker.ClientConfig
+	coordinator    gossip.Member // the last one that it connected to
+	peers          []string
+	lostAt         time.Time // when the coordinator or the broker was last missing
+	duplicateSince time.Time // since when an older worker has had this one's name
 
-	node    atomic.Pointer[gossip.Node]
-	client  atomic.Pointer[broker.Client]
-	worker  atomic.Pointer[worker.Worker]
-	missing atomic.Pointer[[]endpoint] // where to look for a lost coordinator
+	node          atomic.Pointer[gossip.Node]
+	client        atomic.Pointer[broker.Client]
+	worker        atomic.Pointer[worker.Worker]
+	rejoinTargets atomic.Pointer[[]endpoint] // where to look for a lost coordinator
 }
 
-// RunWorker gives this machine to a cluster until the context ends. It fails
-// only on what trying again cannot mend.
+// RunWorker runs a worker until the context ends. It returns an error only if retrying cannot help.
 func RunWorker(ctx context.Context, config WorkerConfig) error {
 	d, err := newWorkerDaemon(ctx, &config)
 	if err != nil {
@@ -73,7 +72,7 @@ func RunWorker(ctx context.Context, config WorkerConfig) error {
 		"hash_mb", d.settings.Hash>>20, "shard_mb", d.settings.Shard>>20, "join", strings.Join(config.Join, ","))
 	defer d.leave()
 	for {
-		node, err := d.enter(ctx, d.entrances())
+		node, err := d.join(ctx, d.joinTargets())
 		if err != nil && ctx.Err() != nil {
 			return nil
 		}
@@ -81,7 +80,7 @@ func RunWorker(ctx context.Context, config WorkerConfig) error {
 			return err
 		}
 		config.Logger.Info("joined the cluster", "gossip", node.Self().Addr.String(), "members", len(node.Members()))
-		if err := d.stay(ctx, node); !errors.Is(err, errMoved) {
+		if err := d.runAsMember(ctx, node); !errors.Is(err, errAddressChanged) {
 			return err
 		}
 		config.Logger.Warn("this machine has lost its address; joining again", "address", node.Self().Addr.Addr().String())
@@ -96,12 +95,12 @@ func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon
 	if !validName.MatchString(name) {
 		return nil, api.Invalidf("--name %q: want up to 128 letters, digits, dots, dashes and underscores", name)
 	}
-	d = &workerDaemon{settings: config.Worker, seeker: &seeker{
-		config: &config.Config, anyPort: config.Gossip == "", trouble: newTrouble(config.Logger),
+	d = &workerDaemon{settings: config.Worker, joiner: &joiner{
+		config: &config.Config, anyPort: config.Gossip == "", warnings: newWarningLog(config.Logger),
 		self: gossip.Member{Wire: wire.Version, Release: config.Release, Name: name},
 	}}
 	d.settings.Name, d.settings.Logger = name, config.Logger
-	d.missing.Store(new([]endpoint))
+	d.rejoinTargets.Store(new([]endpoint))
 	d.seeds, err = parseSeeds(config.Join)
 	if err != nil {
 		return nil, err
@@ -119,7 +118,7 @@ func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon
 	if err != nil {
 		return nil, err
 	}
-	d.login, err = config.brokerClient(name)
+	d.brokerClient, err = config.brokerClient(name)
 	return d, err
 }
 
@@ -141,8 +140,8 @@ func parseSeeds(texts []string) (seeds []endpoint, err error) {
 	return seeds, nil
 }
 
-// defaultName is more than the host's name, which cloned machines share, as do
-// workers on one machine.
+// defaultName adds a random suffix to the host name, which cloned machines and workers on one machine
+// share.
 func defaultName() string {
 	host, _ := os.Hostname()
 	host, _, _ = strings.Cut(host, ".")
@@ -152,7 +151,7 @@ func defaultName() string {
 	return fmt.Sprintf("%.60s-%s", host, strings.ToLower(rand.Text()[:4]))
 }
 
-func (d *workerDaemon) serve(ctx context.Context) (*web, error) {
+func (d *workerDaemon) serve(ctx context.Context) (*httpServer, error) {
 	addr, err := parseListen(ctx, "http", d.config.HTTP, netip.AddrPortFrom(loopback, workerHTTPPort))
 	if err != nil {
 		return nil, err
@@ -161,18 +160,18 @@ func (d *workerDaemon) serve(ctx context.Context) (*web, error) {
 	if err := cmp.Or(d.config.checkListen("http", addr), tlsErr); err != nil {
 		return nil, err
 	}
-	listener, err := listenWeb(addr)
+	listener, err := listenHTTP(addr)
 	if err != nil {
 		return nil, err
 	}
-	w := serveWeb(listener, secure, d.ready, metrics.Worker(d.config.Release, d.links, d.worker.Load), d.config.Logger)
+	w := serveHTTP(listener, secure, d.ready, metrics.Worker(d.config.Release, d.links, d.worker.Load), d.config.Logger)
 	w.mount(http.NotFoundHandler())
 	d.config.Logger.Info("listening", "http", w.addr.String())
 	return w, nil
 }
 
-// ready is true of a worker that waits aside too: else a rolling upgrade that
-// changes the evaluator would stop at its first new worker.
+// ready also passes for a worker whose version or evaluator the cluster does not use yet. Otherwise a
+// rolling upgrade that changes the evaluator would stall at its first new worker.
 func (d *workerDaemon) ready() error {
 	if d.node.Load() == nil {
 		return errors.New("not in a cluster yet")
@@ -193,27 +192,27 @@ func (d *workerDaemon) links() (links metrics.Links) {
 	return links
 }
 
-var errMoved = errors.New("the machine has another address, or none")
+var errAddressChanged = errors.New("this machine's address has changed")
 
-// stay keeps the worker in the cluster until the context ends or the machine
-// moves. A member cannot change its address, so that takes a new node.
-func (d *workerDaemon) stay(ctx context.Context, node *gossip.Node) error {
+// runAsMember keeps the worker in the cluster until the context ends or the machine's address changes. A
+// gossip member cannot change its address, so the caller then starts a new node.
+func (d *workerDaemon) runAsMember(ctx context.Context, node *gossip.Node) error {
 	d.node.Store(node)
 	if client := d.client.Load(); client != nil {
-		_ = client.ForceReconnect() // from the old address, it would take seconds to fail
+		_ = client.ForceReconnect() // a connection from the old address would take seconds to fail
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	var seeking sync.WaitGroup
-	defer seeking.Wait()
+	var rejoining sync.WaitGroup
+	defer rejoining.Wait()
 	defer cancel()
-	seeking.Go(func() { d.rejoin(ctx, node, func() []endpoint { return *d.missing.Load() }) })
-	tick := time.NewTicker(tendEvery)
+	rejoining.Go(func() { d.rejoin(ctx, node, func() []endpoint { return *d.rejoinTargets.Load() }) })
+	tick := time.NewTicker(reconcileInterval)
 	defer tick.Stop()
 	for {
-		if d.choosesAddress() && vacated(node.Self().Addr.Addr()) {
-			return errMoved
+		if d.choosesAddress() && addressLost(node.Self().Addr.Addr()) {
+			return errAddressChanged
 		}
-		if err := d.tend(node); err != nil {
+		if err := d.reconcile(node); err != nil {
 			return err
 		}
 		select {
@@ -231,7 +230,7 @@ func (d *workerDaemon) leave() {
 		return
 	}
 	if w := d.worker.Load(); w != nil && d.client.Load().IsConnected() {
-		ctx, cancel := context.WithTimeout(context.Background(), handBackTimeout)
+		ctx, cancel := context.WithTimeout(context.Background(), handoverTimeout)
 		defer cancel()
 		if err := w.Leave(ctx); err != nil {
 			d.config.Logger.Info("not all was handed back", "cause", err)

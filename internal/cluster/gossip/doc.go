@@ -1,4 +1,3 @@
-// Package gossip is the cluster's membership, on memberlist: who is alive, where
-// the coordinator's broker is, and why a member cannot be joined. It may import
-// secret.
+// Package gossip tracks cluster membership with memberlist: which processes are alive, and where the
+// coordinator's broker is. It also explains why a join failed.
 package gossip

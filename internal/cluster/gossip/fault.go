@@ -13,16 +13,16 @@ import (
 )
 
 const (
-	// reachTimeout outlasts the 3 s that Linux takes to find that no host has
-	// an address, which tells a wrong address from a firewall.
-	reachTimeout = 4 * time.Second
+	// dialTimeout is longer than the 3 s that Linux takes to report that no host has an address, so a
+	// wrong address can be told from a firewall.
+	dialTimeout  = 4 * time.Second
 	sniffTimeout = 2 * time.Second
 
 	// Windows' own numbers for ECONNREFUSED, ENETUNREACH and EHOSTUNREACH.
 	wsaRefused, wsaNoNetwork, wsaNoHost = syscall.Errno(10061), syscall.Errno(10051), syscall.Errno(10065)
 )
 
-// Fault is a failure to reach the cluster, in a user's terms.
+// Fault is a failure to reach the cluster, with what the user can do about it.
 type Fault struct{ Cause, Cure string }
 
 func (f *Fault) Error() string { return f.Cause + ": " + f.Cure }
@@ -31,10 +31,10 @@ func faultf(cure, format string, args ...any) *Fault {
 	return &Fault{fmt.Sprintf(format, args...), cure}
 }
 
-// Reach finds whether anything listens at an address, and returns this
-// machine's address on the way there. Its error is a *Fault.
-func Reach(ctx context.Context, addr netip.AddrPort) (netip.Addr, error) {
-	conn, err := dial(ctx, addr.String(), reachTimeout)
+// Probe checks that something listens at an address, and returns the local address of the connection. Its
+// error is a *Fault.
+func Probe(ctx context.Context, addr netip.AddrPort) (netip.Addr, error) {
+	conn, err := dial(ctx, addr.String(), dialTimeout)
 	if err != nil {
 		return netip.Addr{}, ExplainDial(addr.String(), "gossip", err)
 	}
@@ -63,7 +63,7 @@ func ExplainDial(address, port string, err error) *Fault {
 	return faultf("check the address and the network", "cannot connect to %s (%v)", address, err)
 }
 
-// explainJoin says why a join failed. memberlist's errors are text alone.
+// explainJoin says why a join failed. memberlist's errors have no types, so it matches their text.
 func explainJoin(ctx context.Context, addr netip.AddrPort, err error) *Fault {
 	const giveSecret = "set BRETHREN_SECRET or --secret-file to the coordinator's secret"
 	switch text := err.Error(); {
@@ -88,9 +88,9 @@ func explainJoin(ctx context.Context, addr netip.AddrPort, err error) *Fault {
 
 var giveGossipPort = fmt.Sprintf("give --join the coordinator's gossip port, %d unless its --gossip says otherwise", DefaultPort)
 
-// sniff asks for a web page, and returns the start of whatever comes back.
+// sniff identifies a port's protocol: it sends an HTTP request, and returns the first bytes of the reply.
 func sniff(ctx context.Context, addr netip.AddrPort) (string, error) {
-	conn, err := dial(ctx, addr.String(), reachTimeout)
+	conn, err := dial(ctx, addr.String(), dialTimeout)
 	if err != nil {
 		return "", err
 	}

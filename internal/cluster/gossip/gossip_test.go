@@ -87,8 +87,8 @@ func TestLongMetadataIsAnErrorAndNoPanic(t *testing.T) {
 	}
 }
 
-func TestASignMustRecurAndThenRests(t *testing.T) {
-	var s sightings
+func TestASymptomMustRecurAndWarningsAreSpaced(t *testing.T) {
+	var s occurrences
 	var warned []int
 	for _, second := range []int{0, 20, 40, 41, 42, 43, 44, 45, 110, 111, 112} {
 		if s.add(time.Unix(int64(1e6+second), 0), 3) {

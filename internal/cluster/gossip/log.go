@@ -10,19 +10,19 @@ import (
 )
 
 const (
-	// signWindow is the time within which a sign must recur to count.
-	signWindow = 10 * time.Second
-	// warnEvery spaces the warnings of one kind.
-	warnEvery = 30 * time.Second
+	// symptomWindow is the time within which a symptom must recur to count.
+	symptomWindow = 10 * time.Second
+	// warningInterval is the time between warnings about one symptom.
+	warningInterval = 30 * time.Second
 )
 
-// signs are those of memberlist's lines that a user can act on. One lost packet
-// or one pause is no fault, so some must recur first.
-var signs = []struct {
+// symptoms are the lines of memberlist's log that a user can act on. One lost packet or one pause is
+// normal, so some must recur before they cause a warning.
+var symptoms = []struct {
 	text    string
 	times   int
 	problem string
-	cure    string // given this member's address
+	cure    string // a format that takes this member's address
 }{
 	{"UDP probes failed", 6, "a member answers gossip over TCP but not over UDP",
 		"open the gossip port for UDP too, on every machine (this one's is %s)"},
@@ -34,57 +34,56 @@ var signs = []struct {
 		"if it is a worker, give it the secret of the cluster at %s"},
 }
 
-// logLines turns memberlist's log into slog's: all of it as debug, and the
-// signs as warnings.
-type logLines struct {
+// logAdapter sends memberlist's log to slog at debug level, and turns symptoms into warnings.
+type logAdapter struct {
 	logger *slog.Logger
 
-	mu    sync.Mutex
-	addr  netip.AddrPort
-	signs map[string]*sightings
+	mu   sync.Mutex
+	addr netip.AddrPort
+	seen map[string]*occurrences
 }
 
-type sightings struct {
+type occurrences struct {
 	since, warned time.Time
 	count         int
 }
 
-func (l *logLines) setAddress(addr netip.AddrPort) {
+func (l *logAdapter) setAddress(addr netip.AddrPort) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.addr = addr
 }
 
-func (l *logLines) Write(p []byte) (int, error) {
+func (l *logAdapter) Write(p []byte) (int, error) {
 	line := strings.TrimSpace(string(p))
 	l.logger.Debug("gossip", "says", line)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, sign := range signs {
-		if !strings.Contains(line, sign.text) {
+	for _, symptom := range symptoms {
+		if !strings.Contains(line, symptom.text) {
 			continue
 		}
-		if l.signs[sign.text] == nil {
-			l.signs[sign.text] = &sightings{}
+		if l.seen[symptom.text] == nil {
+			l.seen[symptom.text] = &occurrences{}
 		}
-		if l.signs[sign.text].add(time.Now(), sign.times) {
-			details := []any{"cure", fmt.Sprintf(sign.cure, l.addr)}
+		if l.seen[symptom.text].add(time.Now(), symptom.times) {
+			details := []any{"cure", fmt.Sprintf(symptom.cure, l.addr)}
 			if _, from, ok := strings.Cut(line, "from="); ok {
 				details = append(details, "from", from)
 			}
-			l.logger.Warn(sign.problem, details...)
+			l.logger.Warn(symptom.problem, details...)
 		}
 	}
 	return len(p), nil
 }
 
-// add counts a sighting, and reports whether it is time to warn.
-func (s *sightings) add(now time.Time, times int) bool {
-	if now.Sub(s.since) > signWindow {
+// add counts an occurrence, and reports whether to warn now.
+func (s *occurrences) add(now time.Time, times int) bool {
+	if now.Sub(s.since) > symptomWindow {
 		s.since, s.count = now, 0
 	}
 	s.count++
-	if s.count < times || now.Sub(s.warned) < warnEvery {
+	if s.count < times || now.Sub(s.warned) < warningInterval {
 		return false
 	}
 	s.warned = now

@@ -24,8 +24,8 @@ import (
 // DefaultPort is the gossip port, for TCP and UDP.
 const DefaultPort = 7946
 
-// The pace is for a LAN: a death is known in about three seconds. Jobs do not
-// wait for it, since they have leases.
+// These timings suit a LAN, where a dead member is detected in about three seconds. Jobs have their own,
+// shorter leases.
 const (
 	probeInterval  = 500 * time.Millisecond
 	probeTimeout   = 250 * time.Millisecond
@@ -38,20 +38,20 @@ const (
 // ErrTooLong says that a Member does not fit memberlist's metadata.
 var ErrTooLong = errors.New("the broker's URLs are too long to gossip")
 
-// Member is a process as it describes itself. Every version must be able to
-// read the JSON of every other, to say that they differ.
+// Member is a process's gossip metadata. Every version must be able to decode every other version's JSON,
+// so that it can report a version mismatch.
 type Member struct {
 	Wire        int    `json:"wire"`
 	Release     string `json:"release"`
 	Name        string `json:"name"`
 	Started     int64  `json:"started"` // Unix milliseconds
 	Coordinator bool   `json:"coordinator,omitempty"`
-	Broker      string `json:"broker,omitempty"`   // a coordinator's, as URLs
+	Broker      string `json:"broker,omitempty"`   // the URLs of a coordinator's broker
 	Embedded    bool   `json:"embedded,omitempty"` // the broker takes the cluster's secret
 	Local       bool   `json:"local,omitempty"`    // the broker is on the coordinator's loopback
 
-	// ID is new in each process, so that one which returns, even on another
-	// address, need not wait for its former self to be declared dead.
+	// ID is random for each process, so a restarted member can join before its previous process is
+	// declared dead.
 	ID   string         `json:"-"`
 	Addr netip.AddrPort `json:"-"`
 }
@@ -65,16 +65,16 @@ type Config struct {
 	Logger    *slog.Logger
 }
 
-// Node is this process's place in the cluster.
+// Node is this process's memberlist node.
 type Node struct {
-	self    Member
-	list    *memberlist.Memberlist
-	view    *view
-	hangUp  context.CancelFunc
-	leaving sync.Once
+	self         Member
+	list         *memberlist.Memberlist
+	view         *view
+	closeStreams context.CancelFunc
+	leaving      sync.Once
 }
 
-// Start listens, as a cluster of one.
+// Start opens the gossip port. The node is a cluster of one until it joins or is joined.
 func Start(config Config) (*Node, error) {
 	self := config.Self
 	self.ID, self.Started = rand.Text()[:12], cmp.Or(self.Started, time.Now().UnixMilli())
@@ -85,7 +85,7 @@ func Start(config Config) (*Node, error) {
 	if len(meta) > memberlist.MetaMaxSize {
 		return nil, fmt.Errorf("%w, by %d bytes", ErrTooLong, len(meta)-memberlist.MetaMaxSize)
 	}
-	lines := &logLines{logger: config.Logger, signs: map[string]*sightings{}}
+	lines := &logAdapter{logger: config.Logger, seen: map[string]*occurrences{}}
 	logger := log.New(lines, "", 0)
 	transport, err := listen(config.Bind, logger)
 	if err != nil {
@@ -93,7 +93,7 @@ func Start(config Config) (*Node, error) {
 	}
 	self.Addr = netip.AddrPortFrom(config.Advertise, uint16(transport.GetAutoBindPort()))
 	lines.setAddress(self.Addr)
-	n := &Node{self: self, hangUp: transport.cancel,
+	n := &Node{self: self, closeStreams: transport.cancel,
 		view: &view{meta: meta, members: map[string]Member{}, changed: make(chan struct{}, 1)}}
 
 	c := memberlist.DefaultLANConfig()
@@ -103,7 +103,7 @@ func Start(config Config) (*Node, error) {
 	c.ProbeInterval, c.ProbeTimeout, c.GossipInterval = probeInterval, probeTimeout, gossipInterval
 	c.PushPullInterval, c.TCPTimeout = syncInterval, streamTimeout
 	c.SuspicionMaxTimeoutMult, c.AwarenessMaxMultiplier = 3, 4
-	c.EnableCompression = false // it would cost more than all else that an idle member does
+	c.EnableCompression = false // it would be most of an idle member's CPU time
 	n.list, err = memberlist.Create(c)
 	if err != nil {
 		_ = transport.Shutdown()
@@ -115,7 +115,7 @@ func Start(config Config) (*Node, error) {
 // Self is this process.
 func (n *Node) Self() Member { return n.self }
 
-// Changed receives after the members have changed. It is for one reader.
+// Changed signals that the members have changed. Only one goroutine may read it.
 func (n *Node) Changed() <-chan struct{} { return n.view.changed }
 
 // Members lists the live members, this one included, oldest first.
@@ -127,7 +127,7 @@ func (n *Node) Members() []Member {
 	})
 }
 
-// Join exchanges lists with the member at an address. Its error is a *Fault.
+// Join exchanges member lists with the member at an address. Its error is a *Fault.
 func (n *Node) Join(ctx context.Context, addr netip.AddrPort) error {
 	if _, err := n.list.Join([]string{addr.String()}); err != nil {
 		return explainJoin(ctx, addr, err)
@@ -135,7 +135,7 @@ func (n *Node) Join(ctx context.Context, addr netip.AddrPort) error {
 	return nil
 }
 
-// Answers reports whether that very process replies now.
+// Answers pings a member, and reports whether the process with its ID replied.
 func (n *Node) Answers(m Member) bool {
 	_, err := n.list.Ping(m.ID, net.UDPAddrFromAddrPort(m.Addr))
 	return err == nil
@@ -143,15 +143,15 @@ func (n *Node) Answers(m Member) bool {
 
 // Leave tells the others, and stops listening. Joins in progress fail.
 func (n *Node) Leave() {
-	n.leaving.Do(func() { // memberlist panics on a second one
-		n.hangUp()
-		_ = n.list.Leave(leaveTimeout) // unheard, it is taken for a death
+	n.leaving.Do(func() { // memberlist panics on a second Leave
+		n.closeStreams()
+		_ = n.list.Leave(leaveTimeout) // on failure, the others detect a dead member instead
 		_ = n.list.Shutdown()
 	})
 }
 
-// view keeps its own copy of the members: memberlist's callbacks may not ask
-// for its list, and the nodes in that list change under a reader.
+// view keeps a copy of the members, because memberlist's callbacks must not call its Members method, and
+// it changes the returned nodes while they are being read.
 type view struct {
 	meta    []byte
 	changed chan struct{}

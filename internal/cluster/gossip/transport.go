@@ -10,11 +10,11 @@ import (
 	"github.com/hashicorp/memberlist"
 )
 
-// freePortTries is how often to look for a port that is free for UDP as well.
+// freePortTries is how many free TCP ports to try, to find one that is free for UDP too.
 const freePortTries = 10
 
-// transport is memberlist's own, but its streams can be cut short, so that a
-// process that is told to stop need not wait for a silent peer.
+// transport is memberlist's transport with streams that can be cancelled, so that shutdown does not wait
+// for a silent peer.
 type transport struct {
 	*memberlist.NetTransport
 	ctx    context.Context

@@ -1,5 +1,5 @@
-// Package login keeps a cluster's address and secret in the user's config file,
-// and leaves the rest of that file as it was. It may import textfile.
+// Package login saves a cluster's address and secret in the user's config file, and preserves the rest of
+// that file.
 package login
 
 import (
@@ -21,7 +21,7 @@ import (
 // Login is what a client needs to use a cluster. The zero value is none.
 type Login struct{ Connect, Secret, CAFile string }
 
-// Save puts the login in place of any other, in a file that its owner alone can read.
+// Save replaces any earlier login in the config file, and makes the file readable only by its owner.
 func (l Login) Save(path string) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension == ".json" || extension == ".toml" {
 		return fmt.Errorf("login edits only YAML: set connect and secret in %s yourself", path)
@@ -54,7 +54,7 @@ func (l Login) edit(text string) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
-		// Only comments, which the parser would drop.
+		// The file has only comments, which the parser would drop.
 		text = strings.TrimSpace(text)
 		if text != "" {
 			out.WriteString(text + "\n\n")

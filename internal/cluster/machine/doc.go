@@ -1,3 +1,2 @@
-// Package machine finds what a process may use of its host or container, and
-// sizes a worker to it. It imports nothing of the project.
+// Package machine finds the cores and memory that a process may use, and derives a worker's default sizes.
 package machine

@@ -11,7 +11,7 @@ import (
 
 const (
 	megabyte = 1 << 20
-	// overhead is what a container keeps for all but the tables.
+	// overhead is the memory reserved, under a limit, for everything but the tables.
 	overhead = 128 * megabyte
 	// hashPerThread is more than a thread fills in a minute.
 	hashPerThread = 512 * megabyte
@@ -32,8 +32,8 @@ func This() Machine {
 	return limit(Machine{Cores: runtime.NumCPU(), Memory: int64(memory.TotalMemory())}, os.DirFS("/"))
 }
 
-// limit applies the control groups' limits. Part of a core is no use to a
-// search thread, which would be throttled with the goroutines that feed it.
+// limit applies the cgroup limits. Cores are rounded down: a thread on a fraction of a core would get the
+// whole process throttled, including the goroutines that handle its messages.
 func limit(m Machine, root fs.FS) Machine {
 	if m.Memory <= 0 {
 		m.Memory = assumedMemory
@@ -61,8 +61,8 @@ func (m Machine) Tables(threads int) (hash, shard int64) {
 
 var reserving sync.Mutex
 
-// Reserve makes the Go scheduler run at least one thread more than search.
-// With a search on every P, messages wait 5 ms and timers 18 ms for their turn.
+// Reserve raises GOMAXPROCS to one more than the number of search threads. With a search on every P,
+// messages wait 5 ms and timers 18 ms to be scheduled.
 func Reserve(searchThreads int) {
 	reserving.Lock()
 	defer reserving.Unlock()

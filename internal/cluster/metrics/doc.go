@@ -1,4 +1,3 @@
-// Package metrics serves a coordinator's or a worker's status to Prometheus. It
-// counts nothing itself: each scrape reads the status afresh. It may import
-// coordinator, worker and wire.
+// Package metrics serves a coordinator's or a worker's status to Prometheus. Each scrape reads the current
+// status.
 package metrics

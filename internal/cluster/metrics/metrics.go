@@ -15,16 +15,16 @@ import (
 	"brethren/worker"
 )
 
-// maxScrapes may be under way at once: the route takes no secret.
+// maxScrapes limits concurrent scrapes, because the route needs no secret.
 const maxScrapes = 8
 
-// Links is how a process stands with the others.
+// Links describes a process's connections to the rest of the cluster.
 type Links struct {
 	Members int
 	Broker  *nats.Conn // nil until there is one
 }
 
-// Coordinator serves a whole cluster's figures. current is nil while it starts.
+// Coordinator serves the whole cluster's metrics. current returns nil until the coordinator has started.
 func Coordinator(release string, links func() Links, current func() *coordinator.Coordinator) http.Handler {
 	return serve(release, links, func(s scrape) {
 		if c := current(); c != nil {
@@ -33,8 +33,8 @@ func Coordinator(release string, links func() Links, current func() *coordinator
 	})
 }
 
-// Worker serves a worker's own figures, named apart from the coordinator's sums
-// so that no query counts both. current is nil while it starts.
+// Worker serves one worker's metrics. Their names start with local_, so that no query adds them to the
+// coordinator's totals. current returns nil until the worker has started.
 func Worker(release string, links func() Links, current func() *worker.Worker) http.Handler {
 	return serve(release, links, func(s scrape) {
 		if w := current(); w != nil {
@@ -67,19 +67,19 @@ func (s scrape) links(links Links) {
 	s.gauge("members", "Live members by gossip, this process included.", float64(links.Members))
 	s.gauge("broker_connected", "1 while connected to the broker.", truth(links.Broker != nil && links.Broker.IsConnected()))
 	if links.Broker != nil {
-		s.counter("broker_reconnects_total", "Connections made again.", links.Broker.Stats().Reconnects)
+		s.counter("broker_reconnects_total", "Reconnections to the broker.", links.Broker.Stats().Reconnects)
 	}
 }
 
 func (s scrape) cluster(status coordinator.Status) {
-	s.gauge("nodes_per_second", "The cluster's speed, lately.", status.NPS)
+	s.gauge("nodes_per_second", "The cluster's recent search speed.", status.NPS)
 	s.gauge("searches", "Searches that run or wait.", float64(len(status.Searches)))
 	s.gauge("queued_searches", "Searches that wait for a worker.", float64(status.QueuedSearches))
 	s.gauge("queued_jobs", "Jobs that are ready but not started.", float64(status.QueuedJobs))
 	s.counter("searches_total", "Searches started.", status.Totals.Searches)
-	s.counter("jobs_issued_total", "Jobs given out.", status.JobsIssued)
+	s.counter("jobs_issued_total", "Jobs sent to workers.", status.JobsIssued)
 	s.counter("jobs_finished_total", "Jobs answered.", status.JobsFinished)
-	s.counter("jobs_reissued_total", "Jobs given out again, after their worker went.", status.JobsReissued)
+	s.counter("jobs_reissued_total", "Jobs sent again because their worker was lost.", status.JobsReissued)
 	s.effort("", status.Effort)
 	states, threads := map[string]int{"searching": 0, "idle": 0, "waiting": 0, "leaving": 0, "lost": 0}, 0
 	for _, w := range status.Workers {
@@ -87,10 +87,10 @@ func (s scrape) cluster(status coordinator.Status) {
 		if w.Ready {
 			threads += w.Threads
 		}
-		s.gauge("worker_nodes_per_second", "A worker's speed, lately.", w.NPS, "worker", w.Name)
-		s.gauge("worker_busy_ratio", "The share of the time that it searched, lately.", w.Busy, "worker", w.Name)
-		s.gauge("worker_round_trip_seconds", "From the coordinator to it and back.", w.RoundTrip.Seconds(), "worker", w.Name)
-		s.gauge("worker_shards", "Shards that it owns.", float64(w.Shards), "worker", w.Name)
+		s.gauge("worker_nodes_per_second", "A worker's recent search speed.", w.NPS, "worker", w.Name)
+		s.gauge("worker_busy_ratio", "The fraction of recent time that a worker spent searching.", w.Busy, "worker", w.Name)
+		s.gauge("worker_round_trip_seconds", "The round-trip time between the coordinator and a worker.", w.RoundTrip.Seconds(), "worker", w.Name)
+		s.gauge("worker_shards", "Shards that a worker owns.", float64(w.Shards), "worker", w.Name)
 		s.gauge("worker_shard_entries", "Entries in its shards.", float64(w.Entries), "worker", w.Name)
 	}
 	for state, count := range states {
@@ -103,24 +103,24 @@ func (s scrape) effort(prefix string, e wire.Effort) {
 	s.counter(prefix+"nodes_total", "Positions searched.", e.Nodes)
 	s.counter(prefix+"tablebase_hits_total", "Positions found in tablebases.", e.TablebaseHits)
 	s.counter(prefix+"jobs_run_total", "Jobs run, or helped with.", e.Jobs)
-	s.counter(prefix+"table_stores_total", "Entries given to shards.", e.Stores)
-	s.counter(prefix+"table_probes_total", "Entries asked of shards.", e.Probes)
-	s.counter(prefix+"table_hits_total", "Entries got from shards.", e.Hits)
+	s.counter(prefix+"table_stores_total", "Entries stored in shards.", e.Stores)
+	s.counter(prefix+"table_probes_total", "Lookups in shards.", e.Probes)
+	s.counter(prefix+"table_hits_total", "Lookups in shards that found an entry.", e.Hits)
 	s.counter(prefix+"table_pushes_total", "Entries broadcast.", e.Pushes)
-	s.counter(prefix+"table_drops_total", "Messages and entries dropped rather than waited for.", e.Drops)
+	s.counter(prefix+"table_drops_total", "Messages and entries dropped because a queue was full.", e.Drops)
 	s.counter(prefix+"messages_received_total", "Messages that workers received.", e.MessagesIn)
 	s.counter(prefix+"messages_sent_total", "Messages that workers sent.", e.MessagesOut)
 	s.counter(prefix+"received_bytes_total", "Bytes that workers received.", e.BytesIn)
 	s.counter(prefix+"sent_bytes_total", "Bytes that workers sent.", e.BytesOut)
 }
 
-// collector describes nothing in advance, since its series come and go with workers.
+// collector is an unchecked collector, because its series appear and disappear with workers.
 type collector func(scrape)
 
 func (collector) Describe(chan<- *prometheus.Desc)       {}
 func (c collector) Collect(out chan<- prometheus.Metric) { c(out) }
 
-// scrape takes series, each with at most one label, as its name and value.
+// scrape collects the series of one scrape. A series has at most one label, given as its name and value.
 type scrape chan<- prometheus.Metric
 
 func (s scrape) gauge(name, help string, value float64, label ...string) {

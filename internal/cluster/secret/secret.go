@@ -14,14 +14,14 @@ import (
 	"brethren/internal/textfile"
 )
 
-// Secret is a password that prints as a blank. Its zero value is no secret.
+// Secret is a password that prints as "[hidden]". The zero value means no secret.
 type Secret struct {
 	// text sits behind a pointer so that printing a struct that holds a Secret
 	// in an unexported field shows an address.
 	text *string
 }
 
-// New takes a secret as typed or read, without the space around it.
+// New returns a secret, without surrounding white space.
 func New(text string) Secret {
 	text = strings.TrimSpace(text)
 	if text == "" {
@@ -30,9 +30,9 @@ func New(text string) Secret {
 	return Secret{&text}
 }
 
-// Keep returns the secret in the file, which it first makes, for its owner
-// alone to read, if there is none.
-func Keep(path string) (Secret, error) {
+// LoadOrCreate returns the secret in a file. If the file is missing, it writes a random secret there,
+// readable only by its owner.
+func LoadOrCreate(path string) (Secret, error) {
 	text, err := textfile.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		text = strings.ToLower(rand.Text()) + "\n"

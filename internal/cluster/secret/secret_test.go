@@ -36,11 +36,11 @@ func TestItNeverPrints(t *testing.T) {
 
 func TestKeepMakesOneSecret(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "secret")
-	made, err := Keep(path)
+	made, err := LoadOrCreate(path)
 	if err != nil || len(made.Reveal()) < 26 {
 		t.Fatalf("made a secret of %d characters: %v", len(made.Reveal()), err)
 	}
-	if again, err := Keep(path); err != nil || again.Reveal() != made.Reveal() {
+	if again, err := LoadOrCreate(path); err != nil || again.Reveal() != made.Reveal() {
 		t.Errorf("the second call gave another secret, or %v", err)
 	}
 	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {

@@ -22,13 +22,13 @@ const ConfigFlag = "config"
 
 // Annotations on flags.
 const (
-	confidential = "brethren-confidential"
-	commandLine  = "brethren-command-line"
-	inherited    = "brethren-inherited"
+	confidential     = "brethren-confidential"
+	flagOnly         = "brethren-command-line"
+	notOnCommandLine = "brethren-inherited"
 )
 
-// Confidential adds a setting that has no flag, since every user of a machine
-// can read a command line. Errors never quote its value.
+// Confidential adds a setting that is refused on the command line, which every user of a machine can read.
+// Errors never quote its value.
 func Confidential(flags *pflag.FlagSet, value *string, name string) {
 	flags.StringVar(value, name, "", "")
 	flag := flags.Lookup(name)
@@ -40,7 +40,7 @@ func Confidential(flags *pflag.FlagSet, value *string, name string) {
 // It suits those that describe one run, such as an output file.
 func FlagOnly(flags *pflag.FlagSet, names ...string) {
 	for _, name := range names {
-		annotate(flags.Lookup(name), commandLine)
+		annotate(flags.Lookup(name), flagOnly)
 	}
 }
 
@@ -48,7 +48,7 @@ func FlagOnly(flags *pflag.FlagSet, names ...string) {
 // for the other sources as well.
 func OnCommandLine(flags *pflag.FlagSet, name string) bool {
 	flag := flags.Lookup(name)
-	return flag != nil && flag.Changed && !has(flag, inherited)
+	return flag != nil && flag.Changed && !has(flag, notOnCommandLine)
 }
 
 // Variable is the environment variable of a flag.
@@ -77,8 +77,8 @@ func MayCreateConfig(command *cobra.Command) {
 	command.Annotations = map[string]string{ConfigFlag: "may be missing"}
 }
 
-// Apply sets the flags that the command line left alone. In the file, a key in
-// the command's section (worker, or bench.scaling) beats one at the top.
+// Apply sets the flags that were not on the command line. In the config file, a key in the command's
+// section (worker, or bench.scaling) overrides one at the top level.
 func Apply(command *cobra.Command) error {
 	path, named := Path(command)
 	file, err := read(path, Keys(command.Root()))
@@ -185,12 +185,12 @@ func set(flag *pflag.Flag, source string, values ...any) error {
 		}
 	}
 	flag.Changed = true
-	annotate(flag, inherited)
+	annotate(flag, notOnCommandLine)
 	return nil
 }
 
 func settable(flag *pflag.Flag) bool {
-	return !has(flag, commandLine) && !has(flag, cobra.FlagSetByCobraAnnotation) && flag.Name != ConfigFlag
+	return !has(flag, flagOnly) && !has(flag, cobra.FlagSetByCobraAnnotation) && flag.Name != ConfigFlag
 }
 
 func has(flag *pflag.Flag, annotation string) bool {

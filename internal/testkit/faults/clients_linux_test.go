@@ -14,77 +14,77 @@ import (
 )
 
 func TestClientKilled(t *testing.T) {
-	b, workers := startBed(t, needs{}, "a")
-	client := b.analyse()
-	b.untilDeeper(client)
+	h, workers := startHarness(t, needs{}, "a")
+	client := h.analyse()
+	h.untilDeeper(client)
 	client.Kill()
 	killed := time.Now()
-	b.untilNoSearch()
-	b.within(time.Second, killed, "its search had stopped")
-	b.untilIdle(workers...)
+	h.untilNoSearch()
+	h.within(time.Second, killed, "its search had stopped")
+	h.untilIdle(workers...)
 
-	b.exit(b.analyse("--detach"), 0)
-	id := b.Status().Searches[0].ID
-	watcher, err := b.StartClient(nil, "searches", "attach", id, "--json")
-	b.check(err)
-	b.untilDeeper(watcher)
+	h.exit(h.analyse("--detach"), 0)
+	id := h.Status().Searches[0].ID
+	watcher, err := h.StartClient(nil, "searches", "attach", id, "--json")
+	h.check(err)
+	h.untilDeeper(watcher)
 	watcher.Kill()
-	b.untilDetachedDeepens(id)
-	b.Coordinator.Kill()
-	b.check(b.StartCoordinator())
-	b.untilSearching("a")
-	b.untilDetachedDeepens(id)
+	h.untilDetachedDeepens(id)
+	h.Coordinator.Kill()
+	h.check(h.StartCoordinator())
+	h.untilSearching("a")
+	h.untilDetachedDeepens(id)
 }
 
-func (b *bed) untilNoSearch() {
-	b.t.Helper()
-	b.until("the search to stop", func() bool { s := b.Status(); return len(s.Workers) > 0 && len(s.Searches) == 0 })
+func (h *harness) untilNoSearch() {
+	h.t.Helper()
+	h.until("the search to stop", func() bool { s := h.Status(); return len(s.Workers) > 0 && len(s.Searches) == 0 })
 }
 
-func (b *bed) untilDetachedDeepens(id string) {
-	b.t.Helper()
+func (h *harness) untilDetachedDeepens(id string) {
+	h.t.Helper()
 	var from, now api.Report
-	b.check(b.Get("searches/"+id, &from))
-	b.until("the detached search to deepen", func() bool { return b.Get("searches/"+id, &now) == nil && now.Depth > from.Depth })
+	h.check(h.Get("searches/"+id, &from))
+	h.until("the detached search to deepen", func() bool { return h.Get("searches/"+id, &now) == nil && now.Depth > from.Depth })
 }
 
 func TestClientCutOff(t *testing.T) {
-	b, workers := startBed(t, needs{namespaces: true}, "a")
-	client := b.analyse()
-	b.untilDeeper(client)
-	b.check(client.Host.Filter(rig.DropAll))
+	h, workers := startHarness(t, needs{namespaces: true}, "a")
+	client := h.analyse()
+	h.untilDeeper(client)
+	h.check(client.Host.Filter(rig.DropAll))
 	cut := time.Now()
-	b.untilNoSearch()
-	b.within(12*time.Second, cut, "its search had stopped")
-	b.untilIdle(workers...)
+	h.untilNoSearch()
+	h.within(12*time.Second, cut, "its search had stopped")
+	h.untilIdle(workers...)
 }
 
 func TestSeveralClients(t *testing.T) {
-	b, _ := startBed(t, needs{}, "a", "b")
+	h, _ := startHarness(t, needs{}, "a", "b")
 	states := func(want ...api.State) func() bool {
 		return func() bool {
-			return slices.EqualFunc(b.Status().Searches, want, func(s api.Summary, state api.State) bool { return s.State == state })
+			return slices.EqualFunc(h.Status().Searches, want, func(s api.Summary, state api.State) bool { return s.State == state })
 		}
 	}
-	background := b.analyse("--priority", "background")
-	b.untilDeeper(background)
-	first := b.analyse()
-	b.until("the interactive search to pre-empt the other", states(api.Queued, api.Running))
-	second := b.analyse("--depth", "4")
-	b.until("an equal to wait its turn", states(api.Queued, api.Running, api.Queued))
-	b.untilSays(second, "place 1")
+	background := h.analyse("--priority", "background")
+	h.untilDeeper(background)
+	first := h.analyse()
+	h.until("the interactive search to pre-empt the other", states(api.Queued, api.Running))
+	second := h.analyse("--depth", "4")
+	h.until("an equal to wait its turn", states(api.Queued, api.Running, api.Queued))
+	h.untilPrints(second, "place 1")
 
-	gui := b.gui()
-	b.until("a game's move from the cluster", func() bool {
+	gui := h.gui()
+	h.until("a game's move from the cluster", func() bool {
 		warnings := gui.count(local)
 		result := gui.move(nil)
 		return gui.onCluster() && gui.count(local) == warnings && len(result.Lines) > 0 && result.Lines[0].Depth > 1
 	})
-	b.finish(first)
-	b.answer(second)
-	b.until("the background search to resume", states(api.Running))
-	b.untilDeeper(background)
-	b.finish(background)
+	h.finish(first)
+	h.answer(second)
+	h.until("the background search to resume", states(api.Running))
+	h.untilDeeper(background)
+	h.finish(background)
 }
 
 // What the UCI engine says of its cluster.
@@ -92,7 +92,7 @@ const local, connected = "searching locally", "connected to the cluster"
 
 // gui plays both sides of a game through the UCI engine.
 type gui struct {
-	*bed
+	*harness
 	*uciclient.Process
 	desktop *rig.Host
 	moves   []string
@@ -101,17 +101,17 @@ type gui struct {
 	said []string
 }
 
-func (b *bed) gui() *gui {
-	b.t.Helper()
-	g := &gui{bed: b, desktop: b.host()}
+func (h *harness) gui() *gui {
+	h.t.Helper()
+	g := &gui{harness: h, desktop: h.host()}
 	var err error
-	g.Process, err = b.StartEngine(b.t.Context(), g.desktop, nil, "--hash", "4", "--shard", "4")
-	b.check(err)
-	b.t.Cleanup(g.Close)
+	g.Process, err = h.StartEngine(h.t.Context(), g.desktop, nil, "--hash", "4", "--shard", "4")
+	h.check(err)
+	h.t.Cleanup(g.Close)
 	return g
 }
 
-func (g *gui) hear(info uciclient.Info) {
+func (g *gui) onInfo(info uciclient.Info) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if strings.Contains(info.Text, local) || strings.Contains(info.Text, connected) {
@@ -139,8 +139,8 @@ func (g *gui) move(midway func()) uciclient.Result {
 	if timing {
 		clocks = &uciclient.Clocks{White: time.Second, Black: time.Second, MovesToGo: 3}
 	}
-	result, err := g.Go(g.t.Context(), uciclient.Search{Moves: g.moves, Clocks: clocks, Timeout: patience, OnInfo: func(info uciclient.Info) {
-		g.hear(info)
+	result, err := g.Go(g.t.Context(), uciclient.Search{Moves: g.moves, Clocks: clocks, Timeout: waitLimit, OnInfo: func(info uciclient.Info) {
+		g.onInfo(info)
 		if midway != nil && info.HasScore {
 			midway()
 			midway = nil
@@ -168,32 +168,32 @@ func (g *gui) playUntilOnCluster() {
 }
 
 func TestClusterKilledInAGame(t *testing.T) {
-	b, workers := startBed(t, needs{}, "a")
-	b.playThrough(func() { b.Coordinator.Kill(); workers[0].Kill() }, func() { b.check(b.StartCoordinator()); b.worker("a") })
+	h, workers := startHarness(t, needs{}, "a")
+	h.playThrough(func() { h.Coordinator.Kill(); workers[0].Kill() }, func() { h.check(h.StartCoordinator()); h.worker("a") })
 }
 
 func TestClusterCutOffInAGame(t *testing.T) {
-	b, _ := startBed(t, needs{namespaces: true}, "a")
-	b.playThrough(func() { b.check(b.Home.Filter(rig.DropAll)) }, func() { b.check(b.Home.Filter()) })
+	h, _ := startHarness(t, needs{namespaces: true}, "a")
+	h.playThrough(func() { h.check(h.CoordinatorHost.Filter(rig.DropAll)) }, func() { h.check(h.CoordinatorHost.Filter()) })
 }
 
-func (b *bed) playThrough(vanish, reappear func()) {
-	g := b.gui()
+func (h *harness) playThrough(vanish, reappear func()) {
+	g := h.gui()
 	g.playUntilOnCluster()
 	result := g.move(vanish)
-	b.t.Logf("measured: the move during which the cluster vanished took %v", result.Elapsed.Round(time.Millisecond))
+	h.t.Logf("measured: the move during which the cluster vanished took %v", result.Elapsed.Round(time.Millisecond))
 	result = g.move(nil)
 	if g.onCluster() || len(result.Lines) == 0 {
-		b.t.Fatalf("want a warning and a local search; it said %q, and found %+v", g.said, result)
+		h.t.Fatalf("want a warning and a local search; it said %q, and found %+v", g.said, result)
 	}
 	reappear()
-	b.untilSharing("a")
+	h.untilShardsAssigned("a")
 	g.playUntilOnCluster()
 }
 
 func TestClusterKilledInAnalysis(t *testing.T) {
-	b, _ := startBed(t, needs{}, "a")
-	g := b.gui()
+	h, _ := startHarness(t, needs{}, "a")
+	g := h.gui()
 	ctx, stop := context.WithCancel(t.Context())
 	var result uciclient.Result
 	var err error
@@ -201,17 +201,17 @@ func TestClusterKilledInAnalysis(t *testing.T) {
 	defer analysing.Wait()
 	defer stop()
 	analysing.Go(func() {
-		result, err = g.Go(ctx, uciclient.Search{Moves: []string{"e2e4", "e7e5", "g1f3", "d8h4"}, Infinite: true, OnInfo: g.hear})
+		result, err = g.Go(ctx, uciclient.Search{Moves: []string{"e2e4", "e7e5", "g1f3", "d8h4"}, Infinite: true, OnInfo: g.onInfo})
 	})
-	b.untilSearching("a")
+	h.untilSearching("a")
 	warnings := g.count(local)
-	b.Coordinator.Kill()
-	b.until("a warning, and another later", func() bool { return g.count(local) >= warnings+3 })
-	b.check(b.StartCoordinator())
-	b.untilSearching("a")
+	h.Coordinator.Kill()
+	h.until("a warning, and another later", func() bool { return g.count(local) >= warnings+3 })
+	h.check(h.StartCoordinator())
+	h.untilSearching("a")
 	stop()
 	analysing.Wait()
-	if err != nil || result.BestMove != soundMove {
-		t.Errorf("got %s, %v; want %s", result.BestMove, err, soundMove)
+	if err != nil || result.BestMove != bestMove {
+		t.Errorf("got %s, %v; want %s", result.BestMove, err, bestMove)
 	}
 }

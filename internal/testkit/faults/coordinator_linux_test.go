@@ -10,104 +10,104 @@ import (
 )
 
 func TestBrokerRestarts(t *testing.T) {
-	b, workers := startBed(t, needs{broker: true}, "a", "b")
-	client := b.analyse()
-	b.untilSearching("a", "b")
-	b.Outside.Kill()
-	b.untilSays(b.Coordinator, "cannot use the broker", "refused")
-	if b.ready() {
+	h, workers := startHarness(t, needs{broker: true}, "a", "b")
+	client := h.analyse()
+	h.untilSearching("a", "b")
+	h.ExternalBroker.Kill()
+	h.untilPrints(h.Coordinator, "cannot use the broker", "refused")
+	if h.ready() {
 		t.Error("with no broker, the coordinator says that it is ready")
 	}
-	b.check(b.StartBroker())
+	h.check(h.StartBroker())
 	restarted := time.Now()
 	for _, w := range workers {
-		b.untilSays(w.Process, "reconnected to the broker")
+		h.untilPrints(w.Process, "reconnected to the broker")
 	}
-	b.untilSearching("a", "b")
-	b.within(2*time.Second, restarted, "both searched again")
-	b.untilDeeper(client)
-	b.finish(client)
+	h.untilSearching("a", "b")
+	h.within(2*time.Second, restarted, "both searched again")
+	h.untilDeeper(client)
+	h.finish(client)
 }
 
 func TestBrokerFreezes(t *testing.T) {
-	b, workers := startBed(t, needs{broker: true}, "a")
-	client := b.analyse()
-	b.untilDeeper(client)
-	b.Outside.Signal(syscall.SIGSTOP)
+	h, workers := startHarness(t, needs{broker: true}, "a")
+	client := h.analyse()
+	h.untilDeeper(client)
+	h.ExternalBroker.Signal(syscall.SIGSTOP)
 	frozen := time.Now()
-	b.untilSays(workers[0].Process, "lost the broker")
-	b.within(5*time.Second, frozen, "the silence was noticed")
-	b.finish(client) // the coordinator's clock does not wait for the broker
-	b.Outside.Signal(syscall.SIGCONT)
-	b.answer(b.analyse("--depth", "4"))
+	h.untilPrints(workers[0].Process, "lost the broker")
+	h.within(5*time.Second, frozen, "the silence was noticed")
+	h.finish(client) // the coordinator's clock does not wait for the broker
+	h.ExternalBroker.Signal(syscall.SIGCONT)
+	h.answer(h.analyse("--depth", "4"))
 }
 
 func TestPacketsAreLost(t *testing.T) {
-	b, workers := startBed(t, needs{namespaces: true}, "a", "b")
-	client := b.analyse()
-	b.untilSearching("a", "b")
-	hosts := []*rig.Host{b.Home, workers[0].Host, workers[1].Host, client.Host}
+	h, workers := startHarness(t, needs{namespaces: true}, "a", "b")
+	client := h.analyse()
+	h.untilSearching("a", "b")
+	hosts := []*rig.Host{h.CoordinatorHost, workers[0].Host, workers[1].Host, client.Host}
 	for _, host := range hosts {
-		b.check(host.Filter(rig.Lose5))
+		h.check(host.Filter(rig.LoseFivePercent))
 	}
-	b.untilDeeper(client)
-	b.untilDeeper(client)
-	b.until("ten lost packets", func() bool {
-		rules, err := b.Home.Rules()
+	h.untilDeeper(client)
+	h.untilDeeper(client)
+	h.until("ten lost packets", func() bool {
+		rules, err := h.CoordinatorHost.Rules()
 		_, counted, _ := strings.Cut(rules, "packets ")
 		return err == nil && strings.Index(counted, " ") >= len("10")
 	})
-	b.untilSearching("a", "b")
+	h.untilSearching("a", "b")
 	for _, host := range hosts {
-		b.check(host.Filter()) // Ctrl-C waits only so long for a connection
+		h.check(host.Filter()) // Ctrl-C waits only so long for a connection
 	}
-	b.finish(client)
+	h.finish(client)
 }
 
 func TestCoordinatorKilled(t *testing.T)     { restartCoordinator(t, syscall.SIGKILL) }
 func TestCoordinatorTerminated(t *testing.T) { restartCoordinator(t, syscall.SIGTERM) }
 
 func restartCoordinator(t *testing.T, signal syscall.Signal) {
-	b, workers := startBed(t, needs{}, "a", "b")
-	client := b.analyse()
-	b.until("entries in the shards", func() bool { return b.entries(workers[0]) > 0 && b.entries(workers[1]) > 0 })
-	b.untilSearching("a", "b")
-	b.Coordinator.Signal(signal)
-	b.until("the coordinator to end", b.Coordinator.Ended)
+	h, workers := startHarness(t, needs{}, "a", "b")
+	client := h.analyse()
+	h.until("entries in the shards", func() bool { return h.entries(workers[0]) > 0 && h.entries(workers[1]) > 0 })
+	h.untilSearching("a", "b")
+	h.Coordinator.Signal(signal)
+	h.until("the coordinator to end", h.Coordinator.Ended)
 	gone := time.Now()
-	b.untilIdle(workers...)
-	b.within(4*time.Second, gone, "orphaned jobs had stopped")
-	b.checkAtRest(workers[0])
-	reached, held := depth(client), b.entries(workers[0])+b.entries(workers[1])
+	h.untilIdle(workers...)
+	h.within(4*time.Second, gone, "orphaned jobs had stopped")
+	h.checkIdleCPU(workers[0])
+	reached, held := depth(client), h.entries(workers[0])+h.entries(workers[1])
 
 	client.Signal(syscall.SIGSTOP) // so that the shards are seen before any search refills them
-	b.check(b.StartCoordinator())
+	h.check(h.StartCoordinator())
 	restarted := time.Now()
-	b.untilSharing("a", "b")
-	b.within(2*time.Second, restarted, "the workers were back")
-	b.until("the shards to hold what they did", func() bool { return b.entries(workers[0])+b.entries(workers[1]) >= 0.9*held })
+	h.untilShardsAssigned("a", "b")
+	h.within(2*time.Second, restarted, "the workers were back")
+	h.until("the shards to hold what they did", func() bool { return h.entries(workers[0])+h.entries(workers[1]) >= 0.9*held })
 	client.Signal(syscall.SIGCONT)
 	printed := len(client.Reports())
-	b.untilDeeper(client)
+	h.untilDeeper(client)
 	if next := client.Reports()[printed]; next.Depth < reached {
 		t.Errorf("after depth %d, the search went on from depth %d", reached, next.Depth)
 	}
-	b.finish(client)
-	b.alive(workers[0].Process, workers[1].Process)
+	h.finish(client)
+	h.alive(workers[0].Process, workers[1].Process)
 }
 
-// checkAtRest measures a worker's processor time over a while.
-func (b *bed) checkAtRest(w rig.Worker) {
-	b.t.Helper()
-	nodes, start := b.nodes(w), time.Now()
+// checkIdleCPU measures a worker's processor time over a while.
+func (h *harness) checkIdleCPU(w rig.Worker) {
+	h.t.Helper()
+	nodes, start := h.nodes(w), time.Now()
 	before, err := rig.UsageOf(w.PID())
-	b.check(err)
+	h.check(err)
 	time.Sleep(time.Second)
 	after, err := rig.UsageOf(w.PID())
-	b.check(err)
+	h.check(err)
 	used := after.CPU - before.CPU
-	b.t.Logf("measured: an idle worker used %v of processor time in a second", used)
-	if b.nodes(w) != nodes || used > time.Since(start)/5 || timing && used > 20*time.Millisecond {
-		b.t.Errorf("an idle worker used %v, and searched %v nodes", used, b.nodes(w)-nodes)
+	h.t.Logf("measured: an idle worker used %v of processor time in a second", used)
+	if h.nodes(w) != nodes || used > time.Since(start)/5 || timing && used > 20*time.Millisecond {
+		h.t.Errorf("an idle worker used %v, and searched %v nodes", used, h.nodes(w)-nodes)
 	}
 }

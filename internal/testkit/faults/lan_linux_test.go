@@ -20,64 +20,64 @@ import (
 )
 
 // shell runs a line as a user would, with a home of its own and no secret.
-func (b *bed) shell(host *rig.Host, home, line string) *rig.Process {
-	b.t.Helper()
+func (h *harness) shell(host *rig.Host, home, line string) *rig.Process {
+	h.t.Helper()
 	command := exec.Command("sh", "-c", "exec env "+line)
-	command.Env = append(b.Env(), "HOME="+filepath.Join(b.Dir, home), fmt.Sprint("BRETHREN_MAX_NPS=", pace),
+	command.Env = append(h.Env(), "HOME="+filepath.Join(h.Dir, home), fmt.Sprint("BRETHREN_MAX_NPS=", workerNPS),
 		"BRETHREN_THREADS=1", "BRETHREN_HASH=4", "BRETHREN_SHARD=4")
-	return b.start(host, home, command)
+	return h.start(host, home, command)
 }
 
 // printed returns the line that the coordinator printed for a command.
-func (b *bed) printed(command string) string {
-	b.t.Helper()
-	b.until("the lines to run", func() bool { return b.Coordinator.Stdout.Has("brethren login") })
-	for line := range strings.Lines(b.Coordinator.Stdout.String()) {
+func (h *harness) printed(command string) string {
+	h.t.Helper()
+	h.until("the lines to run", func() bool { return h.Coordinator.Stdout.Has("brethren login") })
+	for line := range strings.Lines(h.Coordinator.Stdout.String()) {
 		if strings.Contains(line, "brethren "+command) {
 			return strings.TrimSpace(line)
 		}
 	}
-	b.t.Fatalf("no line for %s", command)
+	h.t.Fatalf("no line for %s", command)
 	return ""
 }
 
-func (b *bed) untilWorkers(count int) {
-	b.t.Helper()
-	b.until(fmt.Sprint(count, " workers"), func() bool { status := b.Status(); ready, _ := status.Ready(); return ready == count })
+func (h *harness) untilWorkers(count int) {
+	h.t.Helper()
+	h.until(fmt.Sprint(count, " workers"), func() bool { status := h.Status(); ready, _ := status.Ready(); return ready == count })
 }
 
 func TestALANInTwoCommands(t *testing.T) {
 	const delay = 5 * time.Millisecond
-	b := newBed(t, needs{namespaces: true, delay: delay})
+	h := newHarness(t, needs{namespaces: true, delay: delay})
 	// A desktop's terminal may have this variable of systemd's, and is no journal.
-	b.Coordinator = b.shell(b.Home, "server", "JOURNAL_STREAM=8:1 brethren coordinator --lan")
-	join, login := b.printed("worker"), b.printed("login")
-	kept, err := os.ReadFile(filepath.Join(b.Dir, "server/.local/state/brethren/coordinator/secret"))
-	b.check(err)
-	b.Secret = strings.TrimSpace(string(kept))
-	b.untilSays(b.Coordinator, "no workers", "brethren worker --join "+b.Home.IP.String())
-	b.Coordinator.Signal(syscall.SIGINT)
-	b.exit(b.Coordinator, 0)
+	h.Coordinator = h.shell(h.CoordinatorHost, "server", "JOURNAL_STREAM=8:1 brethren coordinator --lan")
+	join, login := h.printed("worker"), h.printed("login")
+	kept, err := os.ReadFile(filepath.Join(h.Dir, "server/.local/state/brethren/coordinator/secret"))
+	h.check(err)
+	h.Secret = strings.TrimSpace(string(kept))
+	h.untilPrints(h.Coordinator, "no workers", "brethren worker --join "+h.CoordinatorHost.IP.String())
+	h.Coordinator.Signal(syscall.SIGINT)
+	h.exit(h.Coordinator, 0)
 
 	// The workers start first: one of them on the coordinator's machine, by loopback.
 	for _, w := range []*rig.Process{
-		b.shell(nil, "far", join), b.shell(nil, "farther", join),
-		b.shell(b.Home, "near", strings.Replace(join, b.Home.IP.String(), "localhost", 1)),
+		h.shell(nil, "far", join), h.shell(nil, "farther", join),
+		h.shell(h.CoordinatorHost, "near", strings.Replace(join, h.CoordinatorHost.IP.String(), "localhost", 1)),
 	} {
-		b.untilSays(w, "refused", "start the coordinator")
+		h.untilPrints(w, "refused", "start the coordinator")
 	}
-	b.Coordinator = b.shell(b.Home, "server", "brethren coordinator --lan")
-	b.untilWorkers(3)
-	b.untilSharing(b.workerNames()...)
+	h.Coordinator = h.shell(h.CoordinatorHost, "server", "brethren coordinator --lan")
+	h.untilWorkers(3)
+	h.untilShardsAssigned(h.workerNames()...)
 
-	desktop := b.host()
-	b.exit(b.shell(desktop, "desktop", login), 0)
-	result := b.answer(b.shell(desktop, "desktop", "brethren analyse --json --depth 8 --moves '"+opening+"'"))
+	desktop := h.host()
+	h.exit(h.shell(desktop, "desktop", login), 0)
+	result := h.answer(h.shell(desktop, "desktop", "brethren analyse --json --depth 8 --moves '"+opening+"'"))
 	if len(result.Workers) == 0 || strings.HasPrefix(result.Workers[0].Name, "local-") {
 		t.Errorf("the search ran on %+v", result.Workers)
 	}
 	slowest := 0.0
-	for series, value := range b.Metrics() {
+	for series, value := range h.Metrics() {
 		if strings.HasPrefix(series, "brethren_worker_round_trip_seconds") {
 			slowest = max(slowest, value)
 		}
@@ -85,105 +85,105 @@ func TestALANInTwoCommands(t *testing.T) {
 	if slowest < (2 * delay).Seconds() {
 		t.Errorf("the slowest round trip is %v s, on links of %v each way", slowest, delay)
 	}
-	b.checkBareProgramUsesCluster(desktop)
+	h.checkBareProgramUsesCluster(desktop)
 
 	// The coordinator's machine may be that desktop, and then has the secret in its config file.
-	b.exit(b.shell(b.Home, "server", login), 0)
-	b.Coordinator.Kill()
-	b.Coordinator = b.shell(b.Home, "server", "brethren coordinator --lan")
-	if b.printed("worker") != join {
-		t.Errorf("after a login it prints %q, not %q", b.printed("worker"), join)
+	h.exit(h.shell(h.CoordinatorHost, "server", login), 0)
+	h.Coordinator.Kill()
+	h.Coordinator = h.shell(h.CoordinatorHost, "server", "brethren coordinator --lan")
+	if h.printed("worker") != join {
+		t.Errorf("after a login it prints %q, not %q", h.printed("worker"), join)
 	}
 }
 
-func (b *bed) workerNames() (names []string) {
-	for _, w := range b.Status().Workers {
+func (h *harness) workerNames() (names []string) {
+	for _, w := range h.Status().Workers {
 		names = append(names, w.Name)
 	}
 	return names
 }
 
 // checkBareProgramUsesCluster starts the engine as a GUI does, with no arguments.
-func (b *bed) checkBareProgramUsesCluster(desktop *rig.Host) {
+func (h *harness) checkBareProgramUsesCluster(desktop *rig.Host) {
 	var engine *uciclient.Process
-	b.check(desktop.Do(func() (err error) {
-		engine, err = uciclient.Start(b.t.Context(), uciclient.Config{Path: "env", Args: []string{"-i", "HOME=" + filepath.Join(b.Dir, "desktop"), b.Binary}})
+	h.check(desktop.Do(func() (err error) {
+		engine, err = uciclient.Start(h.t.Context(), uciclient.Config{Path: "env", Args: []string{"-i", "HOME=" + filepath.Join(h.Dir, "desktop"), h.Binary}})
 		return err
 	}))
 	defer engine.Close()
-	before := b.Metrics()["brethren_searches_total"]
-	b.until("the GUI's search to reach the cluster", func() bool {
-		_, err := engine.Go(b.t.Context(), uciclient.Search{Depth: 3, Timeout: patience})
-		b.check(err)
-		return b.Metrics()["brethren_searches_total"] > before
+	before := h.Metrics()["brethren_searches_total"]
+	h.until("the GUI's search to reach the cluster", func() bool {
+		_, err := engine.Go(h.t.Context(), uciclient.Search{Depth: 3, Timeout: waitLimit})
+		h.check(err)
+		return h.Metrics()["brethren_searches_total"] > before
 	})
 }
 
 func TestEachFaultIsNamedWithItsCure(t *testing.T) {
-	b := newBed(t, needs{namespaces: true})
-	b.check(b.StartCoordinator())
-	b.until("the coordinator", b.ready)
+	h := newHarness(t, needs{namespaces: true})
+	h.check(h.StartCoordinator())
+	h.until("the coordinator", h.ready)
 	behind := func(rule string) *rig.Host {
-		host := b.host()
-		b.check(host.Filter(rule))
+		host := h.host()
+		h.check(host.Filter(rule))
 		return host
 	}
 	worker := func(host *rig.Host, password string, join any) *rig.Process {
-		return b.shell(host, "worker", fmt.Sprintf("BRETHREN_SECRET=%s brethren worker --join %s", password, join))
+		return h.shell(host, "worker", fmt.Sprintf("BRETHREN_SECRET=%s brethren worker --join %s", password, join))
 	}
 	client := func(password string, address any) *rig.Process {
-		return b.shell(nil, "client", fmt.Sprintf("BRETHREN_SECRET=%s brethren login %s", password, address))
+		return h.shell(nil, "client", fmt.Sprintf("BRETHREN_SECRET=%s brethren login %s", password, address))
 	}
-	blocked := worker(behind("tcp sport 7946 drop"), b.Secret, b.Gossip)
+	blocked := worker(behind("tcp sport 7946 drop"), h.Secret, h.Gossip)
 	for _, c := range []struct {
 		p           *rig.Process
 		cause, cure string
 	}{
-		{worker(nil, b.Secret, rig.Vacant), "no machine can be reached", "check the address"},
-		{worker(nil, b.Secret, b.HTTP), "is an HTTP port", "gossip port, 7946"},
-		{worker(nil, b.Secret, b.NATS), "is the NATS port", "gossip port, 7946"},
+		{worker(nil, h.Secret, rig.UnusedAddress), "no machine can be reached", "check the address"},
+		{worker(nil, h.Secret, h.HTTP), "is an HTTP port", "gossip port, 7946"},
+		{worker(nil, h.Secret, h.NATS), "is the NATS port", "gossip port, 7946"},
 		{blocked, "no answer from", "firewall blocks the gossip port"},
-		{worker(behind("tcp sport 4222 drop"), b.Secret, b.Gossip), "no answer from nats://", "firewall blocks the NATS port"},
-		{worker(behind("udp sport 7946 drop"), b.Secret, b.Gossip), "not over UDP", "open the gossip port for UDP"},
-		{worker(nil, "guess", b.Gossip), "wrong secret", "BRETHREN_SECRET"},
-		{b.Coordinator, "refused a member with another secret", "give it the secret"},
-		{worker(nil, "", b.Gossip), "with no secret", "BRETHREN_SECRET"},
-		{client("guess", b.HTTP), "refused the secret", "brethren login"},
-		{client(b.Secret, b.Gossip), "port", "HTTP port (7940"},
+		{worker(behind("tcp sport 4222 drop"), h.Secret, h.Gossip), "no answer from nats://", "firewall blocks the NATS port"},
+		{worker(behind("udp sport 7946 drop"), h.Secret, h.Gossip), "not over UDP", "open the gossip port for UDP"},
+		{worker(nil, "guess", h.Gossip), "wrong secret", "BRETHREN_SECRET"},
+		{h.Coordinator, "refused a member with another secret", "give it the secret"},
+		{worker(nil, "", h.Gossip), "with no secret", "BRETHREN_SECRET"},
+		{client("guess", h.HTTP), "refused the secret", "brethren login"},
+		{client(h.Secret, h.Gossip), "port", "HTTP port (7940"},
 	} {
-		b.untilSays(c.p, c.cause, c.cure)
+		h.untilPrints(c.p, c.cause, c.cure)
 	}
-	b.check(blocked.Host.Filter())
-	b.untilSays(blocked, "ready for work")
+	h.check(blocked.Host.Filter())
+	h.untilPrints(blocked, "ready for work")
 }
 
 // The other version is a member in this process, so all is on loopback.
 func TestAnotherVersionIsNamed(t *testing.T) {
-	b := newBed(t, needs{loopback: true})
+	h := newHarness(t, needs{loopback: true})
 	const free = "127.0.0.1:0"
-	b.check(b.StartCoordinator("--http", free, "--gossip", free, "--nats-listen", free))
-	b.Gossip = netip.MustParseAddrPort(strings.Fields(b.printed("worker"))[3])
+	h.check(h.StartCoordinator("--http", free, "--gossip", free, "--nats-listen", free))
+	h.Gossip = netip.MustParseAddrPort(strings.Fields(h.printed("worker"))[3])
 	future := func(self gossip.Member) *gossip.Node {
 		self.Wire, self.Release = wire.Version+1, "v99"
-		node, err := gossip.Start(gossip.Config{Self: self, Bind: netip.AddrPortFrom(b.Home.IP, 0), Advertise: b.Home.IP,
-			Secret: secret.New(b.Secret), Logger: slog.New(slog.DiscardHandler)})
-		b.check(err)
+		node, err := gossip.Start(gossip.Config{Self: self, Bind: netip.AddrPortFrom(h.CoordinatorHost.IP, 0), Advertise: h.CoordinatorHost.IP,
+			Secret: secret.New(h.Secret), Logger: slog.New(slog.DiscardHandler)})
+		h.check(err)
 		t.Cleanup(node.Leave)
 		return node
 	}
 	head, newcomer := future(gossip.Member{Name: "coordinator", Coordinator: true}), future(gossip.Member{Name: "new"})
-	w := b.worker("a", "--join", head.Self().Addr.String(), "--http", free)
-	b.untilSays(w.Process, "runs another version: v99", "install the same version")
-	b.until("the join", func() bool { return newcomer.Join(t.Context(), b.Gossip) == nil })
-	b.untilSays(b.Coordinator, "new at", "runs another version: v99", "install the same version")
-	b.alive(w.Process, b.Coordinator)
+	w := h.worker("a", "--join", head.Self().Addr.String(), "--http", free)
+	h.untilPrints(w.Process, "runs another version: v99", "install the same version")
+	h.until("the join", func() bool { return newcomer.Join(t.Context(), h.Gossip) == nil })
+	h.untilPrints(h.Coordinator, "new at", "runs another version: v99", "install the same version")
+	h.alive(w.Process, h.Coordinator)
 }
 
 func TestTwoWorkersWithOneName(t *testing.T) {
-	b, workers := startBed(t, needs{}, "a")
-	second := b.worker("a")
-	b.exit(second.Process, 2)
-	b.untilSays(second.Process, "is named a too", "--name")
-	b.untilSharing("a")
-	b.alive(workers[0].Process)
+	h, workers := startHarness(t, needs{}, "a")
+	second := h.worker("a")
+	h.exit(second.Process, 2)
+	h.untilPrints(second.Process, "is named a too", "--name")
+	h.untilShardsAssigned("a")
+	h.alive(workers[0].Process)
 }

@@ -12,14 +12,14 @@ import (
 
 // caller posts to the API over a connection that it keeps.
 type caller struct {
-	*bed
+	*harness
 	client *http.Client
 }
 
-func (b *bed) caller() caller {
-	client := &http.Client{Timeout: patience, Transport: &http.Transport{DialContext: b.Home.Dial, ExpectContinueTimeout: patience}}
-	b.t.Cleanup(client.CloseIdleConnections)
-	return caller{b, client}
+func (h *harness) caller() caller {
+	client := &http.Client{Timeout: waitLimit, Transport: &http.Transport{DialContext: h.CoordinatorHost.Dial, ExpectContinueTimeout: waitLimit}}
+	h.t.Cleanup(client.CloseIdleConnections)
+	return caller{h, client}
 }
 
 // post takes headers as names and values in turn.
@@ -39,8 +39,8 @@ func (c caller) post(route, body string, headers ...string) (status int, answer 
 }
 
 func TestOversizedRequestsAreRefused(t *testing.T) {
-	b, _ := startBed(t, needs{}, "a")
-	caller := b.caller()
+	h, _ := startHarness(t, needs{}, "a")
+	caller := h.caller()
 	for what, c := range map[string]struct {
 		body    string
 		headers []string
@@ -56,25 +56,25 @@ func TestOversizedRequestsAreRefused(t *testing.T) {
 		if status, answer := caller.post("searches", c.body, c.headers...); status != c.want {
 			t.Errorf("%s gave %d, want %d: %.200s", what, status, c.want, answer)
 		}
-		b.within(time.Second/4, sent, "a request with "+what+" was refused")
+		h.within(time.Second/4, sent, "a request with "+what+" was refused")
 	}
-	b.answer(b.analyse("--depth", "4"))
+	h.answer(h.analyse("--depth", "4"))
 }
 
 func TestFullQueuesRefuse(t *testing.T) {
-	b := newBed(t, needs{})
-	b.check(b.StartCoordinator())
-	b.until("the coordinator", b.ready)
-	caller := b.caller()
+	h := newHarness(t, needs{})
+	h.check(h.StartCoordinator())
+	h.until("the coordinator", h.ready)
+	caller := h.caller()
 	// fill may go past a limit, since a search that nobody asks about ends in a minute.
 	fill := func(limit int, route, body string, headers ...string) {
-		for taken, start := 0, time.Now(); time.Since(start) < patience; {
+		for taken, start := 0, time.Now(); time.Since(start) < waitLimit; {
 			sent := time.Now()
 			switch status, answer := caller.post(route, body, headers...); {
 			case status == http.StatusOK:
 				taken++
 			case status == http.StatusTooManyRequests && strings.Contains(answer, "the queue is full") && taken >= limit:
-				b.within(100*time.Millisecond, sent, "one too many "+route+" was refused")
+				h.within(100*time.Millisecond, sent, "one too many "+route+" was refused")
 				return
 			default:
 				t.Fatalf("after %d %s, got %d: %s", taken, route, status, answer)
@@ -86,7 +86,7 @@ func TestFullQueuesRefuse(t *testing.T) {
 	fill(api.MaxFiles, "files", form, "Content-Type", "multipart/form-data; boundary=x")
 	// The files' own positions take a few places.
 	fill(api.MaxSearches*9/10, "searches", `{"depth":1}`)
-	if !b.ready() {
+	if !h.ready() {
 		t.Error("with its queue full, the coordinator is not ready")
 	}
 }

@@ -29,10 +29,10 @@ type Config struct {
 // same across restarts. One goroutine may start processes at a time.
 type Cluster struct {
 	Config
-	Secret               string
-	Home                 *Host // the coordinator's
-	HTTP, Gossip, NATS   netip.AddrPort
-	Coordinator, Outside *Process // the latest of each; Outside is the external broker
+	Secret                      string
+	CoordinatorHost             *Host
+	HTTP, Gossip, NATS          netip.AddrPort
+	Coordinator, ExternalBroker *Process // the latest of each
 
 	brokerHost *Host
 	processes  []*Process
@@ -41,11 +41,11 @@ type Cluster struct {
 // New chooses a cluster's addresses, and starts nothing.
 func New(config Config) (c *Cluster, err error) {
 	c = &Cluster{Config: config, Secret: rand.Text()}
-	c.Home, err = c.Network.AddHost()
+	c.CoordinatorHost, err = c.Network.AddHost()
 	if err != nil {
 		return nil, err
 	}
-	c.brokerHost = c.Home
+	c.brokerHost = c.CoordinatorHost
 	if c.Broker != "" {
 		c.brokerHost, err = c.Network.AddHost()
 		if err != nil {
@@ -53,13 +53,13 @@ func New(config Config) (c *Cluster, err error) {
 		}
 	}
 	var errs [3]error
-	c.HTTP, errs[0] = c.Home.Port(7940)
-	c.Gossip, errs[1] = c.Home.Port(7946)
+	c.HTTP, errs[0] = c.CoordinatorHost.Port(7940)
+	c.Gossip, errs[1] = c.CoordinatorHost.Port(7946)
 	c.NATS, errs[2] = c.brokerHost.Port(4222)
 	return c, errors.Join(errs[:]...)
 }
 
-// Port is the usual port on a host of the rig's own, and a free one on loopback.
+// Port returns the usual port on a host with its own namespace, and a free port on loopback.
 func (h *Host) Port(usual uint16) (netip.AddrPort, error) {
 	if h.namespace != nil {
 		return netip.AddrPortFrom(h.IP, usual), nil
@@ -107,14 +107,14 @@ func (c *Cluster) StartCoordinator(extra ...string) (err error) {
 	} else {
 		args = append(args, "--nats", "nats://"+c.NATS.String())
 	}
-	c.Coordinator, err = c.Start(c.Home, "coordinator", c.Command(append(args, extra...)...))
+	c.Coordinator, err = c.Start(c.CoordinatorHost, "coordinator", c.Command(append(args, extra...)...))
 	return err
 }
 
 // StartBroker starts the external broker, or starts it again.
 func (c *Cluster) StartBroker(extra ...string) (err error) {
 	args := append([]string{"--addr", c.NATS.Addr().String(), "--port", strconv.Itoa(int(c.NATS.Port()))}, extra...)
-	c.Outside, err = c.Start(c.brokerHost, "nats-server", exec.Command(c.Broker, args...))
+	c.ExternalBroker, err = c.Start(c.brokerHost, "nats-server", exec.Command(c.Broker, args...))
 	return err
 }
 

@@ -1,5 +1,4 @@
-// Package rig runs a cluster as real processes and does harm to it, for the
-// fault tests and the soak. As root on Linux each process gets a host of its
-// own: a network namespace that has no name and no way out, and ends with the
-// rig's process. Otherwise they share loopback. It may import api and uciclient.
+// Package rig runs a cluster as real processes and injects faults, for the fault tests and the soak. As
+// root on Linux, each process gets its own host: an anonymous, isolated network namespace that disappears
+// when the rig's process exits. Otherwise the processes share loopback.
 package rig

@@ -20,8 +20,8 @@ var ErrNoNamespaces = errors.New("network namespaces need root, ip and nft")
 
 // Network is a LAN of namespaces. A nil one is loopback.
 type Network struct {
-	hub   *Host      // holds the bridge
-	wires *slowWires // instead, for links with delay
+	hub   *Host         // holds the bridge
+	links *delayedLinks // replaces the bridge if links have a delay
 	hosts []*Host
 	used  int // addresses
 }
@@ -41,7 +41,7 @@ func NewNetwork(delay time.Duration) (*Network, error) {
 	n := &Network{hub: hub}
 	err = errors.Join(hub.ip("link add name lan type bridge", "link set lan up"), hub.Filter("meta l4proto udp accept"))
 	if delay > 0 {
-		n.wires = newSlowWires(delay)
+		n.links = newDelayedLinks(delay)
 		_, tunErr := os.Stat(tunDevice)
 		err = errors.Join(err, tunErr)
 	}
@@ -52,10 +52,10 @@ func NewNetwork(delay time.Duration) (*Network, error) {
 	return n, hub.Filter()
 }
 
-// Vacant is an address on every Network that no host has.
-var Vacant = netip.AddrFrom4([4]byte{10, 77, 255, 254})
+// UnusedAddress is in every Network's subnet, and no host has it.
+var UnusedAddress = netip.AddrFrom4([4]byte{10, 77, 255, 254})
 
-// AddHost plugs in a machine with an address that none has had.
+// AddHost adds a machine with a new address.
 func (n *Network) AddHost() (*Host, error) {
 	if n == nil {
 		return &Host{IP: netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
@@ -66,8 +66,8 @@ func (n *Network) AddHost() (*Host, error) {
 		return nil, err
 	}
 	n.hosts = append(n.hosts, h)
-	if n.wires != nil {
-		err = n.wires.plug(h)
+	if n.links != nil {
+		err = n.links.plug(h)
 	} else {
 		err = n.hub.ip(
 			fmt.Sprintf("link add name port%d type veth peer name eth0 netns /proc/%d/fd/%d", number, os.Getpid(), h.namespace.Fd()),
@@ -84,7 +84,7 @@ func (n *Network) freshAddress() netip.Addr {
 	return netip.AddrFrom4([4]byte{10, 77, byte(n.used >> 8), byte(n.used)})
 }
 
-// Renumber gives a running host another address, as DHCP may. It is for links with no delay.
+// Renumber gives a running host a new address, as DHCP may. It works only on links with no delay.
 func (n *Network) Renumber(h *Host) error {
 	h.IP = n.freshAddress()
 	return h.ip("addr flush dev eth0", fmt.Sprintf("addr add %s/16 dev eth0", h.IP))
@@ -95,8 +95,8 @@ func (n *Network) Close() {
 	if n == nil {
 		return
 	}
-	if n.wires != nil {
-		n.wires.close()
+	if n.links != nil {
+		n.links.close()
 	}
 	for _, h := range append(n.hosts, n.hub) {
 		h.namespace.Close()
@@ -105,7 +105,7 @@ func (n *Network) Close() {
 
 func newHost(ip netip.Addr) (*Host, error) {
 	h := &Host{IP: ip}
-	return h, visit(func() error { return unix.Unshare(unix.CLONE_NEWNET) }, func() (err error) {
+	return h, inNamespace(func() error { return unix.Unshare(unix.CLONE_NEWNET) }, func() (err error) {
 		h.namespace, err = os.Open(threadNamespace)
 		return err
 	})
@@ -113,9 +113,9 @@ func newHost(ip netip.Addr) (*Host, error) {
 
 const threadNamespace = "/proc/thread-self/ns/net"
 
-// visit runs work on a thread that enter has moved, and moves it back: a thread
-// that ended would take with it the processes that it started.
-func visit(enter, work func() error) error {
+// inNamespace runs work on an OS thread that enter has moved to another network namespace. It moves the
+// thread back rather than letting it exit, which would kill the processes that it started.
+func inNamespace(enter, work func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	home, err := os.Open(threadNamespace)
@@ -139,7 +139,7 @@ func (h *Host) Do(work func() error) error {
 	if h.namespace == nil {
 		return work()
 	}
-	return visit(func() error { return unix.Setns(int(h.namespace.Fd()), unix.CLONE_NEWNET) }, work)
+	return inNamespace(func() error { return unix.Setns(int(h.namespace.Fd()), unix.CLONE_NEWNET) }, work)
 }
 
 // Dial connects from the host to an IP address and port.
@@ -156,10 +156,10 @@ func (h *Host) Dial(ctx context.Context, network, address string) (conn net.Conn
 
 // Rules for Filter.
 const (
-	DropAll  = "drop"
-	Lose5    = "numgen random mod 100 lt 5 counter drop"
-	incoming = "table inet rig { chain in { type filter hook input priority 0; iif lo accept; %s\n}; }"
-	outgoing = "table inet rig { chain out { type filter hook output priority 0; oif != lo drop; }; }"
+	DropAll         = "drop"
+	LoseFivePercent = "numgen random mod 100 lt 5 counter drop"
+	incoming        = "table inet rig { chain in { type filter hook input priority 0; iif lo accept; %s\n}; }"
+	outgoing        = "table inet rig { chain out { type filter hook output priority 0; oif != lo drop; }; }"
 )
 
 // Filter replaces the host's nftables rules for packets that come over its link.

@@ -45,21 +45,20 @@ func (h *Host) Get(addr netip.AddrPort, path, token string) (string, error) {
 
 // Get decodes one of the API's routes, from the coordinator's own host.
 func (c *Cluster) Get(route string, into any) error {
-	body, err := c.Home.Get(c.HTTP, "/api/v1/"+route, c.Secret)
+	body, err := c.CoordinatorHost.Get(c.HTTP, "/api/v1/"+route, c.Secret)
 	if err != nil {
 		return err
 	}
 	return json.Unmarshal([]byte(body), into)
 }
 
-// Status is the cluster's, and empty while the coordinator gives none.
+// Status returns the cluster's status, or the zero value if the coordinator does not answer.
 func (c *Cluster) Status() (status api.Status) {
 	_ = c.Get("status", &status)
 	return status
 }
 
-// Metrics maps each series, as written with its labels, to its value. It is
-// empty while the process gives none.
+// Metrics maps each series, with its labels, to its value. It is empty if the process does not answer.
 func (h *Host) Metrics(addr netip.AddrPort) map[string]float64 {
 	series := map[string]float64{}
 	body, _ := h.Get(addr, "/metrics", "")
@@ -75,7 +74,7 @@ func (h *Host) Metrics(addr netip.AddrPort) map[string]float64 {
 func (w Worker) Metrics() map[string]float64 { return w.Host.Metrics(w.HTTP) }
 
 // Metrics are the coordinator's.
-func (c *Cluster) Metrics() map[string]float64 { return c.Home.Metrics(c.HTTP) }
+func (c *Cluster) Metrics() map[string]float64 { return c.CoordinatorHost.Metrics(c.HTTP) }
 
 // Reports decodes the whole lines that a client with --json has printed so far.
 func (p *Process) Reports() (reports []api.Report) {

@@ -60,7 +60,7 @@ lines:
 	return false
 }
 
-// Start runs a command on the host. It ends with this process, at the latest.
+// Start runs a command on the host. The kernel kills it if this process exits.
 func (h *Host) Start(name string, command *exec.Cmd) (*Process, error) {
 	p := &Process{Name: name, Host: h, command: command, done: make(chan struct{})}
 	command.Stdout, command.Stderr = &p.Stdout, &p.Stderr
@@ -94,7 +94,7 @@ func (p *Process) Wait() int {
 	return p.command.ProcessState.ExitCode()
 }
 
-// Ended reports whether the process has.
+// Ended reports whether the process has exited.
 func (p *Process) Ended() bool {
 	select {
 	case <-p.done:

@@ -1,4 +1,3 @@
-// Package soak plays games on a real cluster while random faults strike it, and
-// judges the moves, the clocks, the recoveries and the growth of its processes.
-// It runs on Linux. It may import rig, uciclient, chess and nnue.
+// Package soak plays games on a real cluster while injecting random faults. It checks the moves, the
+// clocks, the recovery from each fault, and the processes for leaks. It runs on Linux.
 package soak

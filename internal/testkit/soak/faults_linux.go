@@ -10,14 +10,14 @@ import (
 	"brethren/internal/testkit/rig"
 )
 
-// fault does its harm, lets it last, and undoes it.
+// fault is one kind of fault. run injects it, waits a while, and undoes it.
 type fault struct {
 	name string
 	run  func(context.Context) error
 }
 
-// faults lists those that can be dealt now. The coordinator is ended only in the
-// first third, so that a leak in its last life has time to show.
+// faults lists the faults that can be injected now. The coordinator is restarted only in the first third
+// of the soak, so that its last process runs long enough for a leak to show.
 func (s *soak) faults() []fault {
 	faults := []fault{
 		{"a worker is killed, and returns on a new address", func(ctx context.Context) error { return s.replace(ctx, syscall.SIGKILL) }},
@@ -27,14 +27,14 @@ func (s *soak) faults() []fault {
 		{"every worker goes at once", s.loseAllWorkers},
 		{"a rolling upgrade changes the evaluator", s.upgrade},
 		{"a client vanishes", s.loseClient},
-		{"several clients at once", s.crowd},
+		{"several clients at once", s.runSeveralClients},
 	}
 	if time.Since(s.start) < s.Duration/3 {
 		faults = append(faults, fault{"the coordinator restarts", s.restartCoordinator})
 	}
 	if s.Broker != "" {
 		faults = append(faults, fault{"the broker restarts", func(ctx context.Context) error {
-			s.cluster.Outside.Kill()
+			s.cluster.ExternalBroker.Kill()
 			s.pause(ctx)
 			return s.cluster.StartBroker()
 		}})
@@ -44,7 +44,7 @@ func (s *soak) faults() []fault {
 			fault{"a worker is cut off", func(ctx context.Context) error { return s.filter(ctx, rig.DropAll, s.anyWorker().Host) }},
 			fault{"the whole cluster vanishes", func(ctx context.Context) error { return s.filter(ctx, rig.DropAll, s.hosts()...) }},
 			fault{"5% of packets are lost", func(ctx context.Context) error {
-				return s.filter(ctx, rig.Lose5, append(s.hosts(), s.player.desktop)...)
+				return s.filter(ctx, rig.LoseFivePercent, append(s.hosts(), s.player.desktop)...)
 			}})
 	}
 	return faults
@@ -53,17 +53,17 @@ func (s *soak) faults() []fault {
 func (s *soak) anyWorker() rig.Worker { return s.workers[s.random.IntN(len(s.workers))] }
 
 func (s *soak) hosts() []*rig.Host {
-	hosts := []*rig.Host{s.cluster.Home}
+	hosts := []*rig.Host{s.cluster.CoordinatorHost}
 	for _, w := range s.workers {
 		hosts = append(hosts, w.Host)
 	}
-	if s.cluster.Outside != nil {
-		hosts = append(hosts, s.cluster.Outside.Host)
+	if s.cluster.ExternalBroker != nil {
+		hosts = append(hosts, s.cluster.ExternalBroker.Host)
 	}
 	return hosts
 }
 
-// end signals a process and waits for it. One that was asked must end well.
+// end signals a process and waits for it. Unless it was killed, it must exit with status 0.
 func end(p *rig.Process, signal syscall.Signal) error {
 	p.Signal(signal)
 	defer time.AfterFunc(recoveryLimit, p.Kill).Stop()
@@ -112,10 +112,10 @@ func (s *soak) loseAllWorkers(ctx context.Context) error {
 	return errors.Join(s.freeze(ctx, s.workers[0].Process), s.restart(1), s.restart(2))
 }
 
-// upgrade takes the cluster to another evaluator and back. Meanwhile the steady
-// worker waits aside.
+// upgrade switches the cluster to another evaluator and back. The first worker keeps the old one
+// meanwhile.
 func (s *soak) upgrade(ctx context.Context) error {
-	for _, extra := range [][]string{{"--eval-file", s.other}, nil} {
+	for _, extra := range [][]string{{"--eval-file", s.otherNetwork}, nil} {
 		before := s.cluster.Status().Evaluator
 		for i := 1; i < len(s.workers); i++ {
 			if err := errors.Join(end(s.workers[i].Process, syscall.SIGTERM), s.restart(i, extra...)); err != nil {
@@ -137,7 +137,7 @@ func (s *soak) restartCoordinator(ctx context.Context) error {
 	return errors.Join(err, s.cluster.StartCoordinator())
 }
 
-// loseClient's search must not outlive it. The game never has more than one.
+// loseClient kills a client, and waits until the game's search is the only one left.
 func (s *soak) loseClient(ctx context.Context) error {
 	client, err := s.cluster.StartClient(s.player.desktop, "analyse", "--json", "--infinite")
 	if err != nil {
@@ -148,8 +148,8 @@ func (s *soak) loseClient(ctx context.Context) error {
 	return s.await(ctx, "its search to stop", func() bool { return len(s.cluster.Status().Searches) <= 1 })
 }
 
-// crowd's clients wait behind the game, and must all finish once it takes a break.
-func (s *soak) crowd(ctx context.Context) error {
+// runSeveralClients starts clients that queue behind the game. All must finish once the game pauses.
+func (s *soak) runSeveralClients(ctx context.Context) error {
 	var clients []*rig.Process
 	for _, priority := range []string{"background", "interactive", "interactive"} {
 		client, err := s.cluster.StartClient(s.player.desktop, "analyse", "--json", "--depth", "6", "--priority", priority)

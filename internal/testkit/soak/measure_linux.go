@@ -2,7 +2,7 @@ package soak
 
 import "brethren/internal/testkit/rig"
 
-// measure samples the long-lived processes, while the cluster is whole.
+// measure samples the long-lived processes, between faults.
 func (s *soak) measure() {
 	s.sample("coordinator", s.cluster.Coordinator.PID(), s.cluster.Metrics())
 	s.sample("worker", s.workers[0].PID(), s.workers[0].Metrics())
@@ -18,5 +18,5 @@ func (s *soak) sample(name string, pid int, metrics map[string]float64) {
 	next := sample{pid: pid, values: [...]float64{
 		metrics["go_goroutines"], metrics["go_gc_heap_live_bytes"] / megabyte, float64(usage.Resident) / megabyte, float64(usage.Files),
 	}}
-	s.note(func(r *Summary) { r.add(name, next) })
+	s.updateSummary(func(r *Summary) { r.add(name, next) })
 }

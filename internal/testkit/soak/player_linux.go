@@ -18,9 +18,9 @@ import (
 const (
 	openingPlies = 4 // random ones
 	longestGame  = 200
-	// The engine's own search cannot be paced, so in a paced soak the clocks stop
-	// after each of its moves, for this many times as long as the move took.
-	localRest = 4
+	// --max-nps does not slow the engine's local search. To keep the load low, the game pauses after a
+	// local move for this many times as long as the move took.
+	localPauseFactor = 4
 )
 
 // player is one UCI engine that plays both sides, on the clock, for the whole soak.
@@ -65,32 +65,32 @@ func (p *player) playGame(ctx context.Context) error {
 		legal := board.Position.LegalMoves()
 		move := legal[p.random.IntN(len(legal))]
 		if len(moves) >= openingPlies {
-			result, err := p.think(ctx, moves, clocks)
+			result, err := p.search(ctx, moves, clocks)
 			if err != nil || ctx.Err() != nil {
 				return err
 			}
 			var ok bool
-			move, ok = p.judge(&board.Position, result, &clocks[len(moves)%2])
+			move, ok = p.checkMove(&board.Position, result, &clocks[len(moves)%2])
 			if !ok {
 				break
 			}
 			if p.soak.MaxNPS > 0 && !p.onCluster.Load() {
-				sleep(ctx, localRest*result.Elapsed)
+				sleep(ctx, localPauseFactor*result.Elapsed)
 			}
 		}
 		moves = append(moves, board.Position.Coordinates(move))
 		board.Play(move)
 	}
-	p.soak.note(func(r *Summary) { r.Games++ })
+	p.soak.updateSummary(func(r *Summary) { r.Games++ })
 	return nil
 }
 
-func (p *player) think(ctx context.Context, moves []string, clocks [2]time.Duration) (uciclient.Result, error) {
+func (p *player) search(ctx context.Context, moves []string, clocks [2]time.Duration) (uciclient.Result, error) {
 	p.turn.Lock()
 	defer p.turn.Unlock()
 	increment := p.soak.Increment
 	result, err := p.engine.Go(ctx, uciclient.Search{
-		Moves: moves, Timeout: clocks[len(moves)%2] + recoveryLimit, OnInfo: p.hear,
+		Moves: moves, Timeout: clocks[len(moves)%2] + recoveryLimit, OnInfo: p.onInfo,
 		Clocks: &uciclient.Clocks{White: clocks[0], Black: clocks[1], WhiteIncrement: increment, BlackIncrement: increment},
 	})
 	if err != nil {
@@ -99,7 +99,7 @@ func (p *player) think(ctx context.Context, moves []string, clocks [2]time.Durat
 	return result, err
 }
 
-func (p *player) hear(info uciclient.Info) {
+func (p *player) onInfo(info uciclient.Info) {
 	switch {
 	case strings.Contains(info.Text, "searching locally"):
 		if p.onCluster.Swap(false) {
@@ -110,13 +110,13 @@ func (p *player) hear(info uciclient.Info) {
 	}
 }
 
-// judge charges the clock, and reports whether the game goes on.
-func (p *player) judge(position *chess.Position, result uciclient.Result, clock *time.Duration) (chess.Move, bool) {
+// checkMove deducts the move's time from the clock, and reports whether it was legal and in time.
+func (p *player) checkMove(position *chess.Position, result uciclient.Result, clock *time.Duration) (chess.Move, bool) {
 	had := *clock
 	*clock -= result.Elapsed
 	move, err := position.ParseMove(result.BestMove)
 	late := *clock < 0
-	p.soak.note(func(r *Summary) {
+	p.soak.updateSummary(func(r *Summary) {
 		r.Moves++
 		r.LeastClock = min(r.LeastClock, *clock)
 		if !p.onCluster.Load() {

@@ -15,7 +15,7 @@ import (
 	"brethren/internal/testkit/rig"
 )
 
-// recoveryLimit is how long the cluster may take to be whole again after a fault.
+// recoveryLimit is how long the cluster may take to recover from a fault.
 const recoveryLimit = time.Minute
 
 // Config describes a soak.
@@ -30,19 +30,19 @@ type Config struct {
 	Log              io.Writer
 }
 
-// soak's cluster and workers belong to the goroutine that does the harm.
+// soak is a running soak. Only the goroutine that injects faults uses its cluster and workers.
 type soak struct {
 	Config
 	cluster *rig.Cluster
 	// The first worker is never ended, so that a leak in it has time to show.
-	workers []rig.Worker
-	other   string // a second evaluator's file
-	random  *rand.Rand
-	start   time.Time
-	player  *player
+	workers      []rig.Worker
+	otherNetwork string // a second evaluator's file
+	random       *rand.Rand
+	start        time.Time
+	player       *player
 
-	mu     sync.Mutex
-	report Summary
+	mu      sync.Mutex
+	summary Summary
 }
 
 // Run soaks a cluster for the duration, or until the context ends.
@@ -57,8 +57,8 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 		fmt.Fprintf(config.Log, "leaving out the network's faults: %v\n", err)
 	}
 	defer network.Close()
-	s := &soak{Config: config, other: filepath.Join(dir, "other.nnue"), random: rand.New(rand.NewPCG(config.Seed, 1)), start: time.Now()}
-	s.report = Summary{Faults: map[string]int{}, LeastClock: config.Clock, samples: map[string][]sample{}}
+	s := &soak{Config: config, otherNetwork: filepath.Join(dir, "other.nnue"), random: rand.New(rand.NewPCG(config.Seed, 1)), start: time.Now()}
+	s.summary = Summary{Faults: map[string]int{}, LeastClock: config.Clock, samples: map[string][]sample{}}
 	s.cluster, err = rig.New(rig.Config{Binary: config.Binary, Dir: dir, Network: network, Broker: config.Broker, MaxNPS: config.MaxNPS})
 	if err != nil {
 		return nil, err
@@ -72,20 +72,20 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	playing, stop := context.WithCancel(ctx)
 	var games sync.WaitGroup
 	games.Go(func() { defer stop(); s.player.play(playing) })
-	if err := s.harm(playing); err != nil && playing.Err() == nil {
+	if err := s.injectFaults(playing); err != nil && playing.Err() == nil {
 		s.fail("%v", err)
 	}
 	stop()
 	games.Wait()
-	s.report.conclude(time.Since(s.start))
-	return &s.report, nil
+	s.summary.conclude(time.Since(s.start))
+	return &s.summary, nil
 }
 
 func (s *soak) begin(ctx context.Context) (err error) {
 	if s.Broker != "" {
 		err = s.cluster.StartBroker()
 	}
-	err = errors.Join(err, s.cluster.StartCoordinator(), nnue.Random(64, s.Seed).Save(s.other))
+	err = errors.Join(err, s.cluster.StartCoordinator(), nnue.Random(64, s.Seed).Save(s.otherNetwork))
 	if err != nil {
 		return err
 	}
@@ -96,15 +96,15 @@ func (s *soak) begin(ctx context.Context) (err error) {
 		}
 		s.workers = append(s.workers, w)
 	}
-	if err := s.await(ctx, "the cluster to form", s.whole); err != nil {
+	if err := s.await(ctx, "the cluster to form", s.recovered); err != nil {
 		return fmt.Errorf("%w; the coordinator said:\n%s", err, s.cluster.Coordinator.Stderr.String())
 	}
 	s.player, err = newPlayer(ctx, s)
 	return err
 }
 
-// harm deals faults from a shuffled deck, so that every kind comes up.
-func (s *soak) harm(ctx context.Context) error {
+// injectFaults goes through the faults in shuffled rounds, so that every kind occurs.
+func (s *soak) injectFaults(ctx context.Context) error {
 	for time.Since(s.start) < s.Duration {
 		deck := s.faults()
 		s.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
@@ -115,7 +115,7 @@ func (s *soak) harm(ctx context.Context) error {
 			}
 			s.measure()
 			s.logf("%s", f.name)
-			if err := s.strike(ctx, f); err != nil {
+			if err := s.inject(ctx, f); err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)
 			}
 		}
@@ -123,20 +123,20 @@ func (s *soak) harm(ctx context.Context) error {
 	return nil
 }
 
-func (s *soak) strike(ctx context.Context, f fault) error {
+func (s *soak) inject(ctx context.Context, f fault) error {
 	if err := f.run(ctx); err != nil {
 		return err
 	}
 	healed := time.Now()
-	if err := s.await(ctx, "the cluster to be whole again", s.whole); err != nil {
+	if err := s.await(ctx, "the cluster to recover", s.recovered); err != nil {
 		return err
 	}
 	took := time.Since(healed)
-	s.note(func(r *Summary) { r.Faults[f.name]++; r.SlowestRecovery = max(r.SlowestRecovery, took) })
+	s.updateSummary(func(r *Summary) { r.Faults[f.name]++; r.SlowestRecovery = max(r.SlowestRecovery, took) })
 	return s.await(ctx, "the engine to use the cluster again", s.player.onCluster.Load)
 }
 
-func (s *soak) whole() bool {
+func (s *soak) recovered() bool {
 	status := s.cluster.Status()
 	ready, _ := status.Ready()
 	return ready == len(s.workers)
@@ -175,10 +175,10 @@ func sleep(ctx context.Context, duration time.Duration) {
 	}
 }
 
-func (s *soak) note(change func(*Summary)) {
+func (s *soak) updateSummary(change func(*Summary)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	change(&s.report)
+	change(&s.summary)
 }
 
 func (s *soak) logf(format string, args ...any) {
@@ -189,5 +189,5 @@ func (s *soak) logf(format string, args ...any) {
 
 func (s *soak) fail(format string, args ...any) {
 	s.logf("FAILED: "+format, args...)
-	s.note(func(r *Summary) { r.Failures = append(r.Failures, fmt.Sprintf(format, args...)) })
+	s.updateSummary(func(r *Summary) { r.Failures = append(r.Failures, fmt.Sprintf(format, args...)) })
 }

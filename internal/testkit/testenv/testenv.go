@@ -65,7 +65,7 @@ func Binary(t testing.TB, name string) string {
 	return path
 }
 
-// Must returns a value that the test cannot do without.
+// Must returns the value, and panics on an error.
 func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -73,8 +73,7 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
-// Eventually waits until the condition holds, and fails the test after a time
-// that only a fault explains.
+// Eventually waits until the condition holds. Its time limit is so long that only a bug can exceed it.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
 	deadline := time.Now().Add(90 * time.Second)

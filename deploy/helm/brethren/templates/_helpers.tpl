@@ -1,4 +1,4 @@
-{{/* The coordinator's Service, and the stem of every other name. */}}
+{{/* The coordinator's Service, and the prefix of every other name. */}}
 {{- define "brethren.name" -}}
 {{- ternary .Release.Name (printf "%s-brethren" .Release.Name) (contains "brethren" .Release.Name) | trunc 50 | trimSuffix "-" -}}
 {{- end }}
@@ -26,7 +26,7 @@ labels:
   app.kubernetes.io/component: {{ .role }}
 annotations:
   {{- $scrape := dict "prometheus.io/scrape" "true" "prometheus.io/port" (toString .port) "prometheus.io/scheme" (lower .scheme) }}
-  {{- /* A secret that is changed in the values restarts the pods. The sum is cut too short to give it away. */}}
+  {{- /* A secret that is changed in the values restarts the pods. The checksum is truncated so that it cannot reveal the secret. */}}
   {{- $secrets := dict "checksum/secret" (printf "%v %v" .root.Values.secret .root.Values.apiToken | sha256sum | trunc 6) }}
   {{- merge (dict) (.values.podAnnotations | default dict) $scrape $secrets | toYaml | nindent 2 }}
 {{- end }}

@@ -13,16 +13,16 @@ import (
 )
 
 func (d *coordinatorDaemon) joinAddress() string {
-	return d.plan.public(d.plan.gossip).brief(gossip.DefaultPort)
+	return d.listening.public(d.listening.gossip).brief(gossip.DefaultPort)
 }
 
-// invite prints the lines to run elsewhere. They spell out only a secret that
-// the coordinator made, and not where systemd would keep them in its journal:
-// whoever supplies a secret knows it, and a container's output is its log.
-func (d *coordinatorDaemon) invite() {
-	reveal := d.plan.keepsSecret && !isJournal(d.Out)
+// printJoinCommands prints the commands to run on other machines. They show the secret only if the
+// coordinator generated it, and never in systemd's journal. A secret that the user supplied is not
+// printed, because a container's output ends up in its log.
+func (d *coordinatorDaemon) printJoinCommands() {
+	reveal := d.listening.secretIsStored && !isJournal(d.Out)
 	command := func(s secret.Secret, arguments, what string) string {
-		if d.plan.secure != nil {
+		if d.listening.tls != nil {
 			arguments += " --tls-ca CA_FILE"
 		}
 		switch {
@@ -35,9 +35,9 @@ func (d *coordinatorDaemon) invite() {
 		}
 		return fmt.Sprintf("BRETHREN_SECRET=%s brethren %s", s.Reveal(), arguments)
 	}
-	join, login, token := "worker --join "+d.joinAddress(), "login "+d.plan.public(d.plan.http).brief(httpPort), "SECRET"
-	if d.plan.secure != nil {
-		login = "login https://" + d.plan.public(d.plan.http).String()
+	join, login, token := "worker --join "+d.joinAddress(), "login "+d.listening.public(d.listening.http).brief(httpPort), "SECRET"
+	if d.listening.tls != nil {
+		login = "login https://" + d.listening.public(d.listening.http).String()
 	}
 	if d.NATSCreds != "" {
 		join += " --nats-creds CREDS_FILE"
@@ -48,8 +48,8 @@ func (d *coordinatorDaemon) invite() {
 	if d.APIToken.IsSet() {
 		token = "TOKEN"
 	}
-	where := "On each machine that should think"
-	if d.plan.ip.IsLoopback() {
+	where := "On each machine that should search"
+	if d.listening.ip.IsLoopback() {
 		where = "To add a worker on this machine (--lan lets others join)"
 	}
 	fmt.Fprintf(d.Out, "\n%s:\n\n    %s\n\nOn the desktop with the chess GUI, once:\n\n    %s\n\n",
@@ -57,7 +57,8 @@ func (d *coordinatorDaemon) invite() {
 	d.printNotes(reveal)
 }
 
-// isJournal needs more than systemd's variable, which a desktop's terminals inherit.
+// isJournal reports whether out is systemd's journal. JOURNAL_STREAM alone does not prove it, because
+// desktop terminals inherit that variable.
 func isJournal(out io.Writer) bool {
 	file, ok := out.(*os.File)
 	if !ok || os.Getenv("JOURNAL_STREAM") == "" {
@@ -68,7 +69,7 @@ func isJournal(out io.Writer) bool {
 }
 
 func (d *coordinatorDaemon) printNotes(revealed bool) {
-	if d.plan.keepsSecret {
+	if d.listening.secretIsStored {
 		fmt.Fprintf(d.Out, "The secret is kept in %s.\n", filepath.Join(d.State, secretFile))
 	}
 	if !revealed && d.Secret.IsSet() {
@@ -79,7 +80,7 @@ func (d *coordinatorDaemon) printNotes(revealed bool) {
 	} else if revealed {
 		fmt.Fprintln(d.Out, `In PowerShell, start each line with $env:BRETHREN_SECRET="..."; instead.`)
 	}
-	if len(d.plan.others) > 0 {
-		fmt.Fprintf(d.Out, "This machine also has %v: if the others reach it there, start it with --advertise and that address.\n", d.plan.others)
+	if len(d.listening.otherIPs) > 0 {
+		fmt.Fprintf(d.Out, "This machine also has %v: if the others reach it there, start it with --advertise and that address.\n", d.listening.otherIPs)
 	}
 }

@@ -12,21 +12,21 @@ import (
 	"brethren/internal/cluster/gossip"
 )
 
-// plan is where a coordinator listens, and how others know it.
-type plan struct {
+// listenConfig holds a coordinator's resolved flags: where it listens, and the address that it advertises.
+type listenConfig struct {
 	http, gossip, nats netip.AddrPort
-	host               string     // as given to --advertise, else ip's text
-	ip                 netip.Addr // for gossip
-	others             []netip.Addr
-	secure             *tls.Config
-	login              broker.ClientConfig
-	keepsSecret        bool // it comes from the state folder
+	host               string     // the value of --advertise, else ip as text
+	ip                 netip.Addr // the address that gossip advertises
+	otherIPs           []netip.Addr
+	tls                *tls.Config
+	brokerClient       broker.ClientConfig
+	secretIsStored     bool // the secret comes from the state folder
 }
 
-func (d *coordinatorDaemon) makePlan(ctx context.Context) (err error) {
-	p, host := &d.plan, loopback
+func (d *coordinatorDaemon) resolveFlags(ctx context.Context) (err error) {
+	p, host := &d.listening, loopback
 	if d.LAN {
-		host, p.keepsSecret = everywhere, !d.Secret.IsSet() && !d.Insecure
+		host, p.secretIsStored = allInterfaces, !d.Secret.IsSet() && !d.Insecure
 	}
 	if d.NATS != "" && d.NATSListen != "" {
 		return api.Invalidf("--nats names an external broker and --nats-listen the embedded one: give one of them")
@@ -45,22 +45,22 @@ func (d *coordinatorDaemon) makePlan(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := d.checkListen(port.flag, *port.addr); err != nil && !p.keepsSecret && !port.guarded {
+		if err := d.checkListen(port.flag, *port.addr); err != nil && !p.secretIsStored && !port.guarded {
 			return err
 		}
 	}
-	p.secure, err = d.serverTLS()
+	p.tls, err = d.serverTLS()
 	if err != nil {
 		return err
 	}
-	p.login, err = d.brokerClient("coordinator")
+	p.brokerClient, err = d.brokerClient("coordinator")
 	if err != nil {
 		return err
 	}
 	return p.chooseAdvertised(ctx, d.Advertise)
 }
 
-func (p *plan) chooseAdvertised(ctx context.Context, advertise string) (err error) {
+func (p *listenConfig) chooseAdvertised(ctx context.Context, advertise string) (err error) {
 	p.host, p.ip, err = parseAdvertise(ctx, advertise)
 	if err != nil || p.ip.IsValid() {
 		return err
@@ -72,14 +72,14 @@ func (p *plan) chooseAdvertised(ctx context.Context, advertise string) (err erro
 			return errors.New("this machine has no address on a network: connect it to one, or give --advertise")
 		}
 		p.ip = ips[0]
-		p.others = slices.DeleteFunc(ips[1:], func(ip netip.Addr) bool { return ip.Is6() })
+		p.otherIPs = slices.DeleteFunc(ips[1:], func(ip netip.Addr) bool { return ip.Is6() })
 	}
 	p.host = p.ip.String()
 	return nil
 }
 
-// public is how others reach a port of this machine.
-func (p *plan) public(addr netip.AddrPort) endpoint {
+// public returns the endpoint by which other machines reach a listening address.
+func (p *listenConfig) public(addr netip.AddrPort) endpoint {
 	if addr.Addr().IsUnspecified() || addr.Addr() == p.ip {
 		return endpoint{p.host, addr.Port()}
 	}

@@ -16,28 +16,28 @@ import (
 	"brethren/wire"
 )
 
-// remindEvery spaces the warnings about a fault that lasts.
-const remindEvery = 30 * time.Second
+// warningInterval is the time between warnings about a fault that persists.
+const warningInterval = 30 * time.Second
 
-// trouble warns of faults that are met again on every try, but not every time.
-type trouble struct {
+// warningLog logs each fault at most once per warningInterval, however often a retry runs into it.
+type warningLog struct {
 	logger *slog.Logger
 
 	mu     sync.Mutex
 	warned map[string]time.Time // by cause
 }
 
-func newTrouble(logger *slog.Logger) *trouble {
-	return &trouble{logger: logger, warned: map[string]time.Time{}}
+func newWarningLog(logger *slog.Logger) *warningLog {
+	return &warningLog{logger: logger, warned: map[string]time.Time{}}
 }
 
-func (t *trouble) warn(message string, err error) {
+func (t *warningLog) warn(message string, err error) {
 	fault := &gossip.Fault{Cause: err.Error()}
 	errors.As(err, &fault)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for cause, when := range t.warned {
-		if time.Since(when) > remindEvery {
+		if time.Since(when) > warningInterval {
 			delete(t.warned, cause)
 		}
 	}
@@ -56,20 +56,20 @@ func explainBroker(urls string, embedded bool, err error) *gossip.Fault {
 	switch {
 	case errors.As(err, &certificate):
 		return &gossip.Fault{Cause: fmt.Sprintf("the certificate of the broker at %s is not trusted (%v)", urls, certificate.Err),
-			Cure: "give --tls-ca the authority's certificate, and see that the broker's names the host in that address"}
+			Cure: "give --tls-ca the authority's certificate, and check that the broker's certificate names that host"}
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s offers no TLS", urls),
 			Cure: "give the broker a certificate, or leave out --tls-ca and tls://"}
 	case refused && embedded:
 		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s refused the cluster's secret", urls),
-			Cure: "see that the address leads to the coordinator, and not to another NATS server"}
+			Cure: "check that the address leads to the coordinator, and not to another NATS server"}
 	case refused:
 		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s refused the credentials", urls),
 			Cure: "give --nats-creds a credentials file that it accepts"}
 	}
 	fault := gossip.ExplainDial(urls, "NATS", err)
 	if !embedded {
-		fault.Cure = "see that the NATS server runs, that the address is right, and that no firewall blocks its port"
+		fault.Cure = "check that the NATS server runs, that the address is right, and that no firewall blocks its port"
 	}
 	return fault
 }

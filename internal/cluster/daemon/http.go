@@ -17,20 +17,20 @@ const (
 	headerTimeout  = 10 * time.Second
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 64 << 10
-	// drainTimeout is how long answers under way have to finish.
+	// drainTimeout is how long requests in progress have to finish at shutdown.
 	drainTimeout = 200 * time.Millisecond
 )
 
-// web is a daemon's HTTP port. It answers probes from the first moment, so that
-// a daemon that is still looking for its cluster is not taken for dead.
-type web struct {
+// httpServer is a daemon's HTTP server. It answers probes from the start, so that a daemon that is still
+// joining its cluster passes its liveness check.
+type httpServer struct {
 	addr   netip.AddrPort
 	server *http.Server
-	rest   atomic.Pointer[http.Handler]
+	routes atomic.Pointer[http.Handler]
 	done   chan struct{}
 }
 
-func listenWeb(addr netip.AddrPort) (net.Listener, error) {
+func listenHTTP(addr netip.AddrPort) (net.Listener, error) {
 	listener, err := net.Listen("tcp", addr.String())
 	if err != nil {
 		return nil, cannotListen("http", addr, err)
@@ -42,9 +42,9 @@ func listenerAddr(listener net.Listener) netip.AddrPort {
 	return listener.Addr().(*net.TCPAddr).AddrPort()
 }
 
-// serveWeb serves probes and metrics. ready returns why the daemon is not.
-func serveWeb(listener net.Listener, secure *tls.Config, ready func() error, metrics http.Handler, logger *slog.Logger) *web {
-	w := &web{addr: listenerAddr(listener), done: make(chan struct{})}
+// serveHTTP serves probes and metrics. ready returns nil, or the reason why the daemon is not ready.
+func serveHTTP(listener net.Listener, secure *tls.Config, ready func() error, metrics http.Handler, logger *slog.Logger) *httpServer {
+	w := &httpServer{addr: listenerAddr(listener), done: make(chan struct{})}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(out http.ResponseWriter, _ *http.Request) { fmt.Fprintln(out, "ok") })
 	mux.HandleFunc("GET /readyz", func(out http.ResponseWriter, _ *http.Request) {
@@ -56,7 +56,7 @@ func serveWeb(listener net.Listener, secure *tls.Config, ready func() error, met
 	})
 	mux.Handle("GET /metrics", metrics)
 	mux.HandleFunc("/", func(out http.ResponseWriter, request *http.Request) {
-		if rest := w.rest.Load(); rest != nil {
+		if rest := w.routes.Load(); rest != nil {
 			(*rest).ServeHTTP(out, request)
 			return
 		}
@@ -71,7 +71,7 @@ func serveWeb(listener net.Listener, secure *tls.Config, ready func() error, met
 	}
 	go func() {
 		defer close(w.done)
-		_ = w.server.Serve(listener) // it ends only by close
+		_ = w.server.Serve(listener) // returns only after close
 	}()
 	return w
 }
@@ -82,10 +82,10 @@ func unavailable(out http.ResponseWriter, cause string) {
 	_ = json.NewEncoder(out).Encode(map[string]string{"error": cause})
 }
 
-// mount serves all other paths.
-func (w *web) mount(rest http.Handler) { w.rest.Store(&rest) }
+// mount sets the handler for all other paths.
+func (w *httpServer) mount(rest http.Handler) { w.routes.Store(&rest) }
 
-func (w *web) close() {
+func (w *httpServer) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
 	if w.server.Shutdown(ctx) != nil {

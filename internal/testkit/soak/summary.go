@@ -8,10 +8,10 @@ import (
 	"time"
 )
 
-// leastSamples of one process are needed to judge its growth.
-const leastSamples = 20
+// minSamples is how many samples of a process are needed to detect growth.
+const minSamples = 20
 
-// measures are what is sampled, with the growth that is put down to noise.
+// measures are the sampled quantities, each with the absolute and relative growth that counts as noise.
 var measures = [...]struct {
 	name         string
 	slack, share float64
@@ -54,7 +54,7 @@ func (r *Summary) conclude(duration time.Duration) {
 	r.Duration = duration
 	for _, process := range slices.Sorted(maps.Keys(r.samples)) {
 		life := r.samples[process]
-		if len(life) < leastSamples {
+		if len(life) < minSamples {
 			continue
 		}
 		quarter := len(life) / 4
@@ -86,7 +86,7 @@ func (r *Summary) Print(out io.Writer) {
 		total += r.Faults[name]
 		fmt.Fprintf(out, "%4d  %s\n", r.Faults[name], name)
 	}
-	fmt.Fprintf(out, "%d faults in %v; the cluster was whole at most %v after one ended\n",
+	fmt.Fprintf(out, "%d faults in %v; the cluster recovered at most %v after one ended\n",
 		total, r.Duration.Round(time.Second), r.SlowestRecovery.Round(100*time.Millisecond))
 	fmt.Fprintf(out, "%d games, %d moves, %d of them found locally; the least time left was %v\n",
 		r.Games, r.Moves, r.LocalMoves, r.LeastClock.Round(time.Millisecond))

@@ -11,13 +11,13 @@ import (
 
 const (
 	tunDevice    = "/dev/net/tun"
-	wireCapacity = 4096 // packets in flight from one host
+	linkCapacity = 4096 // packets in flight from one host
 	maxPacket    = 1500
 )
 
-// slowWires carries every packet between TUN devices, late. It stands in for
-// netem, which not every kernel has.
-type slowWires struct {
+// delayedLinks forwards packets between TUN devices after a delay. It replaces netem, which some kernels
+// lack.
+type delayedLinks struct {
 	delay   time.Duration
 	devices sync.Map // address to *os.File
 	running sync.WaitGroup
@@ -28,9 +28,9 @@ type packet struct {
 	data []byte
 }
 
-func newSlowWires(delay time.Duration) *slowWires { return &slowWires{delay: delay} }
+func newDelayedLinks(delay time.Duration) *delayedLinks { return &delayedLinks{delay: delay} }
 
-func (w *slowWires) plug(h *Host) error {
+func (w *delayedLinks) plug(h *Host) error {
 	return h.Do(func() error {
 		request, err := unix.NewIfreq("eth0")
 		if err != nil {
@@ -45,7 +45,7 @@ func (w *slowWires) plug(h *Host) error {
 			unix.Close(fd)
 			return err
 		}
-		device, wire := os.NewFile(uintptr(fd), tunDevice), make(chan packet, wireCapacity)
+		device, wire := os.NewFile(uintptr(fd), tunDevice), make(chan packet, linkCapacity)
 		w.devices.Store(h.IP, device)
 		w.running.Go(func() { w.take(device, wire) })
 		w.running.Go(func() { w.deliver(wire) })
@@ -53,7 +53,7 @@ func (w *slowWires) plug(h *Host) error {
 	})
 }
 
-func (w *slowWires) take(device *os.File, wire chan<- packet) {
+func (w *delayedLinks) take(device *os.File, wire chan<- packet) {
 	defer close(wire)
 	for {
 		data := make([]byte, maxPacket)
@@ -67,7 +67,7 @@ func (w *slowWires) take(device *os.File, wire chan<- packet) {
 	}
 }
 
-func (w *slowWires) deliver(wire <-chan packet) {
+func (w *delayedLinks) deliver(wire <-chan packet) {
 	for p := range wire {
 		time.Sleep(time.Until(p.due))
 		if device, ok := w.devices.Load(netip.AddrFrom4([4]byte(p.data[16:20]))); ok {
@@ -76,7 +76,7 @@ func (w *slowWires) deliver(wire <-chan packet) {
 	}
 }
 
-func (w *slowWires) close() {
+func (w *delayedLinks) close() {
 	for _, device := range w.devices.Range {
 		device.(*os.File).Close()
 	}
