@@ -48,8 +48,8 @@ func (p *position) leg(to board.Square) string {
 	return "-" + to.String()
 }
 
-// ParseMove reads what Coordinates or SAN writes. Where several ways of moving
-// a lion give one position, it takes any of them.
+// ParseMove reads what Coordinates or SAN writes. When several lion moves lead to the same position,
+// the generator lists only one, but all of them are accepted here.
 func (p *position) ParseMove(text string) (game.Move, error) {
 	text = strings.TrimSpace(text)
 	if m, ok := p.parseCoordinates(text); ok {
@@ -99,8 +99,8 @@ func (p *position) parseSquare(text string) board.Square {
 	return board.SquareAt(file, int(rank)-1)
 }
 
-// sameAsLionMove returns the listed move that gives the same position as a
-// lion's pass or pair of steps, or NoMove if the lion cannot move so.
+// sameAsLionMove returns the generated move that leads to the same position as a lion's pass or double
+// step, or NoMove if the lion cannot make that move.
 func (p *position) sameAsLionMove(m game.Move) game.Move {
 	from, via, to := board.From(m), board.Via(m), board.To(m)
 	us := p.placement.ToMove

@@ -16,8 +16,8 @@ func Names() []string { return variant.Names() }
 // NewEngine returns the search, which plays whichever variant a root names.
 func NewEngine() job.Engine { return search.Engine{} }
 
-// Open returns the position after a set-up's moves. An empty FEN is the start.
-// A set-up's Definition, if it has one, counts instead of its Variant.
+// Open returns the position after a set-up's moves. An empty FEN is the start position. If the set-up
+// has a Definition, its Variant is ignored.
 func Open(setup *game.Setup) (game.Position, error) {
 	b, err := board.Open(setup)
 	if err != nil {
@@ -27,8 +27,8 @@ func Open(setup *game.Setup) (game.Position, error) {
 	return newPosition(b.Variant(), b.Placement(), b.Ply()+int(firstMover)), nil
 }
 
-// Middlegames returns positions of a set-up's variant in which the armies have
-// met and the hook movers are in the open. A seed always gives the same ones.
+// Middlegames returns benchmark positions of a set-up's variant, in which the armies are in contact
+// and the hook movers are in the open. The same seed gives the same positions.
 func Middlegames(setup *game.Setup, count int, seed uint64) ([]string, error) {
 	v, err := variant.Of(setup)
 	if err != nil {
@@ -41,7 +41,7 @@ func Middlegames(setup *game.Setup, count int, seed uint64) ([]string, error) {
 	return positions, nil
 }
 
-// Layout is what it takes to draw a variant's board.
+// Layout is what a front end needs to draw a variant's board.
 type Layout struct {
 	Name         string
 	Files, Ranks int

@@ -9,24 +9,24 @@ import (
 	"brethren/internal/shogi/variant"
 )
 
-// attackMap says who attacks each occupied square, the guards included.
+// attackMap records the attackers of each occupied square, and of each edge guard.
 type attackMap struct {
 	cells [Squares]cell
-	// hookViews has a table for each route, indexed by the knee's place along
-	// the first leg. Only the entries of reachable knees mean anything.
+	// hookViews has a table for each route, indexed by the knee's coordinate along the first leg. Only the
+	// entries of reachable knees are valid.
 	hookViews [64][64]hookView
 }
 
-// cell is what the map knows of a square. In each word the first player has the
-// low half and the second the high half. Of an empty square only the leaps are
-// known: nothing blocks them, so they need not be found when a man arrives.
+// cell is the map's entry for one square. In each word, the first player has the low half and the
+// second player the high half. An empty square records only leaps: they cannot be blocked, so they are
+// already right when a piece arrives there.
 type cell struct {
-	// direct has, in each half, a bit for each direction from which a slide or
-	// step arrives, and above those a bit for each entry of leaps.
+	// direct has, in each half, a bit for each direction from which a slide or step attacks the square,
+	// and above those a bit for each entry of leaps.
 	direct uint64
 	// hooks has a bit for each route of each hook mover.
 	hooks uint64
-	// view is the distance to the next man or guard in each direction.
+	// view is the distance to the next piece or edge guard in each direction.
 	view [8]uint8
 }
 
@@ -47,14 +47,14 @@ type savedCell struct {
 
 func (m *attackMap) cell(s Square) *cell { return &m.cells[s&squareMask] }
 
-// save copies word by word: a wider load would wait for narrow stores before it.
+// save copies word by word, because one wide load after narrow stores would defeat store forwarding.
 func (saved *savedCell) save(c *cell, s Square) *cell {
 	saved.direct, saved.hooks, saved.view, saved.square = c.direct, c.hooks, c.view, s
 	return c
 }
 
-// room returns the places in which to save the next n cells that change.
-func (b *Board) room(n int) []savedCell {
+// reserveUndo returns undo slots for the next n cells that change.
+func (b *Board) reserveUndo(n int) []savedCell {
 	used := len(b.savedCell)
 	if used+n > cap(b.savedCell) {
 		b.savedCell = slices.Grow(b.savedCell, n)
@@ -63,10 +63,10 @@ func (b *Board) room(n int) []savedCell {
 	return b.savedCell[used:]
 }
 
-// neighbour returns the next man or guard from s, whose cell this is.
+// neighbour returns the next piece or edge guard in direction d. c must be the cell of s.
 func (c *cell) neighbour(s Square, d int) Square { return s + Square(c.view[d&7])*steps[d&7] }
 
-// scan finds the next man or guard from an empty square, and his distance.
+// scan walks from an empty square to the next piece or edge guard, and returns it with its distance.
 func (b *Board) scan(s, step Square) (Square, uint8) {
 	distance := uint8(1)
 	for s += step; b.at[s&squareMask] == empty; s += step {
@@ -75,11 +75,11 @@ func (b *Board) scan(s, step Square) (Square, uint8) {
 	return s, distance
 }
 
-// toggleAttacks adds the slides and leaps of a man on s, or takes them away.
-func (b *Board) toggleAttacks(man *man, s Square) {
-	m, own := b.attackMap, uint64(1)<<(man.side&1*32)
-	hits, view, set := man.hits(m.cell(s)), packed(&m.cell(s).view), man.leaps
-	saves, n := b.room(bits.OnesCount64(hits)+bits.OnesCount32(set)), 0
+// toggleAttacks adds the slides and leaps of a piece on s, or takes them away.
+func (b *Board) toggleAttacks(p *pieceState, s Square) {
+	m, own := b.attackMap, uint64(1)<<(p.side&1*32)
+	hits, view, set := p.hits(m.cell(s)), packed(&m.cell(s).view), p.leaps
+	saves, n := b.reserveUndo(bits.OnesCount64(hits)+bits.OnesCount32(set)), 0
 	for ; hits != 0; hits, n = hits&(hits-1), n+1 {
 		d := bits.TrailingZeros64(hits) >> 3 & 7
 		target := s + Square(uint8(view>>(8*d)))*steps[d]
@@ -91,10 +91,10 @@ func (b *Board) toggleAttacks(man *man, s Square) {
 	}
 }
 
-// vacate updates the map for a square that has just been emptied: its
-// neighbours now see each other, and attacks that ended there go on.
+// vacate updates the map for a square that has just been emptied: its neighbours now see each other,
+// and the slides that it blocked reach further.
 func (b *Board) vacate(s Square) {
-	m, saves := b.attackMap, (*[9]savedCell)(b.room(9))
+	m, saves := b.attackMap, (*[9]savedCell)(b.reserveUndo(9))
 	c := saves[8].save(m.cell(s), s)
 	was, view, direct := &saves[8].cell, packed(&c.view), c.direct
 	*c = cell{direct: direct &^ slideBits}
@@ -106,7 +106,7 @@ func (b *Board) vacate(s Square) {
 	}
 	for slides := direct & slideBits; slides != 0; slides &= slides - 1 {
 		d := bits.TrailingZeros64(slides) & 7
-		if b.manAt(saves[d].square).reach[d^4] >= was.view[d]+was.view[d^4] {
+		if b.pieceAt(saves[d].square).reach[d^4] >= was.view[d]+was.view[d^4] {
 			m.cell(saves[d^4].square).direct |= slides & -slides
 		}
 	}
@@ -115,18 +115,17 @@ func (b *Board) vacate(s Square) {
 	}
 }
 
-// occupy updates the map for a square that has just been filled: it comes
-// between its neighbours, and takes the attacks that passed over it. The routes
-// in spared are left alone.
+// occupy updates the map for a square that has just been filled: it now blocks its neighbours' view of
+// each other, and the attacks that crossed it end on it. Hook routes in spared are not updated.
 func (b *Board) occupy(s Square, spared uint64) {
-	m, saves := b.attackMap, (*[9]savedCell)(b.room(9))
+	m, saves := b.attackMap, (*[9]savedCell)(b.reserveUndo(9))
 	var view, slides, hooks uint64
 	for axis := range 4 {
 		high, up := b.scan(s, steps[axis])
 		down := m.cell(high).view[axis^4] - up
 		low := s - Square(down)*steps[axis]
 		view |= uint64(up)<<(8*axis) | uint64(down)<<(8*axis+32)
-		slides |= b.manAt(high).slideBit(axis, up) | b.manAt(low).slideBit(axis^4, down)
+		slides |= b.pieceAt(high).slideBit(axis, up) | b.pieceAt(low).slideBit(axis^4, down)
 		hooks |= (m.cell(low).hooks | m.cell(high).hooks) & b.routesOver[axis]
 
 		const bothSides = 1 | 1<<32
@@ -144,9 +143,9 @@ func (b *Board) occupy(s Square, spared uint64) {
 	}
 }
 
-// slideBit is the bit that a man sets on a square from which he is seen in
-// direction d at the given distance: none, if he does not slide so far.
-func (m *man) slideBit(d int, distance uint8) uint64 {
+// slideBit returns the attack bit that the piece sets on a square which sees it in direction d at the
+// given distance, or zero if the piece does not slide that far.
+func (m *pieceState) slideBit(d int, distance uint8) uint64 {
 	var reaches uint64
 	if m.reach[(d^4)&7] >= distance {
 		reaches = 1
@@ -154,19 +153,20 @@ func (m *man) slideBit(d int, distance uint8) uint64 {
 	return reaches << ((int(m.side&1)*32 + d) & 63)
 }
 
-// hits has the top bit of a byte for each direction in which the man on c
-// slides as far as he sees. It compares all eight at once.
-func (m *man) hits(c *cell) uint64 { return (packed(&m.reach) | topBits - packed(&c.view)) & topBits }
+// hits sets the top bit of byte d if the piece on c slides far enough to reach its neighbour in
+// direction d. It compares all eight directions at once (SWAR).
+func (m *pieceState) hits(c *cell) uint64 {
+	return (packed(&m.reach) | topBits - packed(&c.view)) & topBits
+}
 
-// Attacks reports whether a side's pieces, but for its Emperors, could capture
-// on an occupied square if an enemy stood there.
+// Attacks reports whether a side attacks or protects an occupied square. Emperors do not count.
 func (b *Board) Attacks(side variant.Side, s Square) bool {
 	c := b.cell(s)
 	return half(c.direct|c.hooks, side) != 0
 }
 
-// attacksOn appends a plain move to an occupied square for each of a side's men,
-// but for its Emperors, who attack it. Of the hook attacks it takes those in routes.
+// attacksOn appends a one-leg move for each of a side's attackers of an occupied square, except
+// Emperors. Hook attacks count only if their route is in routes.
 func (b *Board) attacksOn(list []game.Move, side variant.Side, s Square, routes uint64) []game.Move {
 	c, start := b.cell(s), len(list)
 	direct, hooks := half(c.direct, side), half(c.hooks&routes, side)
@@ -176,7 +176,7 @@ func (b *Board) attacksOn(list []game.Move, side variant.Side, s Square, routes 
 	for set := direct >> leapShift; set != 0; set &= set - 1 {
 		list = appendNew(list, start, NewMove(s-leaps[bits.TrailingZeros32(set)&31], NoSquare, s))
 	}
-	// A hook mover counts once, by whichever route he comes.
+	// A hook mover that attacks by both routes is listed once.
 	for hooks = (hooks | hooks>>1) & 0x55555555; hooks != 0; hooks &= hooks - 1 {
 		origin := b.routes[(int(side)*32+bits.TrailingZeros32(hooks))&63].origin
 		list = appendNew(list, start, NewMove(origin, NoSquare, s))
@@ -184,7 +184,7 @@ func (b *Board) attacksOn(list []game.Move, side variant.Side, s Square, routes 
 	return list
 }
 
-// appendNew appends a move unless the list has it from start on.
+// appendNew appends a move unless list[start:] already has it.
 func appendNew(list []game.Move, start int, m game.Move) []game.Move {
 	if slices.Contains(list[start:], m) {
 		return list

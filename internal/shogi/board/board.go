@@ -11,24 +11,24 @@ import (
 	"brethren/internal/shogi/variant"
 )
 
-// manID is an index into Board.men.
-type manID uint16
+// pieceID is an index into Board.pieces.
+type pieceID uint16
 
 const (
-	empty manID = iota
-	guard       // on the rim
+	empty pieceID = iota
+	guard         // an edge guard: the sentinel on the squares around the board
 
 	neither variant.Side = 2 // owns empty squares and guards
 )
 
-// man is one piece in one of its forms: promoting swaps it for another man.
-// Each side's men are numbered from the most valuable down.
-type man struct {
+// pieceState is one form of one piece: promotion replaces it with another pieceState. Each side's
+// pieces are numbered from the most valuable down.
+type pieceState struct {
 	reach    [8]uint8 // of its slides, in the board's directions
 	slides   uint64   // the top bit of each byte in which reach is not zero
 	leaps    uint32   // a bit for each entry of leaps
 	square   uint16
-	promoted manID // what it is after a capture: itself, if it does not promote
+	promoted pieceID // what it is after a capture: itself, if it does not promote
 	piece    variant.Piece
 	value    int32
 	side     variant.Side
@@ -46,22 +46,22 @@ const (
 	diagonalHook
 )
 
-// Board is a position that moves are made on and taken back from. It allocates
-// only when a line is longer than any before it.
+// Board is a position with make and unmake. It allocates only when a line is longer than any before
+// it.
 type Board struct {
 	*attackMap
 	variant *variant.Variant
-	at      [Squares]manID
+	at      [Squares]pieceID
 	toMove  variant.Side
 	key     uint64
 
-	men      []man
-	alive    []uint64   // a bit for each man on the board
-	words    [2][2]int  // each side's range of alive
-	lions    [2][]manID // on the board or not, like emperors
-	emperors [2][]manID
-	royalty  [2]int    // how many royals are on the board
-	throne   [2]Square // their squares, xored together
+	pieces       []pieceState
+	alive        []uint64     // a bit for each piece on the board
+	words        [2][2]int    // each side's range of alive
+	lions        [2][]pieceID // this and emperors include captured pieces and unused promoted forms
+	emperors     [2][]pieceID
+	royalCount   [2]int    // how many royals are on the board
+	royalSquares [2]Square // their squares, xored together
 
 	leastHook  [2]int32 // the value of the cheapest hook mover that a side can have
 	routes     [64]route
@@ -88,10 +88,10 @@ func New(v *variant.Variant, placement variant.Placement) *Board {
 			}
 		}
 	}
-	b.men, b.alive = make([]man, 64), make([]uint64, 1)
-	b.men[empty].side, b.men[guard].side = neither, neither
-	b.enlist(placement, variant.White)
-	b.enlist(placement, variant.Black)
+	b.pieces, b.alive = make([]pieceState, 64), make([]uint64, 1)
+	b.pieces[empty].side, b.pieces[guard].side = neither, neither
+	b.addPieces(placement, variant.White)
+	b.addPieces(placement, variant.Black)
 	b.build(b.attackMap)
 	return b
 }
@@ -118,24 +118,24 @@ func Open(setup *game.Setup) (*Board, error) {
 	return b, nil
 }
 
-// recruit is a man who has no number yet.
-type recruit struct {
-	man
+// newPiece is a piece that has no pieceID yet.
+type newPiece struct {
+	pieceState
 	present bool
 }
 
-// enlist numbers a side's men and puts them on the board. It pads them to whole
-// words of alive, so that each word belongs to one side.
-func (b *Board) enlist(placement variant.Placement, side variant.Side) {
-	recruits := b.recruits(placement, side)
-	slices.SortStableFunc(recruits, func(x, y recruit) int { return cmp.Compare(y.value, x.value) })
-	first, words := len(b.alive), (len(recruits)+63)/64
+// addPieces numbers a side's pieces and puts them on the board. It pads the list to a multiple of 64,
+// so that each word of alive belongs to one side.
+func (b *Board) addPieces(placement variant.Placement, side variant.Side) {
+	list := b.listPieces(placement, side)
+	slices.SortStableFunc(list, func(x, y newPiece) int { return cmp.Compare(y.value, x.value) })
+	first, words := len(b.alive), (len(list)+63)/64
 	b.words[side] = [2]int{first, first + words}
-	b.men, b.alive = append(b.men, make([]man, words*64)...), append(b.alive, make([]uint64, words)...)
-	for i, r := range recruits {
-		id := manID(first*64 + i)
+	b.pieces, b.alive = append(b.pieces, make([]pieceState, words*64)...), append(b.alive, make([]uint64, words)...)
+	for i, r := range list {
+		id := pieceID(first*64 + i)
 		r.promoted = id
-		b.men[id] = r.man
+		b.pieces[id] = r.pieceState
 		if r.traits&lion != 0 {
 			b.lions[side] = append(b.lions[side], id)
 		}
@@ -150,27 +150,27 @@ func (b *Board) enlist(placement variant.Placement, side variant.Side) {
 			b.key ^= b.keyOf(id, Square(r.square))
 		}
 	}
-	for i, r := range recruits {
+	for i, r := range list {
 		if !r.present {
-			b.men[b.at[r.square]].promoted = manID(first*64 + i)
+			b.pieces[b.at[r.square]].promoted = pieceID(first*64 + i)
 		}
 	}
 }
 
-// recruits lists a side's pieces, and what they can become. The two forms of a
-// piece are never on the board together, so they share their hook bits.
-func (b *Board) recruits(placement variant.Placement, side variant.Side) []recruit {
-	var list []recruit
+// listPieces lists a side's pieces and their promoted forms. The two forms of a piece are never on the
+// board together, so they share their hook bits.
+func (b *Board) listPieces(placement variant.Placement, side variant.Side) []newPiece {
+	var list []newPiece
 	v, route := b.variant, 32*uint8(side)
 	for i, piece := range placement.Pieces {
 		if piece == 0 || piece.Side() != side {
 			continue
 		}
 		square := SquareAt(i%v.Files, i/v.Files)
-		list = append(list, recruit{newMan(v, piece, square, route), true})
+		list = append(list, newPiece{newPieceState(v, piece, square, route), true})
 		promoted := v.AfterCapture(piece)
 		if promoted != piece {
-			list = append(list, recruit{newMan(v, promoted, square, route), false})
+			list = append(list, newPiece{newPieceState(v, promoted, square, route), false})
 		}
 		if v.Kind(piece).Hook != variant.NoHook || v.Kind(promoted).Hook != variant.NoHook {
 			route += 2
@@ -179,9 +179,9 @@ func (b *Board) recruits(placement variant.Placement, side variant.Side) []recru
 	return list
 }
 
-func newMan(v *variant.Variant, piece variant.Piece, square Square, route uint8) man {
+func newPieceState(v *variant.Variant, piece variant.Piece, square Square, route uint8) pieceState {
 	kind := v.Kind(piece)
-	m := man{piece: piece, square: uint16(square), side: piece.Side(), route: route, value: int32(kind.Value)}
+	m := pieceState{piece: piece, square: uint16(square), side: piece.Side(), route: route, value: int32(kind.Value)}
 	turn := 4 * int(m.side)
 	leaps := uint32(kind.Jumps)
 	if kind.Knight {
@@ -207,9 +207,9 @@ func newMan(v *variant.Variant, piece variant.Piece, square Square, route uint8)
 	return m
 }
 
-func (b *Board) manAt(s Square) *man { return &b.men[b.at[s&squareMask]] }
+func (b *Board) pieceAt(s Square) *pieceState { return &b.pieces[b.at[s&squareMask]] }
 
-func (b *Board) isAlive(id manID) bool { return b.alive[id/64]>>(id%64)&1 != 0 }
+func (b *Board) isAlive(id pieceID) bool { return b.alive[id/64]>>(id%64)&1 != 0 }
 
 // Variant is the game being played.
 func (b *Board) Variant() *variant.Variant { return b.variant }
@@ -224,26 +224,26 @@ func (b *Board) Key() uint64 { return b.key }
 func (b *Board) Ply() int { return len(b.history) }
 
 // Piece returns what stands on a square: zero if it is empty or off the board.
-func (b *Board) Piece(s Square) variant.Piece { return b.manAt(s).piece }
+func (b *Board) Piece(s Square) variant.Piece { return b.pieceAt(s).piece }
 
 // Royals counts a side's royal pieces. With none it has lost.
-func (b *Board) Royals(side variant.Side) int { return b.royalty[side&1] }
+func (b *Board) Royals(side variant.Side) int { return b.royalCount[side&1] }
 
 // Royal returns the square of a side's only royal piece, or NoSquare if it has
 // none or several.
 func (b *Board) Royal(side variant.Side) Square {
-	if b.royalty[side&1] != 1 {
+	if b.royalCount[side&1] != 1 {
 		return NoSquare
 	}
-	return b.throne[side&1]
+	return b.royalSquares[side&1]
 }
 
-// Men yields the squares of a side's pieces, the most valuable first.
-func (b *Board) Men(side variant.Side) iter.Seq[Square] {
+// Pieces yields the squares of a side's pieces, the most valuable first.
+func (b *Board) Pieces(side variant.Side) iter.Seq[Square] {
 	return func(yield func(Square) bool) {
 		for word := b.words[side&1][0]; word < b.words[side&1][1]; word++ {
 			for set := b.alive[word]; set != 0; set &= set - 1 {
-				if !yield(Square(b.men[word*64+bits.TrailingZeros64(set)].square)) {
+				if !yield(Square(b.pieces[word*64+bits.TrailingZeros64(set)].square)) {
 					return
 				}
 			}

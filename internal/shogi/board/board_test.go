@@ -54,7 +54,7 @@ func randomMove(b *Board, random *rand.Rand) game.Move {
 		moves = append(b.Captures(nil), moves[:min(1, len(moves))]...)
 	}
 	moves = slices.DeleteFunc(moves, func(m game.Move) bool {
-		return (b.manAt(To(m)).traits|b.manAt(Via(m)).traits)&royal != 0 && b.royalty[b.toMove.Other()] == 1
+		return (b.pieceAt(To(m)).traits|b.pieceAt(Via(m)).traits)&royal != 0 && b.royalCount[b.toMove.Other()] == 1
 	})
 	if len(moves) == 0 {
 		return game.NoMove
@@ -74,8 +74,8 @@ func checkMap(t *testing.T, b *Board, fresh *attackMap, when string) {
 		}
 	}
 	for side := range variant.Side(2) {
-		for s := range b.Men(side) {
-			m := b.manAt(s)
+		for s := range b.Pieces(side) {
+			m := b.pieceAt(s)
 			for r := int(m.route); m.traits&hookMover != 0 && r < int(m.route)+2; r++ {
 				axis := b.routes[r].axis
 				low, high, step := firstLeg(axis, s, b.cell(s))
@@ -91,8 +91,8 @@ func checkMap(t *testing.T, b *Board, fresh *attackMap, when string) {
 
 // hookEvents names what a move does to hook movers.
 func hookEvents(b *Board, m game.Move) map[string]bool {
-	mover := b.manAt(From(m))
-	was, is := mover.traits&hookMover != 0, b.men[mover.promoted].traits&hookMover != 0
+	mover := b.pieceAt(From(m))
+	was, is := mover.traits&hookMover != 0, b.pieces[mover.promoted].traits&hookMover != 0
 	captures, from, to := b.IsCapture(m), From(m), To(m)
 	straight := from.File() == to.File() || from.Rank() == to.Rank()
 	return map[string]bool{
@@ -100,8 +100,8 @@ func hookEvents(b *Board, m game.Move) map[string]bool {
 		"shifts both legs":    was && mover.traits&diagonalHook == 0 && !straight,
 		"changes colour":      was && mover.traits&diagonalHook != 0 && (from.File()+from.Rank()+to.File()+to.Rank())%2 == 1,
 		"captures and stays":  captures && was && is,
-		"is captured":         captures && to != from && b.manAt(to).traits&hookMover != 0,
-		"is taken in passing": b.manAt(Via(m)).traits&hookMover != 0,
+		"is captured":         captures && to != from && b.pieceAt(to).traits&hookMover != 0,
+		"is taken in passing": b.pieceAt(Via(m)).traits&hookMover != 0,
 		"is made":             captures && !was && is,
 		"is unmade":           captures && was && !is,
 		"has a leg opened":    b.cell(from).hooks != 0,
@@ -204,7 +204,7 @@ func TestCapturesComeBestVictimFirst(t *testing.T) {
 		var values []int32
 		for _, m := range b.Captures(nil) {
 			if Via(m) == NoSquare {
-				values = append(values, -b.manAt(To(m)).value)
+				values = append(values, -b.pieceAt(To(m)).value)
 			}
 		}
 		if len(values) < 10 || !slices.IsSorted(values) {
@@ -230,8 +230,8 @@ func TestLikelyCapturesLeaveOutOnlyWhatTheySay(t *testing.T) {
 			b, least := New(v, scattered(v, rand.New(rand.NewPCG(seed, 6)))), int32(seed)*60
 			likely := b.LikelyCaptures(nil, least, math.MaxInt32)
 			for _, m := range b.Captures(nil) {
-				mover, first := b.manAt(From(m)), cmp.Or(Via(m), To(m))
-				victim := b.manAt(first)
+				mover, first := b.pieceAt(From(m)), cmp.Or(Via(m), To(m))
+				victim := b.pieceAt(first)
 				loses := mover.traits&hookMover != 0 && victim.value < mover.value && b.Attacks(victim.side, first)
 				if listed := slices.Contains(likely, m); listed != (victim.value >= least) && (listed || !loses) {
 					t.Fatalf("%s, seed %d: %v takes %v, listed %v", v.Name, seed, From(m), first, listed)
@@ -272,8 +272,8 @@ func TestMiddlegamesHaveOpenHookMovers(t *testing.T) {
 		b := New(v, placement)
 		for side := range variant.Side(2) {
 			moves := 0
-			for s := range b.Men(side) {
-				if m := b.manAt(s); m.traits&hookMover != 0 {
+			for s := range b.Pieces(side) {
+				if m := b.pieceAt(s); m.traits&hookMover != 0 {
 					moves += len(b.quietsOf(nil, m))
 				}
 			}

@@ -5,26 +5,26 @@ import (
 	"slices"
 )
 
-// build makes the attack map from scratch. It starts a board off, and is the
-// plain twin of the incremental updates.
+// build computes the attack map from scratch. It initialises a board, and the tests compare the
+// incremental updates with it.
 func (b *Board) build(m *attackMap) {
 	v := b.variant
 	clear(m.cells[:SquareAt(v.Files+1, v.Ranks+1)+1])
 	b.buildViews(m)
 	for word, set := range b.alive {
 		for ; set != 0; set &= set - 1 {
-			man := &b.men[word*64+bits.TrailingZeros64(set)]
-			m.buildDirect(man)
-			if man.traits&hookMover != 0 {
-				b.buildRoute(m, int(man.route))
-				b.buildRoute(m, int(man.route)+1)
+			p := &b.pieces[word*64+bits.TrailingZeros64(set)]
+			m.buildDirect(p)
+			if p.traits&hookMover != 0 {
+				b.buildRoute(m, int(p.route))
+				b.buildRoute(m, int(p.route)+1)
 			}
 		}
 	}
 }
 
-// buildViews passes over the board once, linking each man or guard to the last
-// one met on each of his four lines.
+// buildViews scans the board once, and links each piece or edge guard to the previous one on each of
+// its four lines.
 func (b *Board) buildViews(m *attackMap) {
 	var last [4][64]uint16
 	for rank := -1; rank <= b.variant.Ranks; rank++ {
@@ -45,14 +45,14 @@ func (b *Board) buildViews(m *attackMap) {
 	}
 }
 
-func (m *attackMap) buildDirect(man *man) {
-	s := Square(man.square)
-	c, own := m.cell(s), uint64(1)<<(man.side&1*32)
-	for hits := man.hits(c); hits != 0; hits &= hits - 1 {
+func (m *attackMap) buildDirect(p *pieceState) {
+	s := Square(p.square)
+	c, own := m.cell(s), uint64(1)<<(p.side&1*32)
+	for hits := p.hits(c); hits != 0; hits &= hits - 1 {
 		d := bits.TrailingZeros64(hits) >> 3 & 7
 		m.cell(c.neighbour(s, d)).direct |= own << (d ^ 4)
 	}
-	for set := man.leaps; set != 0; set &= set - 1 {
+	for set := p.leaps; set != 0; set &= set - 1 {
 		i := bits.TrailingZeros32(set) & 31
 		m.cell(s + leaps[i]).direct |= own << (leapShift + i)
 	}

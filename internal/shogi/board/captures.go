@@ -14,14 +14,13 @@ func (b *Board) Captures(list []game.Move) []game.Move {
 	return b.CapturesBetween(list, 0, math.MaxInt32)
 }
 
-// CapturesBetween is Captures of the victims from one value up to, but not
-// including, another.
+// CapturesBetween is like Captures, for the victims with least <= value < below.
 func (b *Board) CapturesBetween(list []game.Move, least, below int32) []game.Move {
 	return b.captures(list, least, below, 0)
 }
 
-// LikelyCaptures is CapturesBetween without most of those in which a hook mover
-// takes a protected piece of less value: they are legion, and they lose.
+// LikelyCaptures is like CapturesBetween, but skips most captures of a cheaper, protected piece by a
+// hook mover. There are very many of those, and they lose material.
 func (b *Board) LikelyCaptures(list []game.Move, least, below int32) []game.Move {
 	return b.captures(list, least, below, b.leastHook[b.toMove&1])
 }
@@ -29,19 +28,19 @@ func (b *Board) LikelyCaptures(list []game.Move, least, below int32) []game.Move
 // captures leaves out hook attacks on protected victims worth less than cheap.
 func (b *Board) captures(list []game.Move, least, below, cheap int32) []game.Move {
 	us := b.toMove & 1
-	if b.royalty[us] == 0 {
+	if b.royalCount[us] == 0 {
 		return list
 	}
 	m, emperor := b.attackMap, b.hasEmperor(us)
 	ours := uint64(1<<32-1) << (us * 32)
 	for word := b.words[us^1][0]; word < b.words[us^1][1]; word++ {
-		men := (*[64]man)(b.men[word*64:])
-		victims := b.alive[word] & worthAtLeast(men, least) &^ worthAtLeast(men, below)
+		pieces := (*[64]pieceState)(b.pieces[word*64:])
+		victims := b.alive[word] & worthAtLeast(pieces, least) &^ worthAtLeast(pieces, below)
 		if !emperor {
-			victims = m.attacked(men, victims, ours, cheap)
+			victims = m.attacked(pieces, victims, ours, cheap)
 		}
 		for ; victims != 0; victims &= victims - 1 {
-			victim := &men[bits.TrailingZeros64(victims)&63]
+			victim := &pieces[bits.TrailingZeros64(victims)&63]
 			s := Square(victim.square)
 			list = b.capturesOf(list, s, m.cell(s).worthHooking(victim, ours, cheap))
 			if emperor {
@@ -52,23 +51,23 @@ func (b *Board) captures(list []game.Move, least, below, cheap int32) []game.Mov
 	return list
 }
 
-// worthAtLeast returns the set of men worth at least so much, by a binary search.
-func worthAtLeast(men *[64]man, least int32) uint64 {
+// worthAtLeast returns the set of pieces worth at least so much, by a binary search.
+func worthAtLeast(pieces *[64]pieceState, least int32) uint64 {
 	switch {
-	case men[0].value < least:
+	case pieces[0].value < least:
 		return 0
-	case men[63].value >= least:
+	case pieces[63].value >= least:
 		return math.MaxUint64
 	}
 	count := 0
 	for step := 32; step > 0; step /= 2 {
-		count += step & int((least-1-men[(count+step-1)&63].value)>>31)
+		count += step & int((least-1-pieces[(count+step-1)&63].value)>>31)
 	}
 	return 1<<count - 1
 }
 
-// worthHooking returns our routes, or none if the victim is cheap and protected.
-func (c *cell) worthHooking(victim *man, ours uint64, cheap int32) uint64 {
+// worthHooking returns the mask of our hook routes, or zero if the victim is cheap and protected.
+func (c *cell) worthHooking(victim *pieceState, ours uint64, cheap int32) uint64 {
 	protectors := (c.direct | c.hooks) &^ ours
 	if protectors&uint64((victim.value-cheap)>>31) != 0 {
 		ours = 0
@@ -76,11 +75,11 @@ func (c *cell) worthHooking(victim *man, ours uint64, cheap int32) uint64 {
 	return ours
 }
 
-// attacked narrows a set of victims to those whom we attack. It does not branch
-// on them, as no processor could guess the answers.
-func (m *attackMap) attacked(men *[64]man, set, ours uint64, cheap int32) (hit uint64) {
+// attacked returns the victims in set that we attack. It is branchless, because the branch would be
+// unpredictable.
+func (m *attackMap) attacked(pieces *[64]pieceState, set, ours uint64, cheap int32) (hit uint64) {
 	for ; set != 0; set &= set - 1 {
-		victim, bit := &men[bits.TrailingZeros64(set)&63], set&-set
+		victim, bit := &pieces[bits.TrailingZeros64(set)&63], set&-set
 		c := m.cell(Square(victim.square))
 		if c.direct&ours|c.hooks&c.worthHooking(victim, ours, cheap) == 0 {
 			bit = 0
@@ -98,7 +97,7 @@ func (b *Board) CapturesOf(list []game.Move, s Square) []game.Move {
 func (b *Board) capturesOf(list []game.Move, s Square, routes uint64) []game.Move {
 	lions := half(b.cell(s).direct, b.toMove) >> (leapShift + firstLionStep)
 	list = b.attacksOn(list, b.toMove, s, routes)
-	stood := false // a lion has taken the victim without moving or changing
+	inPlace := false // whether a capture in place, without promotion, is listed already
 	for ; lions != 0; lions &= lions - 1 {
 		from := s - steps[bits.TrailingZeros32(lions)&7]
 		for _, step := range steps {
@@ -106,10 +105,11 @@ func (b *Board) capturesOf(list []game.Move, s Square, routes uint64) []game.Mov
 				list = append(list, NewMove(from, s, s+step))
 			}
 		}
-		// Two such lions would leave the same position, so the first stands for both.
-		if unchanged := b.manAt(from).promoted == b.at[from&squareMask]; !unchanged || !stood {
+		// Every lion that captures in place without promoting gives the same position, so only the first is
+		// listed.
+		if unchanged := b.pieceAt(from).promoted == b.at[from&squareMask]; !unchanged || !inPlace {
 			list = append(list, NewMove(from, s, from))
-			stood = stood || unchanged
+			inPlace = inPlace || unchanged
 		}
 	}
 	return list
@@ -117,7 +117,7 @@ func (b *Board) capturesOf(list []game.Move, s Square, routes uint64) []game.Mov
 
 func (b *Board) emperorCapturesOf(list []game.Move, s Square) []game.Move {
 	for _, id := range b.emperors[b.toMove&1] {
-		if from := Square(b.men[id].square); b.isAlive(id) && b.emperorMayTake(from, s) {
+		if from := Square(b.pieces[id].square); b.isAlive(id) && b.emperorMayTake(from, s) {
 			list = append(list, NewMove(from, NoSquare, s))
 		}
 	}
@@ -126,7 +126,7 @@ func (b *Board) emperorCapturesOf(list []game.Move, s Square) []game.Move {
 
 // mayLand reports whether a square is empty or holds an enemy.
 func (b *Board) mayLand(s Square) bool {
-	return b.at[s&squareMask] == empty || b.manAt(s).side == b.toMove.Other()
+	return b.at[s&squareMask] == empty || b.pieceAt(s).side == b.toMove.Other()
 }
 
 func (b *Board) hasEmperor(side variant.Side) bool {
@@ -138,10 +138,10 @@ func (b *Board) hasEmperor(side variant.Side) bool {
 	return false
 }
 
-// emperorMayTake reports whether the victim on s is unprotected, even once the
-// Emperor has left his square and opened the lines across it.
+// emperorMayTake reports whether the victim on s is unprotected, also by pieces whose lines open when
+// the Emperor leaves its square.
 func (b *Board) emperorMayTake(from, s Square) bool {
-	them := b.manAt(s).side
+	them := b.pieceAt(s).side
 	if b.Attacks(them, s) {
 		return false
 	}

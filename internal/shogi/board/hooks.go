@@ -2,19 +2,19 @@ package board
 
 import "math/bits"
 
-// A hook mover has two routes, numbered r and r^1: each has its first leg on
-// one of his axes and its second leg on the other. The knees of a route are the
-// squares of its first leg, his own included, so a straight attack is a hook
-// attack whose first leg has length zero. Each knee has two targets, the
-// nearest man or guard on either side, and they carry the route's bit.
+// A hook mover slides along a first leg, turns a right angle on a square called the knee, and slides
+// along a second leg. It has two routes, numbered r and r^1, which use its two axes in opposite order.
+// Every square of the first leg is a knee, the piece's own square included, so a straight attack is a
+// hook attack with a first leg of length zero. Each knee has two targets, the nearest piece or edge
+// guard on either side, and their cells carry the route's bit.
 
-// route places one of a hook mover's routes.
+// route is where one of a hook mover's routes starts, and which way it runs.
 type route struct {
 	origin Square
 	axis   int // of the second leg
 }
 
-// hookView has the places of a knee's targets along the second leg's axis.
+// hookView has the coordinates of a knee's two targets, along the second leg's axis.
 type hookView struct{ low, high uint8 }
 
 // savedView is a hook view as it was before a move overwrote it.
@@ -26,10 +26,10 @@ type savedView struct {
 func (v hookView) spans(place int) bool { return int(v.low) < place && place < int(v.high) }
 
 // routeBits has the bits of both of a hook mover's routes.
-func (m *man) routeBits() uint64 { return 3 << (m.route & 63) }
+func (m *pieceState) routeBits() uint64 { return 3 << (m.route & 63) }
 
 // placeRoutes records where a hook mover stands.
-func (b *Board) placeRoutes(m *man, s Square) {
+func (b *Board) placeRoutes(m *pieceState, s Square) {
 	axis := 0
 	if m.traits&diagonalHook != 0 {
 		axis = 1
@@ -48,21 +48,21 @@ func (m *attackMap) hookView(r, axis int, s Square) *hookView {
 	return &m.hookViews[r&63][along(axis^2, s)&63]
 }
 
-// editView is hookView for an entry that is about to change.
+// editView is like hookView, but first saves the entry for Unmake.
 func (b *Board) editView(r, axis int, s Square) *hookView {
 	view := b.hookView(r, axis, s)
 	b.savedView = append(b.savedView, savedView{*view, uint8(r), uint8(along(axis^2, s))})
 	return view
 }
 
-// firstLeg returns the obstacles at the ends of the first leg of a route whose
-// hook mover is on s with the cell c, and the step from the low to the high one.
+// firstLeg returns the blockers at both ends of a route's first leg, and the step from the low one to
+// the high one. The hook mover is on s, whose cell is c.
 func firstLeg(axis int, s Square, c *cell) (low, high, step Square) {
 	return c.neighbour(s, axis^6), c.neighbour(s, axis^2), steps[(axis^2)&3]
 }
 
-// targets finds a knee's targets. One scan is enough: the man that it meets
-// has the other in view.
+// targets finds a knee's two targets. One scan is enough, because the first target's view gives the
+// second.
 func (b *Board) targets(m *attackMap, r, axis int, knee Square) (low, high Square) {
 	if knee == b.routes[r&63].origin {
 		c := m.cell(knee)
@@ -87,13 +87,13 @@ func (b *Board) dropKnee(r, axis int, s Square) {
 }
 
 func (b *Board) toggleTargets(r int, low, high Square) {
-	m, saves := b.attackMap, (*[2]savedCell)(b.room(2))
+	m, saves := b.attackMap, (*[2]savedCell)(b.reserveUndo(2))
 	saves[0].save(m.cell(low), low).hooks ^= 1 << (r & 63)
 	saves[1].save(m.cell(high), high).hooks ^= 1 << (r & 63)
 }
 
 // addHooks marks all the attacks of a hook mover made by promotion.
-func (b *Board) addHooks(m *man, s Square) {
+func (b *Board) addHooks(m *pieceState, s Square) {
 	for r := int(m.route); r < int(m.route)+2; r++ {
 		axis := b.routes[r&63].axis
 		low, high, step := firstLeg(axis, s, b.cell(s))
@@ -103,8 +103,8 @@ func (b *Board) addHooks(m *man, s Square) {
 	}
 }
 
-// dropHooks unmarks all the attacks of a hook mover who is captured, or promotes.
-func (b *Board) dropHooks(m *man, s Square) {
+// dropHooks unmarks all the attacks of a hook mover that is captured, or promotes.
+func (b *Board) dropHooks(m *pieceState, s Square) {
 	for r := int(m.route); r < int(m.route)+2; r++ {
 		axis := b.routes[r&63].axis
 		low, high, step := firstLeg(axis, s, b.cell(s))
@@ -114,9 +114,8 @@ func (b *Board) dropHooks(m *man, s Square) {
 	}
 }
 
-// openHooks carries on the second legs that ended on s, which was emptied and
-// had the cell was. Where such an attack was straight, s also blocked the first
-// leg of the other route, which gains knees.
+// openHooks extends the second legs that ended on s, which has been emptied; was is its old cell. If
+// such an attack was straight, s also blocked the first leg of the other route, which now gains knees.
 func (b *Board) openHooks(s Square, was *cell) {
 	for routes := was.hooks; routes != 0; routes &= routes - 1 {
 		r := bits.TrailingZeros64(routes) & 63
@@ -137,9 +136,9 @@ func (b *Board) openHooks(s Square, was *cell) {
 	}
 }
 
-// blockHooks ends on s, which was filled, the second legs that passed over it.
-// The routes are those that attack a neighbour along its line through s. Where
-// such an attack was straight, the other route loses knees.
+// blockHooks cuts short the second legs that crossed s, which has been filled. routes holds the
+// candidates: those that attack a neighbour of s along the line through s. If such an attack was
+// straight, the other route loses knees.
 func (b *Board) blockHooks(routes uint64, s Square) {
 	for c := b.cell(s); routes != 0; routes &= routes - 1 {
 		r := bits.TrailingZeros64(routes) & 63
@@ -165,10 +164,9 @@ func (b *Board) blockHooks(routes uint64, s Square) {
 	}
 }
 
-// shiftRoute follows a hook mover from one square, where he had the cell was, to
-// another. A second leg stands as it is if the new first leg crosses it between
-// the same two targets. So a move along the first leg writes nothing, unless a
-// capture lengthens the leg.
+// shiftRoute updates a route after its hook mover has moved; was is the old cell of from. A second leg
+// is unchanged if the new first leg crosses it between the same two targets. So a move along the first
+// leg writes nothing, unless a capture lengthens that leg.
 func (b *Board) shiftRoute(r int, from Square, was *cell, to Square) {
 	axis := b.routes[r&63].axis
 	oldLow, oldHigh, step := firstLeg(axis, from, was)
@@ -176,7 +174,7 @@ func (b *Board) shiftRoute(r int, from Square, was *cell, to Square) {
 	if low == oldLow && high == oldHigh {
 		return
 	}
-	// The old knees' places along the first leg. Those of a diagonal are two apart.
+	// stale has a bit for each old knee's coordinate. On a diagonal, they are two apart.
 	first, last := along(axis^2, oldLow+step), along(axis^2, oldHigh-step)
 	stale := uint64(2)<<last - 1<<first
 	if axis&1 != 0 {

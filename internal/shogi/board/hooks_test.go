@@ -31,18 +31,18 @@ vP .  .  .  .  .  vP .
 
 func square(name string) Square { return SquareAt(int(name[0]-'a'), int(name[1]-'1')) }
 
-// describeRoute gives the ends of a route's first leg and the men with its bit.
+// describeRoute gives the ends of a route's first leg and the pieces with its bit.
 func describeRoute(b *Board, r int) string {
 	origin := b.routes[r].origin
 	low, high, step := firstLeg(b.routes[r].axis, origin, b.cell(origin))
-	var men []string
+	var pieces []string
 	for s := range Square(Squares) {
 		if b.Piece(s) != 0 && b.cell(s).hooks>>r&1 != 0 {
-			men = append(men, s.String())
+			pieces = append(pieces, s.String())
 		}
 	}
-	slices.Sort(men)
-	return (low + step).String() + "-" + (high - step).String() + ": " + strings.Join(men, " ")
+	slices.Sort(pieces)
+	return (low + step).String() + "-" + (high - step).String() + ": " + strings.Join(pieces, " ")
 }
 
 func TestMullersExample(t *testing.T) {

@@ -2,12 +2,12 @@ package board
 
 import "brethren/internal/game"
 
-// record is what it takes to unmake a move.
+// record is the undo information of one move.
 type record struct {
 	key                  uint64 // before the move
 	move                 game.Move
-	mover, victim, taken manID // the victim stood on the last square, taken on the way
-	cells, views         int32 // the lengths of the saved lists before the move
+	mover, victim, taken pieceID // victim stood on the destination, and taken on a lion's via square
+	cells, views         int32   // the lengths of the saved lists before the move
 }
 
 // passes reports a lion's pass or the null move.
@@ -15,48 +15,48 @@ func (r *record) passes() bool { return From(r.move) == To(r.move) && r.taken ==
 
 const blackKey = 0x6a09e667f3bcc909
 
-// keyOf hashes a man on a square. Mixing beats a table, which would be far
-// larger than the processor's nearest cache.
-func (b *Board) keyOf(id manID, s Square) uint64 {
-	x := (b.variant.Salt + uint64(b.men[id].piece)<<10 + uint64(s)) * 0x9e3779b97f4a7c15
+// keyOf computes the Zobrist key of a piece on a square. Hashing is faster than a table, which would
+// not fit in the L1 cache.
+func (b *Board) keyOf(id pieceID, s Square) uint64 {
+	x := (b.variant.Salt + uint64(b.pieces[id].piece)<<10 + uint64(s)) * 0x9e3779b97f4a7c15
 	x = (x ^ x>>32) * 0xd6e8feb86659fd93
 	return x ^ x>>32
 }
 
-// enter puts a man on the board, and leave takes him off. Neither touches the
+// enter puts a piece on the board, and leave takes it off. Neither touches the
 // key or the map.
-func (b *Board) enter(id manID, s Square) {
-	m := &b.men[id]
+func (b *Board) enter(id pieceID, s Square) {
+	m := &b.pieces[id]
 	b.at[s&squareMask], m.square = id, uint16(s)
 	b.alive[id/64] |= 1 << (id % 64)
 	if m.traits&royal != 0 {
-		b.royalty[m.side&1]++
-		b.throne[m.side&1] ^= s
+		b.royalCount[m.side&1]++
+		b.royalSquares[m.side&1] ^= s
 	}
 	if m.traits&hookMover != 0 {
 		b.placeRoutes(m, s)
 	}
 }
 
-func (b *Board) leave(id manID, s Square) {
-	m := &b.men[id]
+func (b *Board) leave(id pieceID, s Square) {
+	m := &b.pieces[id]
 	b.at[s&squareMask] = empty
 	b.alive[id/64] &^= 1 << (id % 64)
 	if m.traits&royal != 0 {
-		b.royalty[m.side&1]--
-		b.throne[m.side&1] ^= s
+		b.royalCount[m.side&1]--
+		b.royalSquares[m.side&1] ^= s
 	}
 }
 
 // Make plays a legal move. NoMove is the search's null move.
 func (b *Board) Make(m game.Move) {
-	b.Announce(m)
-	b.Complete()
+	b.BeginMove(m)
+	b.FinishMove()
 }
 
-// Announce is the first half of Make. It changes only the key and the side to
-// move, so that the search can fetch from its table during the second half.
-func (b *Board) Announce(m game.Move) {
+// BeginMove is the first half of Make. It changes only the key and the side to move, so that the
+// search can prefetch its hash table entry during the second half.
+func (b *Board) BeginMove(m game.Move) {
 	from, via, to := From(m), Via(m), To(m)
 	r := record{
 		key: b.key, move: m, mover: b.at[from], taken: b.at[via],
@@ -76,27 +76,27 @@ func (b *Board) Announce(m game.Move) {
 	b.key, b.toMove = key, b.toMove.Other()
 }
 
-// Complete is the second half of Make.
-func (b *Board) Complete() {
+// FinishMove is the second half of Make.
+func (b *Board) FinishMove() {
 	switch r := &b.history[len(b.history)-1]; {
 	case r.passes():
 	case b.rebuilt != nil:
-		b.moveMen(r)
+		b.movePieces(r)
 		b.pushMap()
 	default:
-		b.moveMenAndMap(r)
+		b.movePiecesAndMap(r)
 	}
 }
 
-// arrival is the man who ends a move.
-func (b *Board) arrival(r *record) manID {
+// arrival is the moving piece after the move: its promoted form, if it captures.
+func (b *Board) arrival(r *record) pieceID {
 	if r.victim|r.taken != empty {
-		return b.men[r.mover].promoted
+		return b.pieces[r.mover].promoted
 	}
 	return r.mover
 }
 
-func (b *Board) moveMen(r *record) {
+func (b *Board) movePieces(r *record) {
 	if r.taken != empty {
 		b.leave(r.taken, Via(r.move))
 	}
@@ -107,26 +107,26 @@ func (b *Board) moveMen(r *record) {
 	b.enter(b.arrival(r), To(r.move))
 }
 
-// moveMenAndMap is moveMen with the map kept up to date at each step.
-func (b *Board) moveMenAndMap(r *record) {
+// movePiecesAndMap is like movePieces, and also updates the attack map at each step.
+func (b *Board) movePiecesAndMap(r *record) {
 	from, to := From(r.move), To(r.move)
 	if r.taken != empty {
-		b.retire(r.taken, Via(r.move))
+		b.removePiece(r.taken, Via(r.move))
 		b.vacate(Via(r.move))
 	}
 	if r.victim != empty {
-		b.retire(r.victim, to)
+		b.removePiece(r.victim, to)
 		b.at[to] = guard // the square stays filled, so no view across it changes
 	}
 	arrival := b.arrival(r)
-	mover, arriver := &b.men[r.mover], &b.men[arrival]
-	var shifted uint64 // the routes of a hook mover who stays one
+	mover, arriver := &b.pieces[r.mover], &b.pieces[arrival]
+	var shifted uint64 // the routes of a hook mover that does not promote
 	if arrival == r.mover && mover.traits&hookMover != 0 {
 		shifted = mover.routeBits()
 		b.toggleAttacks(mover, from)
 		b.leave(r.mover, from)
 	} else {
-		b.retire(r.mover, from)
+		b.removePiece(r.mover, from)
 	}
 	was := *b.cell(from)
 	if to != from {
@@ -145,9 +145,9 @@ func (b *Board) moveMenAndMap(r *record) {
 	}
 }
 
-// retire takes a man off the board, with all his attacks.
-func (b *Board) retire(id manID, s Square) {
-	m := &b.men[id]
+// removePiece takes a piece off the board, with all its attacks.
+func (b *Board) removePiece(id pieceID, s Square) {
+	m := &b.pieces[id]
 	b.toggleAttacks(m, s)
 	if m.traits&hookMover != 0 {
 		b.dropHooks(m, s)

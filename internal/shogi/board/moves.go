@@ -13,12 +13,12 @@ func (b *Board) Moves(list []game.Move) []game.Move { return b.Quiets(b.Captures
 // Quiets appends the moves that capture nothing.
 func (b *Board) Quiets(list []game.Move) []game.Move {
 	us := b.toMove & 1
-	if b.royalty[us] == 0 {
+	if b.royalCount[us] == 0 {
 		return list
 	}
 	for word := b.words[us][0]; word < b.words[us][1]; word++ {
 		for set := b.alive[word]; set != 0; set &= set - 1 {
-			list = b.quietsOf(list, &b.men[word*64+bits.TrailingZeros64(set)])
+			list = b.quietsOf(list, &b.pieces[word*64+bits.TrailingZeros64(set)])
 		}
 	}
 	if pass := b.Pass(); pass != game.NoMove {
@@ -27,12 +27,12 @@ func (b *Board) Quiets(list []game.Move) []game.Move {
 	return list
 }
 
-// Pass returns the one move that stands for all passes, that of the lion on the
-// lowest square, or NoMove if no lion can pass.
+// Pass returns the pass of the lion on the lowest square, or NoMove if no lion can pass. All passes
+// give the same position, so only this one is generated.
 func (b *Board) Pass() game.Move {
 	lowest := NoSquare
 	for _, id := range b.lions[b.toMove&1] {
-		if s := Square(b.men[id].square); b.isAlive(id) && b.MayPass(s) && (lowest == NoSquare || s < lowest) {
+		if s := Square(b.pieces[id].square); b.isAlive(id) && b.MayPass(s) && (lowest == NoSquare || s < lowest) {
 			lowest = s
 		}
 	}
@@ -42,15 +42,15 @@ func (b *Board) Pass() game.Move {
 // MayPass reports whether s holds a lion of the side to move, with an empty
 // square next to it.
 func (b *Board) MayPass(s Square) bool {
-	m := b.manAt(s)
+	m := b.pieceAt(s)
 	return m.side == b.toMove && m.traits&lion != 0 && b.cell(s).open() != 0
 }
 
 // open has the top bit of a byte for each direction whose first square is empty.
 func (c *cell) open() uint64 { return (packed(&c.view) + 0x7e7e7e7e7e7e7e7e) & topBits }
 
-// quietsOf appends a man's moves to empty squares.
-func (b *Board) quietsOf(list []game.Move, m *man) []game.Move {
+// quietsOf appends a piece's moves to empty squares.
+func (b *Board) quietsOf(list []game.Move, m *pieceState) []game.Move {
 	from, start := Square(m.square), len(list)
 	c := b.cell(from)
 	for open := c.open() & m.slides; open != 0; open &= open - 1 {
@@ -67,9 +67,9 @@ func (b *Board) quietsOf(list []game.Move, m *man) []game.Move {
 	return b.rareQuietsOf(list, start, m)
 }
 
-// rareQuietsOf appends the leaps, hook moves and Emperor's moves of a man whose
-// slides are in the list from start, without repeating a square.
-func (b *Board) rareQuietsOf(list []game.Move, start int, m *man) []game.Move {
+// rareQuietsOf appends a piece's leaps, hook moves and Emperor's moves. It skips the squares that its
+// slides, in list[start:], already reach.
+func (b *Board) rareQuietsOf(list []game.Move, start int, m *pieceState) []game.Move {
 	from := Square(m.square)
 	var reached squareSet
 	for _, move := range list[start:] {
@@ -121,19 +121,19 @@ func (b *Board) isVacant(s Square) bool {
 // Legal reports whether Moves would list a move, which may be any 32 bits.
 func (b *Board) Legal(m game.Move) bool {
 	from, victim, to := From(m), Via(m), To(m)
-	if b.manAt(from).side != b.toMove || b.royalty[b.toMove&1] == 0 {
+	if b.pieceAt(from).side != b.toMove || b.royalCount[b.toMove&1] == 0 {
 		return false
 	}
 	if victim == NoSquare {
 		victim = to
 	}
 	switch {
-	case b.manAt(victim).side == b.toMove.Other():
+	case b.pieceAt(victim).side == b.toMove.Other():
 		b.scratch = b.CapturesOf(b.scratch[:0], victim)
 	case to == from:
 		return m == b.Pass()
 	case b.at[to] == empty:
-		b.scratch = b.quietsOf(b.scratch[:0], b.manAt(from))
+		b.scratch = b.quietsOf(b.scratch[:0], b.pieceAt(from))
 	default:
 		return false
 	}

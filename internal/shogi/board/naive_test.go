@@ -23,7 +23,7 @@ func (n naive) inside(p point) bool { return p.x >= 0 && p.x < n.Files && p.y >=
 
 func (n naive) at(p point) *variant.Piece { return &n.pieces[p.y*n.Files+p.x] }
 
-func (n naive) men(side variant.Side) (points []point) {
+func (n naive) squares(side variant.Side) (points []point) {
 	for i, piece := range n.pieces {
 		if piece != 0 && piece.Side() == side {
 			points = append(points, point{i % n.Files, i / n.Files})
@@ -91,7 +91,7 @@ func (n naive) walk(from point, path ...point) (naive, bool) {
 }
 
 func (n naive) protects(side variant.Side, p point) bool {
-	return slices.ContainsFunc(n.men(side), func(from point) bool {
+	return slices.ContainsFunc(n.squares(side), func(from point) bool {
 		return !n.Kind(*n.at(from)).Anywhere && slices.Contains(n.reached(from), p)
 	})
 }
@@ -99,7 +99,7 @@ func (n naive) protects(side variant.Side, p point) bool {
 // successors returns the digests of the positions that a side can move to.
 func (n naive) successors(side variant.Side) map[uint64]bool {
 	set := map[uint64]bool{}
-	for _, from := range n.men(side) {
+	for _, from := range n.squares(side) {
 		kind := n.Kind(*n.at(from))
 		for _, to := range n.reached(from) {
 			if next, ok := n.walk(from, to); ok && (!kind.Anywhere || *n.at(to) == 0 || !next.protects(side.Other(), to)) {

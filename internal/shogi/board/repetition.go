@@ -8,8 +8,7 @@ const cyclePlies = 12
 // reversible reports a move that later ones can undo.
 func (r *record) reversible() bool { return r.move != game.NoMove && r.victim|r.taken == empty }
 
-// Repeats returns the latest Ply at which the position stood before, if it did
-// so since the last null move.
+// Repeats returns the latest Ply at which the same position occurred, since the last null move.
 func (b *Board) Repeats() (ply int, ok bool) {
 	if b.seen[b.key%uint64(len(b.seen))] == 0 {
 		return 0, false
@@ -22,9 +21,9 @@ func (b *Board) Repeats() (ply int, ok bool) {
 	return 0, false
 }
 
-// RepeatingMove returns a move back to a recent position, or NoMove. There can
-// be one only if the opponent's moves since then cancel out, which is rare and
-// cheap to see.
+// RepeatingMove returns a move that repeats a recent position, or NoMove (upcoming repetition
+// detection). One can exist only if the opponent's moves since that position cancel out, which is rare
+// and cheap to test.
 func (b *Board) RepeatingMove() game.Move {
 	history, after := b.history, b.key
 	var theirs uint64 // what the opponent's moves did to the key

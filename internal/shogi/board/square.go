@@ -6,8 +6,8 @@ import (
 	"brethren/internal/game"
 )
 
-// Square is a place on a grid of 32 by 32, with the board two squares in from
-// its corner: a rim of guards surrounds it, and no leap leaves the grid.
+// Square is an index into a 32×32 mailbox. The board starts two squares in from the corner, so that
+// edge guards can surround it and no leap leaves the mailbox.
 type Square int
 
 const (
@@ -38,13 +38,13 @@ func Distance(a, b Square) int {
 	return max(files, -files, ranks, -ranks)
 }
 
-// steps has the first player's variant.Directions. The first four are the axes,
-// along which squares rise; d^4 is the opposite of d, and d^2 is at right angles.
+// steps has the offset of each variant.Direction, for the first player. The first four are positive,
+// and are the axes. d^4 is the opposite of d, and d^2 is at right angles to it.
 var steps = [8]Square{1, stride + 1, stride, stride - 1, -1, -stride - 1, -stride, -stride + 1}
 
-// leaps has the jump to the second square in each direction, the knight's
-// moves, and from firstLionStep a lion's steps, which it may follow with another.
-// Entry i^4 is the opposite of entry i.
+// leaps has the offsets of moves that cannot be blocked: the jump to the second square in each
+// direction, the knight's moves and, from firstLionStep on, a lion's first steps. Entry i^4 is the
+// opposite of entry i.
 var leaps = [32]Square{
 	2, 2*stride + 2, 2 * stride, 2*stride - 2, -2, -2*stride - 2, -2 * stride, -2*stride + 2,
 	stride + 2, 2*stride + 1, 2*stride - 1, stride - 2, -stride - 2, -2*stride - 1, -2*stride + 1, -stride + 2,
@@ -58,9 +58,9 @@ const (
 	lionLeaps     = 1<<24 - 1
 )
 
-// along says how far along an axis a square lies: its plain file or rank
-// number, or that of the diagonal that crosses there. So it also numbers the
-// lines at right angles to the axis. A diagonal step changes it by two.
+// along returns a square's coordinate along an axis: its file or rank, or for a diagonal axis the
+// number of the diagonal that crosses it there. So the result also identifies the line at right angles
+// to the axis. A diagonal step changes it by two.
 func along(axis int, s Square) int { return int(alongTable[s&squareMask][axis&3]) }
 
 var alongTable = func() (table [Squares][4]uint8) {
@@ -71,7 +71,7 @@ var alongTable = func() (table [Squares][4]uint8) {
 	return table
 }()
 
-// slideTo returns the square at a place along the axis, on the line through s.
+// slideTo returns the square with the given coordinate, on the line through s along the axis.
 func slideTo(axis int, s Square, place uint8) Square {
 	return s + Square((int(place)-along(axis, s))>>(axis&1))*steps[axis&3]
 }

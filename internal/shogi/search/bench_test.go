@@ -21,8 +21,8 @@ import (
 // player is one thread with a table of its own.
 type player struct {
 	job.Searcher
-	host  *share.Thread
-	table *hashtable.Table
+	thread *share.Thread
+	table  *hashtable.Table
 }
 
 func newPlayer(t testing.TB) *player {
@@ -32,8 +32,8 @@ func newPlayer(t testing.TB) *player {
 		t.Fatal(err)
 	}
 	t.Cleanup(table.Close)
-	host := share.NewThread(table)
-	return &player{Engine{}.NewSearcher(host), host, table}
+	thread := share.NewThread(table)
+	return &player{Engine{}.NewSearcher(thread), thread, table}
 }
 
 // rebuilding is a searcher whose board builds its attack map at every node.
@@ -56,7 +56,7 @@ func newRebuildingPlayer(t testing.TB) *player {
 func (p *player) think(t testing.TB, setup *game.Setup, limits game.Limits) split.Iteration {
 	t.Helper()
 	task := split.Task{Setup: setup, Moves: openBoard(t, setup).Moves(nil), MultiPV: 1, Limits: limits}
-	result, err := split.Serial(p.Searcher, p.host, p.table, task, func(split.Iteration) {})
+	result, err := split.Serial(p.Searcher, p.thread, p.table, task, func(split.Iteration) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func middlegames(t testing.TB, name string, count int) []*game.Setup {
 }
 
 // BenchmarkAttackMap searches the same trees with the incremental map and with
-// one rebuilt at every node, turn and turn about, in middlegames with open hook
+// one rebuilt at every node, alternately, in middlegames with open hook
 // movers.
 func BenchmarkAttackMap(b *testing.B) {
 	for _, name := range variant.Names() {

@@ -1,4 +1,3 @@
-// Package search is the alpha-beta search of large shogi, as a job.Engine. It
-// knows nothing of the cluster, and may import board, variant, game, job and
-// hashtable.
+// Package search is the alpha-beta search of large shogi, as a job.Engine. It knows nothing of the
+// cluster.
 package search

@@ -18,24 +18,24 @@ type Engine struct{}
 // Evaluator names the evaluation. A change to it needs a new number.
 func (Engine) Evaluator() string { return "shogi-1" }
 
-// NewSearcher is cheap: a searcher gets its tables with its first root.
-func (Engine) NewSearcher(host *share.Thread) job.Searcher { return &searcher{host: host} }
+// NewSearcher allocates little: a searcher makes its tables in the first SetRoot.
+func (Engine) NewSearcher(thread *share.Thread) job.Searcher { return &searcher{thread: thread} }
 
 // searcher is one thread's search.
 type searcher struct {
-	host  *share.Thread
-	board *board.Board
+	thread *share.Thread
+	board  *board.Board
 	evaluator
 
 	rootPly  int         // the board's Ply at the root
 	path     []game.Move // made on the board since the root
 	contempt game.Score
-	salt     uint64 // of the contempt; the board's key has the variant's
+	salt     uint64 // mixes the contempt into keys; the board's key already covers the variant
 
 	iteration game.Depth
-	// pastDraws counts repetitions of positions from before the root. A result
-	// is private if the count grew while it was found.
-	pastDraws int
+	// gameRepetitions counts repetitions of positions from before the root. If it grows during a search,
+	// the result depends on the game's history and is marked private.
+	gameRepetitions int
 
 	frames  []frame                // by ply
 	history [][board.Squares]int16 // of quiet moves, by piece and destination
@@ -45,12 +45,12 @@ type searcher struct {
 
 // frame is the state of the node at one ply.
 type frame struct {
-	tally
+	evalState
 	picker
-	pv      []game.Move
-	killers [2]game.Move
-	tried   []game.Move // quiet moves that gave no cutoff
-	putOff  []job.Child // moves that other threads were busy with
+	pv       []game.Move
+	killers  [2]game.Move
+	tried    []game.Move // quiet moves that gave no cutoff
+	deferred []job.Child // moves that other threads are searching (ABDADA)
 }
 
 func (s *searcher) SetRoot(setup *game.Setup) error {
@@ -65,7 +65,7 @@ func (s *searcher) SetRoot(setup *game.Setup) error {
 	}
 	s.board, s.rootPly, s.path = b, b.Ply(), s.path[:0]
 	s.contempt, s.salt = setup.Contempt, uint64(setup.Contempt)*0x9e3779b97f4a7c15
-	s.frames[0].tally = s.count(b)
+	s.frames[0].evalState = s.count(b)
 	return nil
 }
 
@@ -94,14 +94,17 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 		x.Children, err = s.rootChildren(&n, order)
 	} else if score, settled := s.prepare(&n); settled {
 		x.Value = s.value(at, score)
-	} else if x.Children = s.children(&n); len(x.Children) == 0 {
-		x.Value = s.value(at, s.withoutMoves(&n))
+	} else {
+		x.Children = s.children(&n)
+		if len(x.Children) == 0 {
+			x.Value = s.value(at, s.withoutMoves(&n))
+		}
 	}
 	x.Depth = n.depth
 	return x, err
 }
 
-// children lays out the move loop of a prepared node.
+// children lists the moves that the move loop of a prepared node would search, with their depths.
 func (s *searcher) children(n *node) []job.Child {
 	var children []job.Child
 	p := s.startPicking(n)
@@ -114,7 +117,7 @@ func (s *searcher) children(n *node) []job.Child {
 func (s *searcher) rootChildren(n *node, order []game.Move) ([]job.Child, error) {
 	legal := s.board.Moves(nil)
 	slices.Sort(legal)
-	n.inCheck, n.eval = s.inCheck(), evaluate(&s.frames[0].tally, s.board)
+	n.inCheck, n.eval = s.inCheck(), evaluate(&s.frames[0].evalState, s.board)
 	children := make([]job.Child, len(order))
 	for i, m := range order {
 		if _, ok := slices.BinarySearch(legal, m); !ok {
@@ -126,8 +129,8 @@ func (s *searcher) rootChildren(n *node, order []game.Move) ([]job.Child, error)
 	return children, nil
 }
 
-// enter brings the board to a node, by way of the last node that it shares with
-// the previous path, and counts it.
+// enter moves the board to a node, unmaking only back to where its path leaves the previous one, and
+// counts the node.
 func (s *searcher) enter(node job.Node) error {
 	if s.board == nil {
 		return errors.New("the search has no root")
@@ -146,9 +149,9 @@ func (s *searcher) enter(node job.Node) error {
 		s.make(m, len(s.path), false)
 		s.path = append(s.path, m)
 	}
-	s.iteration, s.pastDraws = node.Iteration, 0
+	s.iteration, s.gameRepetitions = node.Iteration, 0
 	if len(node.Path) > 0 {
-		s.host.Visit()
+		s.thread.Visit()
 	}
 	return nil
 }
@@ -158,26 +161,26 @@ func illegal(m game.Move) error {
 }
 
 func (s *searcher) value(node job.Node, score game.Score) job.Value {
-	value := job.Value{Score: score, Private: s.pastDraws > 0}
+	value := job.Value{Score: score, Private: s.gameRepetitions > 0}
 	if node.Beta-node.Alpha > 1 {
 		value.PV = slices.Clone(s.frames[len(node.Path)].pv)
 	}
 	return value
 }
 
-// make plays a move, or the null move, at a ply. If the table will be probed
-// there, its entry is fetched while the attack map is brought up to date.
+// make plays a move, or the null move, at a ply. If the new position will be probed in the hash table,
+// its entry is prefetched while the attack map is updated.
 func (s *searcher) make(m game.Move, ply int, probed bool) {
-	t := &s.frames[ply+1].tally
-	*t = s.frames[ply].tally
+	t := &s.frames[ply+1].evalState
+	*t = s.frames[ply].evalState
 	royal := m != game.NoMove && s.update(t, s.board, m)
-	s.board.Announce(m)
+	s.board.BeginMove(m)
 	if probed {
-		s.host.Port.Prefetch(s.key())
+		s.thread.Port.Prefetch(s.key())
 	}
-	s.board.Complete()
+	s.board.FinishMove()
 	if royal {
-		s.followKings(t, s.board)
+		s.updateKings(t, s.board)
 	}
 }
 

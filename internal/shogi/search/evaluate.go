@@ -22,14 +22,14 @@ type pieceTerms struct {
 	file     [32]int16
 }
 
-// tally is the part of the evaluation that moves update.
-type tally struct {
+// evalState is the incrementally updated part of the evaluation.
+type evalState struct {
 	worth    [2]int32 // material and advancement
 	pressure [2]int32 // of a side's pieces on the enemy's king
-	// king is a side's only royal piece, unless that is an Emperor, who needs no
-	// shelter. Otherwise it is NoSquare.
-	king [2]board.Square
-	men  [2]int16
+	// king is the square of a side's only royal piece. It is NoSquare if there are several, or if that
+	// piece is an Emperor, which needs no shelter.
+	king       [2]board.Square
+	pieceCount [2]int16
 }
 
 func newEvaluator(v *variant.Variant) evaluator {
@@ -72,7 +72,7 @@ func (t *pieceTerms) worth(s board.Square) int32 {
 	return t.value + int32(t.rank[s.Rank()&31]+t.file[s.File()&31])
 }
 
-// pressure is what a piece on s is worth against the enemy's king.
+// pressure is the king tropism bonus of a piece on s.
 func pressure(s, king board.Square) int32 {
 	if king == board.NoSquare {
 		return 0
@@ -80,21 +80,21 @@ func pressure(s, king board.Square) int32 {
 	return nearRoyal[board.Distance(s, king)&31]
 }
 
-// count makes a tally from scratch.
-func (e *evaluator) count(b *board.Board) tally {
-	var t tally
+// count computes an evalState from scratch.
+func (e *evaluator) count(b *board.Board) evalState {
+	var t evalState
 	for side := range variant.Side(2) {
-		for s := range b.Men(side) {
+		for s := range b.Pieces(side) {
 			t.worth[side] += e.pieces[b.Piece(s)].worth(s)
-			t.men[side]++
+			t.pieceCount[side]++
 		}
 	}
-	e.followKings(&t, b)
+	e.updateKings(&t, b)
 	return t
 }
 
-// followKings recounts the pressure on each king who has moved, come or gone.
-func (e *evaluator) followKings(t *tally, b *board.Board) {
+// updateKings recomputes the pressure on each king whose square has changed.
+func (e *evaluator) updateKings(t *evalState, b *board.Board) {
 	for side := range variant.Side(2) {
 		king := b.Royal(side)
 		if e.pieces[b.Piece(king)].emperor {
@@ -104,16 +104,16 @@ func (e *evaluator) followKings(t *tally, b *board.Board) {
 			continue
 		}
 		var sum int32
-		for s := range b.Men(side.Other()) {
+		for s := range b.Pieces(side.Other()) {
 			sum += pressure(s, king)
 		}
 		t.king[side], t.pressure[side.Other()] = king, sum
 	}
 }
 
-// update tallies a move that is about to be made. It reports whether a royal
-// piece is involved, so that followKings is due once it has been.
-func (e *evaluator) update(t *tally, b *board.Board, m game.Move) (royal bool) {
+// update applies a move that is about to be made. It reports whether a royal piece is involved, in
+// which case updateKings must be called after the move.
+func (e *evaluator) update(t *evalState, b *board.Board, m game.Move) (royal bool) {
 	from, to := board.From(m), board.To(m)
 	us, them := b.ToMove()&1, b.ToMove().Other()&1
 	mover := &e.pieces[b.Piece(from)]
@@ -123,7 +123,7 @@ func (e *evaluator) update(t *tally, b *board.Board, m game.Move) (royal bool) {
 			victim := &e.pieces[piece]
 			t.worth[them] -= victim.worth(s)
 			t.pressure[them] -= pressure(s, t.king[us])
-			t.men[them]--
+			t.pieceCount[them]--
 			arriver, royal = &e.pieces[mover.promoted], royal || victim.royal
 		}
 	}
@@ -133,7 +133,7 @@ func (e *evaluator) update(t *tally, b *board.Board, m game.Move) (royal bool) {
 }
 
 // evaluate scores a position for the side to move.
-func evaluate(t *tally, b *board.Board) game.Score {
+func evaluate(t *evalState, b *board.Board) game.Score {
 	lead := t.worth[0] + t.pressure[0] + shelter(b, t.king[0]) - t.worth[1] - t.pressure[1] - shelter(b, t.king[1])
 	if b.ToMove() == variant.Black {
 		lead = -lead
@@ -149,6 +149,6 @@ func shelter(b *board.Board, king board.Square) int32 {
 	if king == board.NoSquare {
 		return 0
 	}
-	guards, besieged, open := b.Surroundings(king)
-	return int32(guards*guardBonus - besieged*besiegedGuard - open*openSquare)
+	shields, attacked, open := b.Surroundings(king)
+	return int32(shields*shieldBonus - attacked*attackedShield - open*openSquare)
 }

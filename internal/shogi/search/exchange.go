@@ -6,9 +6,8 @@ import (
 	"brethren/internal/shogi/variant"
 )
 
-// trade returns the material that a capture gains at once, and what is left of
-// that if the capturer is lost for nothing. A lion that moves on, or stays, is
-// trusted to find a safe square.
+// trade returns a capture's immediate gain, and the net gain if the capturing piece is then lost
+// without compensation. A lion that moves on or captures in place is assumed to be safe.
 func (e *evaluator) trade(b *board.Board, m game.Move) (gain, net int32) {
 	from, to := board.From(m), board.To(m)
 	mover := &e.pieces[b.Piece(from)]
@@ -27,9 +26,8 @@ func (e *evaluator) trade(b *board.Board, m game.Move) (gain, net int32) {
 	return gain, gain - arriver.value
 }
 
-// exchange is trade with a second look at a capture that seems to lose: it plays
-// out the captures on its square (static exchange evaluation). The piece that
-// would take back may be lost in turn, or demoted.
+// exchange is the static exchange evaluation (SEE). It starts from trade, and plays out the recaptures
+// only if the capture seems to lose: the piece that takes back may itself be lost, or demoted.
 func (s *searcher) exchange(m game.Move) (gain, net int32) {
 	b := s.board
 	gain, net = s.trade(b, m)
@@ -42,15 +40,15 @@ func (s *searcher) exchange(m game.Move) (gain, net int32) {
 	}
 	for i, attack := range s.attackers[us&1] {
 		if board.From(attack) == from {
-			s.withdraw(us, i)
+			s.removeAttacker(us, i)
 			break
 		}
 	}
 	return gain, gain - s.recapture(us.Other(), gain-net)
 }
 
-// recapture is what a side gains by taking a victim with the cheapest of its
-// attackers, if it cares to. Taking promotes, which may cost more than it wins.
+// recapture returns what a side gains by taking a victim with its cheapest attacker, or zero if it
+// does better to decline. Capturing forces a promotion, which may cost more than it wins.
 func (s *searcher) recapture(side variant.Side, victim int32) int32 {
 	var taker *pieceTerms
 	var place int
@@ -62,7 +60,7 @@ func (s *searcher) recapture(side variant.Side, victim int32) int32 {
 	if taker == nil {
 		return 0
 	}
-	s.withdraw(side, place)
+	s.removeAttacker(side, place)
 	promoted := s.pieces[taker.promoted].value
 	gain := victim + promoted - taker.value
 	if taker.royal && s.board.Royals(side) == 1 {
@@ -71,7 +69,7 @@ func (s *searcher) recapture(side variant.Side, victim int32) int32 {
 	return max(0, gain-s.recapture(side.Other(), promoted))
 }
 
-func (s *searcher) withdraw(side variant.Side, place int) {
+func (s *searcher) removeAttacker(side variant.Side, place int) {
 	list := s.attackers[side&1]
 	list[place] = list[len(list)-1]
 	s.attackers[side&1] = list[:len(list)-1]

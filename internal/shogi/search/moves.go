@@ -12,7 +12,7 @@ import (
 // searchMoves is the move loop. It leaves its result in the node.
 func (s *searcher) searchMoves(n *node) {
 	f := &s.frames[n.ply]
-	f.tried, f.putOff = f.tried[:0], f.putOff[:0]
+	f.tried, f.deferred = f.tried[:0], f.deferred[:0]
 	n.best = -game.Infinite
 	p, count := s.startPicking(n), 0
 	for m := s.pick(p, n); m != game.NoMove; m = s.pick(p, n) {
@@ -27,7 +27,7 @@ func (s *searcher) searchMoves(n *node) {
 			p.skipQuiets = true // which spares generating them
 		}
 	}
-	for _, child := range f.putOff {
+	for _, child := range f.deferred {
 		if s.tryChild(n, child, false) {
 			return
 		}
@@ -37,8 +37,8 @@ func (s *searcher) searchMoves(n *node) {
 	}
 }
 
-// plan decides how deeply to search the move that has so many before it, for
-// the move loop and for Expand alike.
+// plan decides a move's late move reduction (LMR), and whether it may be pruned. before counts the
+// moves ahead of it. The move loop and Expand both use it.
 func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 	child := job.Child{Move: m, Depth: n.depth - 1, Reduced: n.depth - 1}
 	if before == 0 || n.inCheck {
@@ -64,48 +64,50 @@ func (s *searcher) plan(n *node, m game.Move, before int) job.Child {
 	return child
 }
 
-// quietIsOptional reports that a quiet move, with so many before it, is late or futile.
+// quietIsOptional reports whether late move pruning or futility pruning applies to a quiet move.
+// before counts the moves ahead of it.
 func (n *node) quietIsOptional(before int) bool {
 	depth := int(n.depth)
 	late := n.depth <= lateDepth && before >= lateBase+lateSquare*depth*depth
-	futile := n.depth <= futileDepth && n.eval+futileMargin*game.Score(depth) <= n.alpha && !n.alpha.IsWin()
+	futile := n.depth <= futilityDepth && n.eval+futilityMargin*game.Score(depth) <= n.alpha && !n.alpha.IsWin()
 	return !n.inCheck && (late || futile)
 }
 
-// tryChild searches one move, unless another thread has refuted it, or is on it
-// and it may wait. It reports whether the loop is over.
-func (s *searcher) tryChild(n *node, child job.Child, mayWait bool) (over bool) {
-	if !s.host.Port.Shares(n.depth) {
-		return s.weigh(n, child.Move, s.searchChild(n, child))
+// tryChild searches one move, and reports whether the move loop is over. Under ABDADA, it reuses
+// another thread's result for the move, or, if mayDefer is set, defers a move that another thread is
+// searching.
+func (s *searcher) tryChild(n *node, child job.Child, mayDefer bool) (over bool) {
+	if !s.thread.Port.Shares(n.depth) {
+		return s.applyScore(n, child.Move, s.searchChild(n, child))
 	}
-	turn := share.MoveAttempt{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayWait, Own: n.pv && n.best == -game.Infinite}
-	score, scored := s.host.SearchMove(turn, func() (game.Score, bool) {
-		pastDraws := s.pastDraws
+	attempt := share.MoveAttempt{Key: s.key(), Move: child.Move, Depth: n.depth, Alpha: n.alpha, MayWait: mayDefer, Own: n.pv && n.best == -game.Infinite}
+	score, scored := s.thread.SearchMove(attempt, func() (game.Score, bool) {
+		gameRepetitions := s.gameRepetitions
 		score := s.searchChild(n, child)
-		return score, s.pastDraws != pastDraws
+		return score, s.gameRepetitions != gameRepetitions
 	})
 	if !scored {
 		f := &s.frames[n.ply]
-		f.putOff = append(f.putOff, child)
+		f.deferred = append(f.deferred, child)
 	}
-	return scored && s.weigh(n, child.Move, score)
+	return scored && s.applyScore(n, child.Move, score)
 }
 
 func (s *searcher) searchChild(n *node, child job.Child) game.Score {
 	first := n.best == -game.Infinite
 	if first {
-		s.host.Interior++
+		s.thread.Interior++
 	}
 	s.make(child.Move, n.ply, child.Depth > 0)
-	s.host.Visit()
+	s.thread.Visit()
 	score := s.childScore(n, child, first)
 	s.board.Unmake()
 	return score
 }
 
-// weigh takes in a move's score, and reports whether the loop is over.
-func (s *searcher) weigh(n *node, m game.Move, score game.Score) (over bool) {
-	if s.host.Stopped() {
+// applyScore updates the node with a move's score, and reports whether the move loop is over.
+func (s *searcher) applyScore(n *node, m game.Move, score game.Score) (over bool) {
+	if s.thread.Stopped() {
 		return true
 	}
 	n.best = max(n.best, score)
@@ -116,20 +118,20 @@ func (s *searcher) weigh(n *node, m game.Move, score game.Score) (over bool) {
 		}
 	}
 	if !s.board.IsCapture(m) {
-		s.learn(n, m, score >= n.beta)
+		s.updateQuietStats(n, m, score >= n.beta)
 	}
 	return score >= n.beta
 }
 
-// childScore tries a younger child reduced and with a null window, and searches
-// it properly only if it then looks better than alpha.
+// childScore searches a move after the first with a reduction and a null window, and searches it again
+// in full only if it beats alpha (PVS).
 func (s *searcher) childScore(n *node, child job.Child, first bool) game.Score {
 	if !first {
 		score := -s.search(-n.alpha-1, -n.alpha, child.Reduced, n.ply+1)
-		if score > n.alpha && child.Reduced < child.Depth && !s.host.Stopped() {
+		if score > n.alpha && child.Reduced < child.Depth && !s.thread.Stopped() {
 			score = -s.search(-n.alpha-1, -n.alpha, child.Depth, n.ply+1)
 		}
-		if score <= n.alpha || score >= n.beta || s.host.Stopped() {
+		if score <= n.alpha || score >= n.beta || s.thread.Stopped() {
 			return score
 		}
 	}
@@ -141,9 +143,9 @@ func (s *searcher) extendPV(ply int, m game.Move) {
 	f.pv = append(append(f.pv[:0], m), s.frames[ply+1].pv...)
 }
 
-// learn notes a quiet move's result. One that cuts becomes a killer and gains
-// history, which those tried before it lose.
-func (s *searcher) learn(n *node, m game.Move, cut bool) {
+// updateQuietStats records a quiet move's result. On a cutoff, the move becomes a killer and gets a
+// history bonus, and the quiet moves tried before it get a penalty.
+func (s *searcher) updateQuietStats(n *node, m game.Move, cut bool) {
 	f := &s.frames[n.ply]
 	if !cut {
 		f.tried = append(f.tried, m)
@@ -153,14 +155,15 @@ func (s *searcher) learn(n *node, m game.Move, cut bool) {
 		f.killers = [2]game.Move{m, f.killers[0]}
 	}
 	bonus := min(historyStep*int32(n.depth*n.depth), historyLimit/4)
-	s.nudgeHistory(m, bonus)
+	s.updateHistory(m, bonus)
 	for _, failed := range f.tried {
-		s.nudgeHistory(failed, -bonus)
+		s.updateHistory(failed, -bonus)
 	}
 }
 
-// nudgeHistory moves an entry towards the limit, the more slowly the nearer it is.
-func (s *searcher) nudgeHistory(m game.Move, bonus int32) {
+// updateHistory adds a bonus with history gravity: the nearer an entry is to the limit, the less it
+// changes.
+func (s *searcher) updateHistory(m game.Move, bonus int32) {
 	entry := &s.history[s.board.Piece(board.From(m))][board.To(m)]
 	*entry += int16(bonus - int32(*entry)*max(bonus, -bonus)/historyLimit)
 }

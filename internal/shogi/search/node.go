@@ -6,7 +6,7 @@ import (
 	"brethren/internal/shogi/board"
 )
 
-// node is what the steps of a search know of one node.
+// node is the state that the steps of one node's search share.
 type node struct {
 	alpha, beta game.Score
 	depth       game.Depth
@@ -25,31 +25,31 @@ type node struct {
 // search is a fail-soft principal variation search.
 func (s *searcher) search(alpha, beta game.Score, depth game.Depth, ply int) game.Score {
 	n := node{alpha: alpha, beta: beta, depth: depth, ply: ply, pv: beta-alpha > 1}
-	pastDraws := s.pastDraws
+	gameRepetitions := s.gameRepetitions
 	if score, settled := s.prepare(&n); settled {
 		return score
 	}
-	watched := !n.pv && s.host.Port.Shares(n.depth)
+	watched := !n.pv && s.thread.Port.Shares(n.depth)
 	if watched {
-		s.host.Watch(s.key(), n.depth, n.beta)
+		s.thread.Watch(s.key(), n.depth, n.beta)
 	}
 	s.searchMoves(&n)
 	if watched {
-		if score, overtaken := s.host.Unwatch(); overtaken {
+		if score, overtaken := s.thread.Unwatch(); overtaken {
 			return score
 		}
 	}
-	if s.host.Stopped() {
+	if s.thread.Stopped() {
 		return 0
 	}
-	s.host.Port.Store(&hashtable.Entry{
+	s.thread.Port.Store(&hashtable.Entry{
 		Key: s.key(), Move: n.bestMove, Score: n.best.ToTable(ply), Eval: n.eval,
 		Depth: n.depth, Bound: game.BoundOf(n.best, alpha, beta), PV: n.pv,
-	}, s.pastDraws != pastDraws)
+	}, s.gameRepetitions != gameRepetitions)
 	return n.best
 }
 
-// prepare does all that comes before the move loop, which may settle the node.
+// prepare runs the steps before the move loop. If one of them decides the score, settled is true.
 func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 	if score, over := s.ended(n.ply, n.pv); over {
 		return score, true
@@ -62,11 +62,11 @@ func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 		n.depth = 1
 	}
 	if !n.pv && game.MateIn(n.ply+3) <= n.alpha {
-		return n.alpha, true // no win from here is quick enough
+		return n.alpha, true // mate distance pruning
 	}
-	n.eval = evaluate(&s.frames[n.ply].tally, s.board)
+	n.eval = evaluate(&s.frames[n.ply].evalState, s.board)
 	if n.alpha < s.drawScore() {
-		// Among hundreds of quiet moves, the one that draws would mostly be pruned.
+		// Search a repeating move first. Among hundreds of quiet moves, it would usually be pruned.
 		n.tableMove = s.board.RepeatingMove()
 		if n.tableMove != game.NoMove {
 			return 0, false
@@ -78,18 +78,18 @@ func (s *searcher) prepare(n *node) (score game.Score, settled bool) {
 	if n.pv || n.inCheck || n.beta.IsDecisive() {
 		return 0, false
 	}
-	surplus := n.eval - standMargin*game.Score(n.depth) - n.beta
-	if n.depth <= standDepth && surplus >= 0 && !s.mayLose(max(int32(surplus), standThreat)) {
+	surplus := n.eval - reverseFutilityMargin*game.Score(n.depth) - n.beta
+	if n.depth <= reverseFutilityDepth && surplus >= 0 && !s.mayLose(max(int32(surplus), reverseFutilityThreat)) {
 		return n.eval, true
 	}
 	return s.tryNullMove(n)
 }
 
-// mayLose reports that the side to move has an endangered piece of at least some
-// value. It may be trapped, and a search that stood on its lead there would see
-// the trap only while level: it would give men away to hide the greater loss.
+// mayLose reports whether the side to move has an endangered piece of at least the given value. Reverse
+// futility pruning is skipped then, because the piece may be trapped. Otherwise the search would see
+// the trap only when it is not ahead, and would sacrifice pieces to hide the larger loss.
 func (s *searcher) mayLose(least int32) bool {
-	for square := range s.board.Men(s.board.ToMove()) {
+	for square := range s.board.Pieces(s.board.ToMove()) {
 		value := s.pieces[s.board.Piece(square)].value
 		if value < least {
 			break
@@ -101,18 +101,18 @@ func (s *searcher) mayLose(least int32) bool {
 	return false
 }
 
-// ended scores a node where the game is over, or will be after one move, or
-// where the search can go no deeper. It starts the node's principal variation.
+// ended scores a node where the game is over, or will be after one move, or where the ply limit is
+// reached. It also clears the node's principal variation.
 func (s *searcher) ended(ply int, pv bool) (game.Score, bool) {
 	b, f := s.board, &s.frames[ply]
 	f.pv = f.pv[:0]
-	s.host.SelDepth = max(s.host.SelDepth, ply)
+	s.thread.SelDepth = max(s.thread.SelDepth, ply)
 	if b.Royals(b.ToMove()) == 0 {
 		return game.MatedIn(ply), true
 	}
 	if earlier, repeats := b.Repeats(); repeats && ply > 0 {
 		if earlier < s.rootPly {
-			s.pastDraws++
+			s.gameRepetitions++
 		}
 		return s.drawScore(), true
 	}
@@ -123,7 +123,7 @@ func (s *searcher) ended(ply int, pv bool) (game.Score, bool) {
 		return game.MateIn(ply + 1), true
 	}
 	if ply >= game.MaxPly {
-		return evaluate(&f.tally, b), true
+		return evaluate(&f.evalState, b), true
 	}
 	return 0, false
 }
@@ -133,10 +133,10 @@ func (s *searcher) inCheck() bool {
 	return royal != board.NoSquare && s.board.Threatened(royal)
 }
 
-// probe reads the table. It cuts no PV node, whose line is wanted whole.
+// probe reads the hash table. PV nodes take no cutoff, so that their lines stay complete.
 func (s *searcher) probe(n *node) (game.Score, bool) {
 	var entry hashtable.Entry
-	if !s.host.Port.Probe(s.key(), n.depth, &entry) {
+	if !s.thread.Port.Probe(s.key(), n.depth, &entry) {
 		return 0, false
 	}
 	n.tableMove = entry.Move
@@ -144,23 +144,23 @@ func (s *searcher) probe(n *node) (game.Score, bool) {
 	return score, !n.pv && entry.Depth >= n.depth && entry.Bound.Cuts(score, n.alpha, n.beta)
 }
 
-// tryNullMove cuts a node that stays above beta even if its side passes.
+// tryNullMove is null move pruning: it cuts a node that stays above beta even if its side passes.
 func (s *searcher) tryNullMove(n *node) (game.Score, bool) {
 	b := s.board
-	if n.depth < nullDepth || n.eval < n.beta || b.LastMove() == game.NoMove || s.frames[n.ply].men[b.ToMove()&1] < nullMen {
+	if n.depth < nullDepth || n.eval < n.beta || b.LastMove() == game.NoMove || s.frames[n.ply].pieceCount[b.ToMove()&1] < nullMinPieces {
 		return 0, false
 	}
 	s.make(game.NoMove, n.ply, true)
-	s.host.Visit()
+	s.thread.Visit()
 	score := -s.search(-n.beta, -n.alpha, n.depth-nullReduction-n.depth/nullDivisor, n.ply+1)
 	b.Unmake()
 	if score.IsDecisive() && score > 0 {
 		score = n.beta // a win after a pass is no proof
 	}
 	if score >= n.beta {
-		s.host.Interior++
+		s.thread.Interior++
 	}
-	return score, score >= n.beta || s.host.Stopped()
+	return score, score >= n.beta || s.thread.Stopped()
 }
 
 // withoutMoves scores a node at which the picker offered no move: either none

@@ -7,8 +7,8 @@ import (
 	"brethren/internal/shogi/board"
 )
 
-// picker hands out a node's moves, most promising first, and generates each
-// group only when it is reached.
+// picker is a staged move generator: it returns a node's moves, most promising first, and generates
+// each group only when it is reached.
 type picker struct {
 	stage      stage
 	skipQuiets bool
@@ -23,15 +23,15 @@ type stage uint8
 
 const (
 	tableStage stage = iota
-	makeGreatCaptures
-	greatCaptures
-	makeSmallCaptures
+	generateBigCaptures
+	bigCaptures
+	generateSmallCaptures
 	smallCaptures
 	reviewCaptures
 	reviewedCaptures
 	firstKiller
 	secondKiller
-	makeQuiets
+	generateQuiets
 	quiets
 	badCaptures
 )
@@ -42,8 +42,8 @@ func (s *searcher) startPicking(n *node) *picker {
 	return p
 }
 
-// skipAlike follows an optional move. The rest of its group, the quiet moves or
-// the losing captures, would be optional too.
+// skipAlike is called after a move is pruned. It skips the rest of that move's group (the quiet moves,
+// or the losing captures), which would be pruned too.
 func (p *picker) skipAlike() {
 	p.skipQuiets = true
 	if p.stage == badCaptures {
@@ -62,17 +62,17 @@ func (s *searcher) pick(p *picker, n *node) game.Move {
 				p.given[0] = n.tableMove
 				return n.tableMove
 			}
-		case makeGreatCaptures:
+		case generateBigCaptures:
 			p.captures, p.doubtful = p.captures[:0], p.doubtful[:0]
-			s.queueCaptures(p, greatVictim, math.MaxInt32)
+			s.queueCaptures(p, bigVictim, math.MaxInt32)
 			p.stage++
-		case makeSmallCaptures:
-			s.queueCaptures(p, 0, greatVictim)
+		case generateSmallCaptures:
+			s.queueCaptures(p, 0, bigVictim)
 			p.stage++
 		case reviewCaptures:
 			s.queueDoubtful(p)
 			p.stage++
-		case greatCaptures, smallCaptures, reviewedCaptures:
+		case bigCaptures, smallCaptures, reviewedCaptures:
 			if len(p.captures) > 0 && p.captures[0].rank() >= 0 {
 				return p.captures.pop()
 			}
@@ -85,7 +85,7 @@ func (s *searcher) pick(p *picker, n *node) game.Move {
 				p.given[1+slot] = m
 				return m
 			}
-		case makeQuiets:
+		case generateQuiets:
 			p.stage++
 			if !p.skipQuiets {
 				s.queueQuiets(p, n)
@@ -113,7 +113,8 @@ func captureRank(gain, net int32) int32 {
 	return 8*gain + net
 }
 
-// queueCaptures queues the sure captures of victims in a range of values.
+// queueCaptures queues the captures that cannot lose material, for victims in a range of values. It
+// sets the others aside as doubtful.
 func (s *searcher) queueCaptures(p *picker, least, below int32) {
 	p.generated = s.board.CapturesBetween(p.generated[:0], least, below)
 	for _, m := range p.generated {

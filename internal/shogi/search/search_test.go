@@ -198,7 +198,7 @@ func TestTableMovesAreChecked(t *testing.T) {
 	}
 }
 
-func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
+func TestABusyMoveIsDeferredAndStillSearched(t *testing.T) {
 	p := newPlayer(t)
 	s, node := p.rooted(t, tiny(t, "vG,vK,vG,4/vP,vP,vP,4/7/5,vR,1/7/P,P,P,4/1,K,1,R,3 b")), wide(2, move("f4d4"))
 	x, err := s.Expand(node, nil)
@@ -208,29 +208,29 @@ func TestABusyMoveIsPutOffAndStillSearched(t *testing.T) {
 	// The table's move comes first, and another thread has the one that wins a rook.
 	best := move("d1d4")
 	p.table.Store(&hashtable.Entry{Key: x.Key, Move: move("a2a3"), Eval: game.NoScore})
-	p.host.Port.WriteMark(share.Mark{Key: share.MoveKey(x.Key, best), State: share.Claimed, Depth: x.Depth}, false)
-	p.host.Port.Claim = x.Depth
+	p.thread.Port.WriteMark(share.Mark{Key: share.MoveKey(x.Key, best), State: share.Claimed, Depth: x.Depth}, false)
+	p.thread.Port.Claim = x.Depth
 	value, err := s.Search(node)
-	if putOff := s.frames[1].putOff; err != nil || value.PV[0] != best || len(putOff) != 1 || putOff[0].Move != best {
-		t.Errorf("got %+v, %v, having put off %+v", value, err, putOff)
+	if deferred := s.frames[1].deferred; err != nil || value.PV[0] != best || len(deferred) != 1 || deferred[0].Move != best {
+		t.Errorf("got %+v, %v, having deferred %+v", value, err, deferred)
 	}
 }
 
 func TestStoppedSearchStoresNothingAndCanGoOn(t *testing.T) {
 	p := newPlayer(t)
 	s, node := p.rooted(t, tiny(t, "")), wide(20, move("a2a3"))
-	p.host.Port.Claim = 2
-	p.host.Poll = func() {
-		if p.host.Nodes > 3000 {
-			p.host.Stop()
+	p.thread.Port.Claim = 2
+	p.thread.Poll = func() {
+		if p.thread.Nodes > 3000 {
+			p.thread.Stop()
 		}
 	}
 	if _, err := s.Search(node); err != nil {
 		t.Fatal(err)
 	}
 	var entry hashtable.Entry
-	if s.board.Ply() != 1 || p.table.Probe(s.key(), &entry) || p.host.Nodes > 3300 {
-		t.Errorf("stopped at ply %d after %d nodes, with the entry %+v", s.board.Ply(), p.host.Nodes, entry)
+	if s.board.Ply() != 1 || p.table.Probe(s.key(), &entry) || p.thread.Nodes > 3300 {
+		t.Errorf("stopped at ply %d after %d nodes, with the entry %+v", s.board.Ply(), p.thread.Nodes, entry)
 	}
 }
 
@@ -244,14 +244,14 @@ func TestQuiescenceIsBounded(t *testing.T) {
 			p := newPlayer(t)
 			s := p.rooted(t, &game.Setup{Variant: name, FEN: v.Format(variant.Placement{Pieces: pieces})})
 			s.quiesce(-game.Infinite, game.Infinite, 0, 0)
-			if p.host.Nodes > 3000 || p.host.SelDepth > quietPlies {
-				t.Errorf("%s, seed %d: %d nodes to ply %d", name, seed, p.host.Nodes, p.host.SelDepth)
+			if p.thread.Nodes > 3000 || p.thread.SelDepth > maxQuiescePly {
+				t.Errorf("%s, seed %d: %d nodes to ply %d", name, seed, p.thread.Nodes, p.thread.SelDepth)
 			}
 		}
 	}
 }
 
-func TestTallyEqualsACountFromScratch(t *testing.T) {
+func TestEvalStateEqualsACountFromScratch(t *testing.T) {
 	for _, setup := range []*game.Setup{tiny(t, ""), custom(t, "menagerie.txt", ""), {Variant: "makadaidai"}} {
 		p := newPlayer(t)
 		for seed := range uint64(10) {
@@ -265,7 +265,7 @@ func TestTallyEqualsACountFromScratch(t *testing.T) {
 					break
 				}
 				s.make(moves[random.IntN(len(moves))], ply, false)
-				if got, want := s.frames[ply+1].tally, s.count(s.board); got != want {
+				if got, want := s.frames[ply+1].evalState, s.count(s.board); got != want {
 					t.Fatalf("seed %d, ply %d: %+v, want %+v", seed, ply, got, want)
 				}
 			}
@@ -294,7 +294,7 @@ func TestNodesAllocateNothing(t *testing.T) {
 		}
 	}
 	// The one allocation is the line that is returned.
-	if allocations := testing.AllocsPerRun(3, search); allocations > 1 || p.host.Nodes < 1000 {
-		t.Errorf("%v allocations a search, in %d nodes", allocations, p.host.Nodes)
+	if allocations := testing.AllocsPerRun(3, search); allocations > 1 || p.thread.Nodes < 1000 {
+		t.Errorf("%v allocations a search, in %d nodes", allocations, p.thread.Nodes)
 	}
 }

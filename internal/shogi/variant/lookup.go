@@ -13,7 +13,7 @@ import (
 // Names lists the built-in variants.
 func Names() []string { return []string{"daidai", "makadaidai"} }
 
-// recent keeps the last few variants parsed, since every job names its own.
+// recent caches the last few parsed variants, since every job carries its variant.
 var recent struct {
 	sync.Mutex
 	entries [4]parsed

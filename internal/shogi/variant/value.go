@@ -1,18 +1,17 @@
 package variant
 
-// A piece's value is estimated from how many squares it reaches on a partly
-// filled board. The sums are in whole numbers, so that workers on different
-// processors agree to the last point.
+// A piece's value is estimated from how many squares it reaches on a partly filled board. All
+// arithmetic is in integers, so that workers on different processors get the same values.
 const (
-	baseValue     = 40   // of any piece
-	squareValue   = 40   // of reaching one square, sideways
-	openPercent   = 80   // the chance that a slide gets past a square
-	turnPercent   = 55   // of a second leg's squares, those that the other route misses
-	lionBonus     = 1200 // for capturing twice, or without staying
-	anywhereValue = 4000
-	royalBonus    = 1500 // what a spare royal piece is worth
-	hopePercent   = 12   // of the gain by promotion, the share counted beforehand
-	dreadPercent  = 55   // and of a loss by promotion
+	baseValue        = 40   // of any piece
+	squareValue      = 40   // of reaching one square, sideways
+	openPercent      = 80   // the chance that a slide gets past a square
+	turnPercent      = 55   // of a second leg's squares, those that the other route misses
+	lionBonus        = 1200 // for capturing twice, or without staying
+	anywhereValue    = 4000
+	royalBonus       = 1500 // what a spare royal piece is worth
+	promotionPercent = 12   // the share of a promotion's gain that the unpromoted piece is credited with
+	demotionPercent  = 55   // the same, where promotion loses value
 )
 
 // directionPercent favours moves towards the enemy.
@@ -25,7 +24,7 @@ var directionPercent = [8]int{
 // estimateValues gives a value to each kind whose definition has none.
 func (v *Variant) estimateValues() {
 	size := (v.Files + v.Ranks) / 2
-	// Promoted kinds come last, and the others' values rest on theirs.
+	// Go backwards: promoted kinds come last, and the other kinds' values depend on theirs.
 	for i := len(v.Kinds) - 1; i > 0; i-- {
 		kind := &v.Kinds[i]
 		if kind.Value != 0 {
@@ -39,9 +38,9 @@ func (v *Variant) estimateValues() {
 			continue
 		}
 		if change := v.Kinds[kind.Promoted].Value - kind.Value; change > 0 {
-			kind.Value += change * hopePercent / 100
+			kind.Value += change * promotionPercent / 100
 		} else {
-			kind.Value += change * dreadPercent / 100
+			kind.Value += change * demotionPercent / 100
 		}
 	}
 }

@@ -53,7 +53,7 @@ const (
 	DiagonalHook
 )
 
-// Moves is the whole of a piece's powers of movement.
+// Moves describes all the ways in which a piece moves.
 type Moves struct {
 	Reach    [8]uint8 // how far it slides in each Direction
 	Jumps    uint8    // a bit for each Direction in which it jumps to the second square
@@ -102,7 +102,7 @@ type Variant struct {
 	Files, Ranks int
 	Kinds        []Kind // the first stands for no piece
 	Start        Placement
-	// Salt differs between variants whose scores may differ.
+	// Salt is a hash of the rules and piece values. It keeps different variants' hash keys apart.
 	Salt uint64
 
 	byCode map[string]int
