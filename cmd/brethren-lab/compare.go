@@ -32,8 +32,8 @@ func newCompareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare ENGINE",
 		Short: "Measure speed and branching factor beside another UCI engine",
-		Long: "Compare searches the benchmark's positions on one thread, turn about with another UCI engine.\n" +
-			"Speed is by processor time. Each figure is a geometric mean with its 95% interval.",
+		Long: "Compare searches the benchmark's positions on one thread, taking turns with another UCI engine.\n" +
+			"Speed is measured in processor time. Each figure is a geometric mean with its 95% interval.",
 		Example: "  brethren-lab compare ethereal-chess\n  brethren-lab compare --perft stockfish",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -56,9 +56,9 @@ func newCompareCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&perft, "perft", false, "compare move generators; the engine must know \"go perft\"")
-	flags.IntVar(&plan.Depth, "depth", compareDepth, fmt.Sprintf("plies; %d with --perft", perftDepth))
-	flags.IntVar(&plan.Rounds, "rounds", 8, "turns that each engine takes")
+	flags.BoolVar(&perft, "perft", false, "compare move generators; the engine must support \"go perft\"")
+	flags.IntVar(&plan.Depth, "depth", compareDepth, fmt.Sprintf("search depth in plies; %d with --perft", perftDepth))
+	flags.IntVar(&plan.Rounds, "rounds", 8, "rounds to split the positions into; each gives one sample of speed")
 	flags.StringArrayVar(&options, "option", nil, "a UCI option of the other engine, as `NAME=VALUE`")
 	flags.StringVar(&config.EvalFile, "eval-file", "", "a network `FILE` to search with")
 	return command

@@ -24,7 +24,7 @@ func newDatagenCommand() *cobra.Command {
 		Use:   "datagen FILE",
 		Short: "Append labelled quiet positions to a file of training data",
 		Long: "Plays varied games and appends their labelled quiet positions to FILE.\n" +
-			"Stop it at any time: the same command goes on where it left off.",
+			"Stop it at any time: the same command resumes.",
 		Example: "  brethren-lab datagen first.data --engine /usr/games/stockfish --positions 5000000",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -50,19 +50,19 @@ func newDatagenCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.Int64Var(&config.Positions, "positions", 0, "stop when the file holds so many (default: run until interrupted)")
-	flags.IntVar(&config.Threads, "threads", runtime.GOMAXPROCS(0), "labellers that run side by side")
-	flags.StringVar(&config.Engine, "engine", "", "the UCI engine that labels (default: Brethren's own search)")
+	flags.Int64Var(&config.Positions, "positions", 0, "stop when the file holds this many positions (default: run until interrupted)")
+	flags.IntVar(&config.Threads, "threads", runtime.GOMAXPROCS(0), "games to generate in parallel")
+	flags.StringVar(&config.Engine, "engine", "", "the UCI engine that scores the positions (default: Brethren's own search)")
 	flags.StringArrayVar(&config.EngineArgs, "engine-arg", nil, "an argument for the engine; repeatable")
 	flags.StringArrayVar(&options, "engine-option", nil, "a UCI option as `NAME=VALUE`; repeatable")
 	flags.IntVar(&config.Depth, "depth", 1, "the depth of each search")
-	flags.Uint64Var(&config.Nodes, "nodes", 0, "the nodes of each search, instead of a depth")
-	flags.IntVar(&config.Lines, "lines", 8, "lines in each search; the end of each is labelled too")
+	flags.Uint64Var(&config.Nodes, "nodes", 0, "the node limit of each search, instead of a depth")
+	flags.IntVar(&config.Lines, "lines", 8, "MultiPV lines in each search; the position at the end of each is labelled too")
 	flags.BoolVar(&config.Shortlist, "shortlist", false, "let the guide pick the lines' first moves, and search only those")
 	flags.IntVar(&config.Stride, "stride", 7, "plies from one search to the next")
-	flags.StringVar(&guide, "guide", "embedded", "what judges the moves between searches: embedded, material or a network's `file`")
-	flags.StringVar(&bookPath, "book", "", "an EPD or FEN `file` whose positions stand in for the usual start")
-	flags.Uint64Var(&config.Seed, "seed", 1, "give each file its own")
+	flags.StringVar(&guide, "guide", "embedded", "the evaluation that picks the moves between searches: embedded, material or a network's `file`")
+	flags.StringVar(&bookPath, "book", "", "an EPD or FEN `file` of openings to use instead of the start position")
+	flags.Uint64Var(&config.Seed, "seed", 1, "the random seed; use a different one for each file")
 	return command
 }
 

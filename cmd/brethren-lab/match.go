@@ -34,7 +34,7 @@ func newMatchCommand() *cobra.Command {
 		Short: "Play two UCI engines against each other",
 		Long: "Plays pairs of games, one with each colour from the same opening, and reports\n" +
 			"the result from ENGINE1's side. A flag that ends in 1 or 2 is for that engine\n" +
-			"alone; an engine with a limit of its own takes none of the common ones.",
+			"alone; an engine with a limit of its own ignores the shared limits.",
 		Example: "  brethren-lab match ./brethren ethereal-chess --arg1 uci --tc 5+0.05 --book uho.epd --games 400 --pgn games.pgn\n" +
 			"  brethren-lab match ./new ./old --arg uci --nodes 20000 --sprt 0,10 --games 20000",
 		Args: cobra.ExactArgs(2),
@@ -51,22 +51,22 @@ func newMatchCommand() *cobra.Command {
 	flags, c := command.Flags(), &f.config
 	flags.SortFlags = false
 	flags.IntVar(&c.Games, "games", 100, "games to play, an even number (with --sprt, until the verdict)")
-	flags.IntVar(&c.Concurrency, "concurrency", 1, "games that run side by side")
+	flags.IntVar(&c.Concurrency, "concurrency", 1, "games to play in parallel")
 	flags.StringVar(&f.book, "book", "", "an EPD or FEN `file` of openings (default: four random plies)")
 	flags.BoolVar(&c.Chess960, "chess960", false, "play Chess960")
-	flags.Uint64Var(&c.Seed, "seed", 1, "decides the openings and their order")
+	flags.Uint64Var(&c.Seed, "seed", 1, "the random seed for the openings and their order")
 	flags.StringVar(&c.PGN, "pgn", "", "write each game to this `file` as it ends")
 	flags.BoolVar(&c.Resume, "resume", false, "count the games in the PGN file, and play the rest")
 	flags.Float64SliceVar(&f.bounds, "sprt", nil, "stop when a sequential test decides between `ELO0,ELO1`")
 	flags.Float64Var(&f.sprt.Alpha, "alpha", 0.05, "the SPRT's chance of wrongly accepting ELO1")
 	flags.Float64Var(&f.sprt.Beta, "beta", 0.05, "the SPRT's chance of wrongly accepting ELO0")
-	flags.DurationVar(&c.Margin, "margin", 0, "how far a clock may be overstepped")
+	flags.DurationVar(&c.Margin, "margin", 0, "how far an engine may exceed its clock without losing on time")
 	flags.DurationVar(&c.MoveTimeout, "move-timeout", 5*time.Minute, "how long an engine with no time limit may think")
-	flags.IntVar(&c.ResignMoves, "resign-moves", 3, "moves for which both engines must see a win; 0 plays on")
-	flags.IntVar(&c.ResignScore, "resign-score", 600, "the centipawns of such a win")
-	flags.IntVar(&c.DrawMoves, "draw-moves", 8, "moves for which both engines must see a level game; 0 plays on")
-	flags.IntVar(&c.DrawScore, "draw-score", 10, "the centipawns within which a game is level")
-	flags.IntVar(&c.DrawAfter, "draw-after", 34, "moves before a level game is drawn")
+	flags.IntVar(&c.ResignMoves, "resign-moves", 3, "adjudicate a win after both engines have seen it for this many moves; 0 turns this off")
+	flags.IntVar(&c.ResignScore, "resign-score", 600, "the score, in centipawns, that counts as such a win")
+	flags.IntVar(&c.DrawMoves, "draw-moves", 8, "adjudicate a draw after both engines have seen a level score for this many moves; 0 turns this off")
+	flags.IntVar(&c.DrawScore, "draw-score", 10, "the largest score, in centipawns, that counts as level")
+	flags.IntVar(&c.DrawAfter, "draw-after", 34, "moves that a game must last before a draw is adjudicated")
 	flags.IntVar(&c.MaxMoves, "max-moves", 0, "moves after which any game is drawn")
 	f.both.add(command, "")
 	for i := range f.players {

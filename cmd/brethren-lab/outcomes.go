@@ -16,7 +16,7 @@ import (
 
 func init() { commands = append(commands, newMopUpCommand, newMatesCommand, newSwindlesCommand) }
 
-// withPeer makes a command's first argument a UCI engine, which runs while it does.
+// withPeer starts the UCI engine that a command's first argument names, and stops it afterwards.
 func withPeer(command *cobra.Command, run func(cmd *cobra.Command, args []string, peer outcomes.Peer) error) *cobra.Command {
 	var options []string
 	command.Flags().StringArrayVar(&options, "option", nil, "a UCI option of ENGINE, as `NAME=VALUE`")
@@ -50,9 +50,9 @@ func newMopUpCommand() *cobra.Command {
 		Example: "  brethren-lab mop-up stockfish --option SyzygyPath=$HOME/syzygy",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	command.Flags().DurationVar(&limits.Time, "time", 100*time.Millisecond, "for a move")
-	command.Flags().Uint64Var(&limits.Nodes, "nodes", 0, "for a move, instead of a time")
-	command.Flags().IntVar(&games, "games", 10, "of each material")
+	command.Flags().DurationVar(&limits.Time, "time", 100*time.Millisecond, "time per move")
+	command.Flags().Uint64Var(&limits.Nodes, "nodes", 0, "nodes per move, instead of a time")
+	command.Flags().IntVar(&games, "games", 10, "games per material")
 	return withPeer(command, func(cmd *cobra.Command, names []string, peer outcomes.Peer) error {
 		limits.Time = max(limits.Time, time.Millisecond)
 		if limits.Nodes > 0 {
@@ -88,7 +88,7 @@ func newMatesCommand() *cobra.Command {
 		Example: "  brethren-lab mates ./brethren mates2000.epd --option Workers=2",
 		Args:    cobra.ExactArgs(2),
 	}
-	command.Flags().Uint64Var(&nodes, "nodes", 50000, "for a position")
+	command.Flags().Uint64Var(&nodes, "nodes", 50000, "nodes per position")
 	command.Flags().Uint64Var(&every, "every", 1, "take only every `N`th position")
 	return withPeer(command, func(cmd *cobra.Command, args []string, peer outcomes.Peer) error {
 		all, err := epd.ReadFile(args[0])
@@ -126,13 +126,13 @@ func newSwindlesCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := command.Flags()
-	flags.StringVar(&plan.Tables, "syzygy", "", "a `DIR` with all tablebases of up to four men")
+	flags.StringVar(&plan.Tables, "syzygy", "", "a `DIR` with all tablebases of up to four pieces")
 	flags.BoolVar(&plan.Blind, "blind", false, "play without the tablebases")
-	flags.IntVar(&plan.Endings, "endings", 500, "each is played twice")
-	flags.Uint8Var(&ours, "depth", 3, "plies, for our move")
-	flags.Uint8Var(&theirs, "opponent-depth", 2, "plies, for the opponent's move")
-	flags.StringVar(&mode, "swindle", "safe", "safe, bold or model")
-	flags.StringVar(&mistakes, "mistakes", "plausible", "plausible or any")
+	flags.IntVar(&plan.Endings, "endings", 500, "endings to play, each with swindles and without")
+	flags.Uint8Var(&ours, "depth", 3, "our search depth, in plies")
+	flags.Uint8Var(&theirs, "opponent-depth", 2, "the opponent's search depth, in plies")
+	flags.StringVar(&mode, "swindle", "safe", "the swindle mode: safe, bold or model")
+	flags.StringVar(&mistakes, "mistakes", "plausible", "the opponent's mistakes to play for: plausible or any")
 	_ = command.MarkFlagRequired("syzygy")
 	return withPeer(command, func(cmd *cobra.Command, _ []string, peer outcomes.Peer) (err error) {
 		plan.Mode, err = swindle.ParseMode(mode)

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/term"
 )
 
-// progressLine is a line on standard error that a terminal shows in place, and
-// a log gets now and then.
+// progressLine is a status line on standard error. A terminal shows it in place; a log file gets a new
+// line every ten seconds.
 type progressLine struct {
 	terminal bool
 	shown    bool
@@ -42,7 +42,7 @@ func (p *progressLine) show(format string, values ...any) {
 	p.shown = true
 }
 
-// clear makes way for other output.
+// clear erases the line, before other output is printed.
 func (p *progressLine) clear() {
 	if p.shown {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")

@@ -28,7 +28,7 @@ func newCheckCommand() *cobra.Command {
 	)
 	command := &cobra.Command{
 		Use:     "check --syzygy DIR [MATERIAL...]",
-		Short:   "Hold every legal position of up to four men, KNNvKB and KNNvKN against tablebases",
+		Short:   "Compare the recognizers with tablebases in every position of up to four pieces, KNNvKB and KNNvKN",
 		Example: "  brethren-lab recognizers check --syzygy ~/syzygy KPvK KBNvK",
 		RunE: func(cmd *cobra.Command, names []string) error {
 			tables := syzygy.Open(folders, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
@@ -60,8 +60,8 @@ func newCheckCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&folders, "syzygy", "", "the tablebases' `DIR`")
-	flags.IntVar(&scope.Sample, "sample", 0, "check only so many random positions of each material, with their images")
-	flags.BoolVar(&scope.Images, "images", false, "also ask about each position's mirror images and other colour")
+	flags.IntVar(&scope.Sample, "sample", 0, "check only this many random positions of each material, with their mirror images")
+	flags.BoolVar(&scope.Images, "images", false, "also check each position's mirror images, and the same with colours swapped")
 	_ = command.MarkFlagRequired("syzygy")
 	return command
 }
@@ -97,8 +97,8 @@ func newNodesCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().Uint16Var(&depth, "depth", 14, "plies")
-	command.Flags().Uint16Var(&positions, "positions", 10, "of each material")
+	command.Flags().Uint16Var(&depth, "depth", 14, "search depth in plies")
+	command.Flags().Uint16Var(&positions, "positions", 10, "positions per material")
 	return command
 }
 
@@ -126,7 +126,7 @@ func newGamesCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().Uint64Var(&limits.Nodes, "nodes", 10000, "for a move")
-	command.Flags().IntVar(&positions, "positions", 100, "each is played twice")
+	command.Flags().Uint64Var(&limits.Nodes, "nodes", 10000, "nodes per move")
+	command.Flags().IntVar(&positions, "positions", 100, "positions to play, each from both sides")
 	return command
 }

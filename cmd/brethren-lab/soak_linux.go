@@ -21,7 +21,7 @@ func newSoakCommand() *cobra.Command {
 		Short: "Play games on a cluster of real processes under random faults",
 		Long: `Play games on a cluster of real processes under random faults. It fails on an
 illegal move, a loss on time, a cluster that does not recover, or growth in memory
-or goroutines. Faults of the network need root, and the broker's need nats-server.`,
+or goroutines. Network faults need root, and broker restarts need nats-server.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			config.Binary, err = exec.LookPath(args[0])
@@ -50,10 +50,10 @@ or goroutines. Faults of the network need root, and the broker's need nats-serve
 	flags := command.Flags()
 	flags.DurationVar(&config.Duration, "time", 30*time.Minute, "how long to play")
 	flags.DurationVar(&config.Clock, "clock", 10*time.Second, "each side's time for a game")
-	flags.DurationVar(&config.Increment, "increment", 200*time.Millisecond, "and for each move")
+	flags.DurationVar(&config.Increment, "increment", 200*time.Millisecond, "the increment per move")
 	flags.DurationVar(&config.Calm, "calm", 5*time.Second, "the mean time between faults, and their mean length")
-	flags.IntVar(&config.MaxNPS, "max-nps", 10_000, "each worker's pace")
+	flags.IntVar(&config.MaxNPS, "max-nps", 10_000, "each worker's speed limit, in nodes per second")
 	flags.StringVar(&config.Broker, "nats-server", "nats-server", "the external broker's `program`")
-	flags.Uint64Var(&config.Seed, "seed", 1, "chooses the faults and openings")
+	flags.Uint64Var(&config.Seed, "seed", 1, "the random seed for the faults and openings")
 	return command
 }

@@ -18,8 +18,8 @@ type lines struct {
 
 var (
 	linesOf [64]lines
-	// byFile and byRank give a slider's reach along a line, by its place on the
-	// line and the line's index, copied to every rank or file.
+	// byFile and byRank give a slider's attacks along a line, indexed by its place on the line and by the
+	// line's inner occupancy. Each result is repeated on every rank or file, for the caller to mask.
 	byFile, byRank [8][64]Bitboard
 
 	pawnAttacks                [2][64]Bitboard

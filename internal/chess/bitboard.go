@@ -25,7 +25,7 @@ func (s Square) File() int { return int(s & 7) }
 // Rank is 0 for the first rank.
 func (s Square) Rank() int { return int(s >> 3) }
 
-// Relative is the square as the given side sees it from its own end.
+// Relative is the square from the given side's point of view: flipped vertically for Black.
 func (s Square) Relative(c Color) Square { return s ^ Square(c)*56 }
 
 // Bit is the set of this square alone.

@@ -6,25 +6,25 @@ var exchangeValues = [8]int{Pawn: 100, Knight: 300, Bishop: 300, Rook: 500, Quee
 // Value is the kind's worth in an exchange, in centipawns. A king's is zero.
 func (k Kind) Value() int { return exchangeValues[k&7] }
 
-// ExchangeAtLeast reports whether a legal move wins at least the threshold, in
-// centipawns, if both sides go on taking on its square with their least man for
-// as long as that pays (static exchange evaluation). Pins are ignored.
+// ExchangeAtLeast is the static exchange evaluation (SEE). It reports whether a legal move wins at
+// least threshold centipawns, if both sides keep recapturing with their least valuable attacker for as
+// long as that pays. Pins are ignored.
 func (p *Position) ExchangeAtLeast(m Move, threshold int) bool {
 	if m.IsCastle() {
 		return threshold <= 0
 	}
 	from, to := m.From(), m.To()
-	// surplus is what the side that took last has above its need.
+	// surplus is how far the side that captured last is above the balance that it needs.
 	surplus, atStake := p.Captured(m).Value()-threshold, p.board[from].Kind().Value()
 	if m.IsPromotion() {
 		atStake = m.Promotion().Value()
 		surplus += atStake - Pawn.Value()
 	}
-	crowning := 0 // what a pawn gains by taking here, beside its victim
+	promotionGain := 0 // what a pawn gains by promoting here
 	if lastRanks.Has(to) {
-		crowning = Queen.Value() - Pawn.Value()
+		promotionGain = Queen.Value() - Pawn.Value()
 	}
-	if surplus < 0 || surplus >= atStake+crowning {
+	if surplus < 0 || surplus >= atStake+promotionGain {
 		return surplus >= 0
 	}
 	occupied := p.Occupied() ^ from.Bit()
@@ -39,12 +39,12 @@ func (p *Position) ExchangeAtLeast(m Move, threshold int) bool {
 		}
 		surplus, atStake = atStake-surplus-1, kind.Value()
 		if kind == Pawn {
-			surplus, atStake = surplus+crowning, atStake+crowning
+			surplus, atStake = surplus+promotionGain, atStake+promotionGain
 		}
 		if surplus < 0 || kind == King && attackers != own {
 			break
 		}
-		if surplus >= atStake+crowning {
+		if surplus >= atStake+promotionGain {
 			return side == p.side
 		}
 		own &= p.ByKind(kind)

@@ -13,10 +13,9 @@ const StartFEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 // maxCounter bounds a FEN's clock and move number.
 const maxCounter = 1_000_000
 
-// ParseFEN reads FEN, X-FEN or Shredder-FEN. Fields after the side to move may
-// be left out. Castling rights and an en-passant square that the board does not
-// bear out are dropped. Rights that are given by file, and that only Chess960
-// allows, turn Chess960 on.
+// ParseFEN reads FEN, X-FEN or Shredder-FEN. Fields after the side to move may be left out. Castling
+// rights and an en-passant square that are impossible on the board are dropped. Castling rights that
+// are given by file, and that only Chess960 allows, turn Chess960 on.
 func ParseFEN(fen string, chess960 bool) (Position, error) {
 	p := Position{enPassant: NoSquare, moveNumber: 1, chess960: chess960}
 	if err := p.readFields(strings.Fields(fen)); err != nil {
@@ -45,7 +44,7 @@ func (p *Position) readFields(fields []string) error {
 	default:
 		return fmt.Errorf("the side to move is %.20q, not w or b", fields[1])
 	}
-	if err := p.settle(); err != nil {
+	if err := p.finishSetup(); err != nil {
 		return err
 	}
 	fields = append(fields, []string{"-", "-", "0", "1"}[len(fields)-2:]...)
@@ -86,35 +85,37 @@ func (p *Position) readBoard(text string) error {
 	return nil
 }
 
-// The faults of a board, by colour. They are made once, as FromPlacements meets millions.
+// The errors for an illegal board, by colour. They are made once, because FromPlacements rejects
+// millions of boards.
 var (
-	errNoKing    = bothSides("%v has no king")
-	errKings     = bothSides("%v has more than one king")
-	errMen       = bothSides("%v has more than 16 men")
-	errPawnRank  = bothSides("%v has a pawn on the first or last rank")
-	errKingHangs = bothSides("%v is in check but is not to move")
+	errNoKing     = bothSides("%v has no king")
+	errKings      = bothSides("%v has more than one king")
+	errPieces     = bothSides("%v has more than 16 pieces")
+	errPawnRank   = bothSides("%v has a pawn on the first or last rank")
+	errWrongCheck = bothSides("%v is in check but is not to move")
 )
 
 func bothSides(format string) [2]error {
 	return [2]error{fmt.Errorf(format, White), fmt.Errorf(format, Black)}
 }
 
-// settle checks a board whose men and side to move are set, and completes it.
-func (p *Position) settle() error {
+// finishSetup validates a board whose pieces and side to move are set, and computes its key and
+// checks.
+func (p *Position) finishSetup() error {
 	for c := White; c <= Black; c++ {
 		switch kings := p.Pieces(c, King); {
 		case kings == 0:
 			return errNoKing[c]
 		case kings.Several():
 			return errKings[c]
-		case p.ByColor(c).Count() > maxMen:
-			return errMen[c]
+		case p.ByColor(c).Count() > maxPieces:
+			return errPieces[c]
 		case p.Pieces(c, Pawn)&lastRanks != 0:
 			return errPawnRank[c]
 		}
 	}
 	if them := p.Side().Other(); p.AttackersTo(p.King(them), p.Occupied())&p.ByColor(p.side) != 0 {
-		return errKingHangs[them]
+		return errWrongCheck[them]
 	}
 	if p.side == Black {
 		p.key ^= sideKey
@@ -173,7 +174,7 @@ func (p *Position) readEnPassant(text string) error {
 	}
 	passed := s.Bit() | (s + forwardStep(p.side)).Bit()
 	if relativeRank(p.side, 5).Has(s) && p.Occupied()&passed == 0 && p.At(s^8) == MakePiece(p.side.Other(), Pawn) {
-		p.offerEnPassant(s)
+		p.setEnPassant(s)
 	}
 	return nil
 }

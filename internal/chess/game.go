@@ -12,7 +12,7 @@ const FiftyMoves = 100
 // Ending is why a game is over.
 type Ending uint8
 
-// The endings. All but Checkmate are draws; the last two are a player's to claim.
+// The endings. All but Checkmate are draws, and the last two must be claimed by a player.
 const (
 	Ongoing Ending = iota
 	Checkmate
@@ -74,7 +74,7 @@ func (g *Game) Play(m Move) {
 	}
 }
 
-// Occurrences counts how often the present position has stood, itself included.
+// Occurrences counts how often the current position has occurred, this time included.
 func (g *Game) Occurrences() int {
 	count := 1
 	for i := len(g.Earlier) - 2; i >= 0; i -= 2 {

@@ -22,7 +22,7 @@ func (p *Position) Generate(list *MoveList) {
 func (p *Position) AddNoisy(list *MoveList) {
 	us := p.Side()
 	king, theirs := p.King(us), p.ByColor(us.Other())
-	if allowed := p.answersToCheck(king); allowed != 0 {
+	if allowed := p.checkMask(king); allowed != 0 {
 		pawns, step := p.pawnMoves(king, allowed), forwardStep(us)
 		if (pawns.push|pawns.west|pawns.east)&lastRanks != 0 {
 			for k := Queen; k >= Knight; k-- {
@@ -47,13 +47,13 @@ func (p *Position) AddNoisy(list *MoveList) {
 	}
 }
 
-// AddQuiet finds the other legal moves. It appends those of pawns, and castling,
-// to the list, and sets the fans to the rest: a search ranks those man by man.
-// It takes the position's Threats().All, which a search has at hand.
+// AddQuiet generates the other legal moves. It appends pawn moves and castling to the list, and puts
+// the rest in fans, so that the search can score them piece by piece. It takes the position's
+// Threats().All, which the search has already computed.
 func (p *Position) AddQuiet(list *MoveList, fans *Fans, threats Bitboard) {
 	king, ours, occupied := p.King(p.side), p.ByColor(p.side), p.Occupied()
 	fans.count = 0
-	if allowed := p.answersToCheck(king) &^ occupied; allowed != 0 {
+	if allowed := p.checkMask(king) &^ occupied; allowed != 0 {
 		pawns, step := p.pawnMoves(king, allowed), forwardStep(p.side)
 		list.addSteps(step, 0, pawns.push&^lastRanks)
 		list.addSteps(2*step, doublePush, pawns.double)
@@ -63,16 +63,16 @@ func (p *Position) AddQuiet(list *MoveList, fans *Fans, threats Bitboard) {
 		}
 		for b := p.diagonalSliders() & ours; b != 0; b &= b - 1 {
 			from := b.First()
-			fans.add(from, BishopAttacks(from, occupied)&allowed&p.leash(king, from))
+			fans.add(from, BishopAttacks(from, occupied)&allowed&p.pinMask(king, from))
 		}
 		for b := p.straightSliders() & ours; b != 0; b &= b - 1 {
 			from := b.First()
-			fans.add(from, RookAttacks(from, occupied)&allowed&p.leash(king, from))
+			fans.add(from, RookAttacks(from, occupied)&allowed&p.pinMask(king, from))
 		}
 	}
 	fans.add(king, KingAttacks(king)&^(occupied|threats))
 	if p.castling&ours != 0 {
-		list.addAll(Move(king)|castle, p.readyRooks(king, threats))
+		list.addAll(Move(king)|castle, p.castleableRooks(king, threats))
 	}
 }
 
@@ -82,12 +82,12 @@ func (p *Position) CountMoves() int {
 	threats := p.Threats().All
 	count := (KingAttacks(king) &^ (ours | threats)).Count()
 	if p.castling != 0 {
-		count += p.readyRooks(king, threats).Count()
+		count += p.castleableRooks(king, threats).Count()
 	}
 	if p.enPassant != NoSquare {
 		count += p.enPassantTakers(p.enPassant).Count()
 	}
-	allowed := p.answersToCheck(king) &^ ours
+	allowed := p.checkMask(king) &^ ours
 	pawns := p.pawnMoves(king, allowed)
 	count += (pawns.push | pawns.double).Count() + pawns.west.Count() + pawns.east.Count()
 	if (pawns.push|pawns.west|pawns.east)&lastRanks != 0 {
@@ -98,11 +98,11 @@ func (p *Position) CountMoves() int {
 	}
 	for b := p.diagonalSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
-		count += (BishopAttacks(from, p.Occupied()) & allowed & p.leash(king, from)).Count()
+		count += (BishopAttacks(from, p.Occupied()) & allowed & p.pinMask(king, from)).Count()
 	}
 	for b := p.straightSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
-		count += (RookAttacks(from, p.Occupied()) & allowed & p.leash(king, from)).Count()
+		count += (RookAttacks(from, p.Occupied()) & allowed & p.pinMask(king, from)).Count()
 	}
 	return count
 }
@@ -113,8 +113,8 @@ func (p *Position) HasMoves() bool { return p.CountMoves() != 0 }
 // forwardStep is what a pawn's step adds to its square, modulo 256.
 func forwardStep(c Color) Square { return 8 - 16*Square(c) }
 
-// answersToCheck is where a man other than the king may go, as far as checks care.
-func (p *Position) answersToCheck(king Square) Bitboard {
+// checkMask is the squares that a piece other than the king may move to, given the checks.
+func (p *Position) checkMask(king Square) Bitboard {
 	if p.checkers == 0 {
 		return everywhere
 	}
@@ -124,8 +124,8 @@ func (p *Position) answersToCheck(king Square) Bitboard {
 	return p.checkers | Between(king, p.checkers.First())
 }
 
-// leash is where the man on a square may go, as far as pins care.
-func (p *Position) leash(king, from Square) Bitboard {
+// pinMask is the squares that the piece on a square may move to, given the pins.
+func (p *Position) pinMask(king, from Square) Bitboard {
 	if p.pinned.Has(from) {
 		return beyond[king&63][from&63]
 	}
@@ -135,7 +135,7 @@ func (p *Position) leash(king, from Square) Bitboard {
 // pawnTargets holds the squares that pawns reach by each kind of step.
 type pawnTargets struct{ push, double, west, east Bitboard }
 
-// pawnMoves finds the legal pawn moves to the allowed squares, but for en passant.
+// pawnMoves finds the legal pawn moves to the allowed squares, except en passant.
 func (p *Position) pawnMoves(king Square, allowed Bitboard) pawnTargets {
 	us := p.Side()
 	pawns, empty, victims := p.Pieces(us, Pawn), ^p.Occupied(), p.ByColor(us.Other())&allowed
@@ -169,19 +169,19 @@ func (p *Position) addPieceCaptures(list *MoveList, king Square, victims Bitboar
 	for b := p.diagonalSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
 		if targets := BishopAttacks(from, p.Occupied()) & victims; targets != 0 {
-			list.addAll(Move(from)|capture, targets&p.leash(king, from))
+			list.addAll(Move(from)|capture, targets&p.pinMask(king, from))
 		}
 	}
 	for b := p.straightSliders() & ours; b != 0; b &= b - 1 {
 		from := b.First()
 		if targets := RookAttacks(from, p.Occupied()) & victims; targets != 0 {
-			list.addAll(Move(from)|capture, targets&p.leash(king, from))
+			list.addAll(Move(from)|capture, targets&p.pinMask(king, from))
 		}
 	}
 }
 
 // enPassantTakers is the pawns that can legally take en passant on a square.
-// Two men leave their squares, so it looks at the board as it would be.
+// Two pieces leave their squares, so it looks at the board as it would be.
 func (p *Position) enPassantTakers(to Square) (takers Bitboard) {
 	us, victim := p.Side(), (to ^ 8).Bit()
 	for b := PawnAttacks(us.Other(), to) & p.Pieces(us, Pawn); b != 0; b &= b - 1 {
@@ -193,8 +193,8 @@ func (p *Position) enPassantTakers(to Square) (takers Bitboard) {
 	return takers
 }
 
-// readyRooks is the rooks with which the king can castle now.
-func (p *Position) readyRooks(king Square, threats Bitboard) (ready Bitboard) {
+// castleableRooks is the rooks with which the king can castle now.
+func (p *Position) castleableRooks(king Square, threats Bitboard) (ready Bitboard) {
 	for b := p.castling & p.ByColor(p.side); b != 0; b &= b - 1 {
 		rook := b.First()
 		kingTo, rookTo := makeMove(king, rook, castle).castled()

@@ -2,7 +2,8 @@ package chess
 
 import "brethren/internal/game"
 
-// Check turns any 32 bits, from a table or the wire, into a legal move or NoMove.
+// Check validates an untrusted move, such as one from the hash table or the network. It returns NoMove
+// unless the move is legal.
 func (p *Position) Check(move game.Move) Move {
 	if m := Move(move); game.Move(m) == move && p.IsLegal(m) {
 		return m
@@ -19,7 +20,7 @@ func (p *Position) IsLegal(m Move) bool {
 	piece, king := p.board[from], p.King(us)
 	switch {
 	case m.IsCastle():
-		return from == king && p.castling.Has(to) && p.readyRooks(king, p.Threats().All).Has(to)
+		return from == king && p.castling.Has(to) && p.castleableRooks(king, p.Threats().All).Has(to)
 	case m.IsEnPassant():
 		return to == p.enPassant && p.enPassantTakers(to).Has(from)
 	case p.ByColor(us).Has(to) || m.IsCapture() != p.Occupied().Has(to):
@@ -33,7 +34,7 @@ func (p *Position) IsLegal(m Move) bool {
 	case from == king:
 		return p.AttackersTo(to, p.Occupied()^from.Bit())&p.ByColor(us.Other()) == 0
 	}
-	return (p.answersToCheck(king) & p.leash(king, from)).Has(to)
+	return (p.checkMask(king) & p.pinMask(king, from)).Has(to)
 }
 
 // pawnReaches checks a pawn's step and flags, given that the capture flag is right.
@@ -52,7 +53,7 @@ func (p *Position) pawnReaches(m Move) bool {
 	return to == from+step
 }
 
-// CheckSquares gives, for each kind, the squares from which a man of the side
+// CheckSquares gives, for each kind, the squares from which a piece of the side
 // to move would check the enemy king.
 func (p *Position) CheckSquares(squares *[8]Bitboard) {
 	them := p.Side().Other()
@@ -62,8 +63,8 @@ func (p *Position) CheckSquares(squares *[8]Bitboard) {
 	squares[Queen] = squares[Bishop] | squares[Rook]
 }
 
-// Reaches reports whether a piece's quiet move, with no loss of castling rights,
-// leads to the other position.
+// Reaches reports whether one reversible move leads to the other position: a quiet move, not by a
+// pawn, that loses no castling rights.
 func (p *Position) Reaches(other *Position) bool {
 	ours, changed := p.ByColor(p.side), p.Occupied()^other.Occupied()
 	if changed.Count() != 2 || (changed&ours).Count() != 1 {

@@ -1,7 +1,7 @@
 package chess
 
-// Move is a square left (6 bits), a square reached (6) and flags (4). Castling
-// is the king taking its own rook. Its number is also its game.Move.
+// Move packs the from square (6 bits), the to square (6) and flags (4). Castling is encoded as the
+// king taking its own rook. The same number is its game.Move.
 type Move uint16
 
 // NoMove is the absence of a move.
@@ -88,7 +88,7 @@ func (l *MoveList) add(m Move) {
 	l.Len++
 }
 
-// addAll adds a move to each target; base holds the square left and the flags.
+// addAll adds a move to each target; base holds the from square and the flags.
 func (l *MoveList) addAll(base Move, targets Bitboard) {
 	n := l.Len
 	for ; targets != 0; targets &= targets - 1 {
@@ -98,7 +98,7 @@ func (l *MoveList) addAll(base Move, targets Bitboard) {
 	l.Len = n
 }
 
-// addSteps adds a move to each target from the square that is step before it.
+// addSteps adds a pawn move to each target, from the square target - step.
 func (l *MoveList) addSteps(step Square, flags Move, targets Bitboard) {
 	for ; targets != 0; targets &= targets - 1 {
 		to := targets.First()
@@ -106,7 +106,7 @@ func (l *MoveList) addSteps(step Square, flags Move, targets Bitboard) {
 	}
 }
 
-// Fan is quiet moves of one man, other than a pawn.
+// Fan is a set of quiet moves from one square, as a bitboard of targets. Pawns have none.
 type Fan struct {
 	Targets Bitboard
 	From    Square
@@ -118,13 +118,13 @@ func (f Fan) Move(to Square) Move { return makeMove(f.From, to, 0) }
 // Fans is room for one position's fans. A queen has two.
 type Fans struct {
 	count int
-	fans  [2 * maxMen]Fan
+	fans  [2 * maxPieces]Fan
 }
 
 // Slice is the fans. Some may be empty.
 func (f *Fans) Slice() []Fan { return f.fans[:f.count] }
 
 func (f *Fans) add(from Square, targets Bitboard) {
-	f.fans[f.count&(2*maxMen-1)] = Fan{targets, from}
+	f.fans[f.count&(2*maxPieces-1)] = Fan{targets, from}
 	f.count++
 }

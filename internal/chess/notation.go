@@ -50,7 +50,7 @@ func (p *Position) bareSAN(m Move) string {
 	return text
 }
 
-// disambiguation is as much of a piece's square as tells it from its fellows.
+// disambiguation is the file, rank or square that SAN needs to tell a piece from others of its kind.
 func (p *Position) disambiguation(m Move) string {
 	from := m.From()
 	var rivals Bitboard
@@ -78,9 +78,9 @@ var decoration = strings.NewReplacer(
 	"♔", "K", "♕", "Q", "♖", "R", "♗", "B", "♘", "N", "♙", "",
 	"♚", "K", "♛", "Q", "♜", "R", "♝", "B", "♞", "N", "♟", "")
 
-// ParseMove reads a legal move in SAN, long algebraic notation or coordinates.
-// It forgives what people and programs write: 0-0, e8Q, nf3, figurines, missing
-// or needless capture and check marks, suffixes, and either form of castling.
+// ParseMove reads a legal move in SAN, long algebraic notation or coordinates. It accepts common
+// variations: 0-0, e8Q, nf3, figurines, missing or needless capture and check marks, suffixes, and
+// either form of castling.
 func (p *Position) ParseMove(text string) (Move, error) {
 	var list MoveList
 	p.Generate(&list)
@@ -145,7 +145,8 @@ func patternsOf(text string) []pattern {
 			patterns = append(patterns, t)
 		}
 	}
-	// A leading b is a file before it is a bishop; a leading B is a file only in B2B4.
+	// A leading b is read as a file first, then as a bishop. A leading B is a file only in forms like
+	// B2B4.
 	kind := kindOf(text[0])
 	if kind == NoKind || text[0] == 'b' {
 		read(NoKind, text)

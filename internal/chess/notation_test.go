@@ -52,7 +52,7 @@ func TestBadFENs(t *testing.T) {
 		"4k3/8/8/8/8/8/8/4K3 w - - 0 x": "move number",
 		StartFEN + " e4":                "7 fields",
 		"8/pp5p/kqp5/2P1Br2/5Pb1/P1NQ4/1P4PP/2K2BbR w - - 0 1":        "Black is in check",
-		"rnbqkbnr/pppppppp/pppp4/8/8/PPPP4/PPPPPPPP/RNBQKBNR w - - 0": "more than 16 men",
+		"rnbqkbnr/pppppppp/pppp4/8/8/PPPP4/PPPPPPPP/RNBQKBNR w - - 0": "more than 16 pieces",
 	} {
 		if _, err := ParseFEN(fen, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: the error %v does not say %q", fen, err, want)
@@ -61,7 +61,7 @@ func TestBadFENs(t *testing.T) {
 }
 
 func TestMovesReadBack(t *testing.T) {
-	wander(t, 2, func(p *Position) {
+	randomGames(t, 2, func(p *Position) {
 		for _, m := range p.LegalMoves() {
 			for _, text := range []string{p.SAN(m), p.Coordinates(m), m.String()} {
 				if got, err := p.ParseMove(text); got != m {

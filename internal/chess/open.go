@@ -2,8 +2,8 @@ package chess
 
 import "brethren/internal/game"
 
-// Open returns a set-up's root position, as notation for users. A draw by rule
-// leaves it its moves: only mate and stalemate end the game here.
+// Open returns the position after a set-up's moves, as a game.Position. A position that is drawn by
+// rule still has its moves: only mate and stalemate end the game here.
 func Open(setup *game.Setup) (game.Position, error) {
 	g, err := Replay(setup)
 	if err != nil {
@@ -15,7 +15,7 @@ func Open(setup *game.Setup) (game.Position, error) {
 // Public returns a copy of the position behind the interface that all games share.
 func (p *Position) Public() game.Position { return &public{*p} }
 
-// public adapts the methods of Position that deal in moves.
+// public adapts Position to game.Position, by converting its moves.
 type public struct{ Position }
 
 func (u *public) WhiteToMove() bool { return u.side == White }

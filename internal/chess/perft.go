@@ -8,7 +8,7 @@ func (p *Position) Perft(depth int) uint64 { return p.HashedPerft(depth, nil) }
 // PerftTable remembers the counts of subtrees. Make one of any length.
 type PerftTable []struct{ key, count uint64 }
 
-// HashedPerft counts the leaves at the given depth, and each transposition's only once.
+// HashedPerft is Perft with a hash table, so that a transposition's subtree is counted only once.
 func (p *Position) HashedPerft(depth int, table PerftTable) uint64 {
 	if depth <= 0 {
 		return 1

@@ -55,14 +55,14 @@ type Placement struct {
 	Square Square
 }
 
-// Material is a material signature: four bits count each piece, at four times
-// the piece's number. Kings are counted too. Signatures add.
+// Material is a material signature: a 4-bit count of each Piece, kings included, at bit 4 × Piece.
+// Adding two signatures adds their pieces.
 type Material uint64
 
 // MaterialOf is the signature of one piece.
 func MaterialOf(p Piece) Material { return 1 << (p & 15 * 4) }
 
-// Count is the number of a side's men of one kind.
+// Count is the number of a side's pieces of one kind.
 func (m Material) Count(c Color, k Kind) int { return int(m >> (MakePiece(c, k) & 15 * 4) & 15) }
 
 // Flip swaps the colours.

@@ -46,7 +46,7 @@ func (p *Position) Make(m Move, next *Position) {
 		p.toggleCastling(lost & p.castling)
 	}
 	if m&flagMask == doublePush && PawnAttacks(us, to^8)&p.Pieces(us.Other(), Pawn) != 0 {
-		p.offerEnPassant(to ^ 8)
+		p.setEnPassant(to ^ 8)
 	}
 	p.findChecks()
 }
@@ -70,7 +70,7 @@ func (p *Position) passTurn() {
 	p.key ^= sideKey
 }
 
-// toggle adds or takes away a piece on the given squares, with their joint key.
+// toggle adds or removes a piece on the given squares. key is the XOR of its Zobrist keys there.
 func (p *Position) toggle(piece Piece, squares Bitboard, key uint64) {
 	p.kinds[NoKind] ^= squares
 	p.kinds[piece&7] ^= squares
@@ -103,18 +103,18 @@ func (p *Position) toggleCastling(rooks Bitboard) {
 	}
 }
 
-// offerEnPassant records the square behind a pawn that has just made a double
-// step, if the side to move can take there.
-func (p *Position) offerEnPassant(s Square) {
+// setEnPassant records the square behind a pawn that has just made a double step, if the side to move
+// can legally capture there.
+func (p *Position) setEnPassant(s Square) {
 	if p.enPassantTakers(s) != 0 {
 		p.enPassant = s
 		p.key ^= enPassantKeys[s&7]
 	}
 }
 
-// Change is what a move does to the board, for incremental evaluation. The
-// moving man comes first in both lists, and an unused place holds NoPiece. A
-// capture removes two men; castling removes two and adds two.
+// Change is what a move does to the board, for incremental evaluation. The moving piece comes first in
+// both lists, and an unused entry holds NoPiece. A capture removes two pieces; castling removes two
+// and adds two.
 type Change struct{ Removed, Added [2]Placement }
 
 // Change says what a legal move would do to the board.

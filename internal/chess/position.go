@@ -3,7 +3,7 @@ package chess
 // Position is a legal position, without its history. It is a plain value:
 // copy it to keep it, and compare it with ==.
 type Position struct {
-	kinds    [8]Bitboard // by Kind; NoKind's place holds every man
+	kinds    [8]Bitboard // by Kind; NoKind's place holds every piece
 	colors   [2]Bitboard
 	checkers Bitboard
 	pinned   Bitboard // of the side to move
@@ -20,20 +20,20 @@ type Position struct {
 	chess960   bool
 }
 
-// maxMen is the most men that a side may have.
-const maxMen = 16
+// maxPieces is the most pieces that a side may have.
+const maxPieces = 16
 
 // FromPlacements builds a position with no castling or en passant and a clock
 // of zero. It reports false unless the position is legal. It does not allocate.
-func FromPlacements(side Color, men []Placement) (Position, bool) {
+func FromPlacements(side Color, placements []Placement) (Position, bool) {
 	p := Position{side: side, enPassant: NoSquare, moveNumber: 1}
-	for _, man := range men {
-		if man.Square >= NoSquare || p.Occupied().Has(man.Square) {
+	for _, placement := range placements {
+		if placement.Square >= NoSquare || p.Occupied().Has(placement.Square) {
 			return Position{}, false
 		}
-		p.put(man.Piece, man.Square)
+		p.put(placement.Piece, placement.Square)
 	}
-	legal := p.settle() == nil
+	legal := p.finishSetup() == nil
 	return p, legal
 }
 
@@ -43,22 +43,22 @@ func (p *Position) Side() Color { return p.side & 1 }
 // At is the piece on a square.
 func (p *Position) At(s Square) Piece { return p.board[s&63] }
 
-// Occupied is the squares of all men.
+// Occupied is the squares of all pieces.
 func (p *Position) Occupied() Bitboard { return p.kinds[NoKind] }
 
-// ByColor is the squares of a side's men.
+// ByColor is the squares of a side's pieces.
 func (p *Position) ByColor(c Color) Bitboard { return p.colors[c&1] }
 
-// ByKind is the squares of both sides' men of a kind.
+// ByKind is the squares of both sides' pieces of a kind.
 func (p *Position) ByKind(k Kind) Bitboard { return p.kinds[k&7] }
 
-// Pieces is the squares of one side's men of a kind.
+// Pieces is the squares of one side's pieces of a kind.
 func (p *Position) Pieces(c Color, k Kind) Bitboard { return p.kinds[k&7] & p.colors[c&1] }
 
 // King is the square of a side's king.
 func (p *Position) King(c Color) Square { return (p.kinds[King] & p.colors[c&1]).First() & 63 }
 
-// Checkers is the men that give check.
+// Checkers is the pieces that give check.
 func (p *Position) Checkers() Bitboard { return p.checkers }
 
 // InCheck reports whether the side to move is in check.
@@ -101,19 +101,19 @@ func (p *Position) Captured(m Move) Kind {
 func (p *Position) diagonalSliders() Bitboard { return p.kinds[Bishop] | p.kinds[Queen] }
 func (p *Position) straightSliders() Bitboard { return p.kinds[Rook] | p.kinds[Queen] }
 
-// AttackersTo is the men of both sides that attack a square, were only the
-// given squares occupied.
+// AttackersTo is the pieces of both sides that attack a square, with the given occupancy.
 func (p *Position) AttackersTo(s Square, occupied Bitboard) Bitboard {
 	return (PawnAttacks(White, s)&p.colors[Black]|PawnAttacks(Black, s)&p.colors[White])&p.kinds[Pawn] |
 		KnightAttacks(s)&p.kinds[Knight] | KingAttacks(s)&p.kinds[King] |
 		BishopAttacks(s, occupied)&p.diagonalSliders() | RookAttacks(s, occupied)&p.straightSliders()
 }
 
-// Threats is what the side not to move attacks, by the attacker's worth. Each
-// set includes those before it. Sliders see through the king that they check.
+// Threats holds the squares that the opponent attacks, by the attacker's value. Each set includes
+// those before it. Sliders attack through the king of the side to move.
 type Threats struct{ ByPawn, ByMinor, ByRook, All Bitboard }
 
-// Below is what men of less worth than the given kind attack. Nothing is below a pawn or a king.
+// Below is the squares attacked by pieces worth less than the given kind. It is empty for a pawn or a
+// king.
 func (t *Threats) Below(k Kind) Bitboard {
 	switch k {
 	case Knight, Bishop:

@@ -9,8 +9,8 @@ import (
 	"brethren/internal/game"
 )
 
-// wander visits the positions of seeded random games.
-func wander(t *testing.T, games int, visit func(p *Position)) {
+// randomGames visits the positions of seeded random games.
+func randomGames(t *testing.T, games int, visit func(p *Position)) {
 	if testing.Short() {
 		games = max(1, games/4)
 	}
@@ -37,7 +37,7 @@ func wander(t *testing.T, games int, visit func(p *Position)) {
 }
 
 func TestIncrementalStateEqualsFresh(t *testing.T) {
-	wander(t, 40, func(p *Position) {
+	randomGames(t, 40, func(p *Position) {
 		fresh, err := ParseFEN(p.FEN(), p.Chess960())
 		if err != nil || fresh != *p {
 			t.Errorf("%s does not read back (%v)", p.FEN(), err)
@@ -49,7 +49,7 @@ func TestIncrementalStateEqualsFresh(t *testing.T) {
 }
 
 func TestIsLegalAgreesWithGenerateOnAllBits(t *testing.T) {
-	wander(t, 1, func(p *Position) {
+	randomGames(t, 1, func(p *Position) {
 		var accepted []Move
 		for b := p.ByColor(p.Side()) | Square(0).Bit(); b != 0; b &= b - 1 {
 			for rest := range Move(1 << 10) {
@@ -71,14 +71,14 @@ func TestIsLegalAgreesWithGenerateOnAllBits(t *testing.T) {
 }
 
 func TestChangeDescribesTheMove(t *testing.T) {
-	wander(t, 4, func(p *Position) {
+	randomGames(t, 4, func(p *Position) {
 		for _, m := range p.LegalMoves() {
 			board, change := p.board, p.Change(m)
-			for _, man := range change.Removed {
-				board[man.Square] ^= man.Piece
+			for _, placement := range change.Removed {
+				board[placement.Square] ^= placement.Piece
 			}
-			for _, man := range change.Added {
-				board[man.Square] ^= man.Piece
+			for _, placement := range change.Added {
+				board[placement.Square] ^= placement.Piece
 			}
 			next := p.Play(m)
 			plain := !m.IsNoisy() && p.At(m.From()).Kind() != Pawn && next.castling == p.castling && p.enPassant == NoSquare
@@ -116,16 +116,16 @@ func TestKeysNeverChange(t *testing.T) {
 }
 
 func TestFromPlacements(t *testing.T) {
-	men := []Placement{{MakePiece(White, King), 4}, {MakePiece(Black, King), 60}, {MakePiece(White, Rook), 56}}
-	p, ok := FromPlacements(Black, men)
+	placements := []Placement{{MakePiece(White, King), 4}, {MakePiece(Black, King), 60}, {MakePiece(White, Rook), 56}}
+	p, ok := FromPlacements(Black, placements)
 	if !ok || p != *mustParse(t, "R3k3/8/8/8/8/8/8/4K3 b") || p.Material().String() != "KRvK" || p.Material().Flip().Count(Black, Rook) != 1 {
 		t.Errorf("got %s, %v", p.FEN(), ok)
 	}
-	if _, ok := FromPlacements(White, men); ok {
+	if _, ok := FromPlacements(White, placements); ok {
 		t.Error("the side not to move may be in check")
 	}
-	if _, ok := FromPlacements(Black, append(men, Placement{MakePiece(Black, Rook), 56})); ok {
-		t.Error("two men may share a square")
+	if _, ok := FromPlacements(Black, append(placements, Placement{MakePiece(Black, Rook), 56})); ok {
+		t.Error("two pieces may share a square")
 	}
 }
 

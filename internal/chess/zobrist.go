@@ -33,7 +33,7 @@ func init() {
 	fill(enPassantKeys[:])
 }
 
-// Key identifies the position as the repetition rule does: men, side to move,
+// Key identifies the position as the repetition rule does: pieces, side to move,
 // castling rights and a legal capture en passant.
 func (p *Position) Key() uint64 { return p.key }
 

@@ -1,3 +1,3 @@
-// Package wdl turns a chess score into chances of a win, a draw and a loss. It
-// owns the model's shape and its fitted numbers, and may import game.
+// Package wdl converts a chess score into win, draw and loss probabilities, with a logistic model that
+// is fitted to games.
 package wdl

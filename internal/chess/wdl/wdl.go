@@ -7,7 +7,7 @@ import (
 	"brethren/internal/game"
 )
 
-// Material counts both sides' men at 1, 3, 3, 5 and 9.
+// Material counts both sides' pieces at 1, 3, 3, 5 and 9.
 const (
 	// Typical is a middlegame's material, for callers who have no position.
 	Typical = 58
@@ -31,7 +31,7 @@ type Model struct{ Ending, Opening Curve }
 // fitted is what `brethren-lab calibrate` printed: see docs/network.md.
 var fitted = Model{Ending: Curve{Even: 149, Spread: 47}, Opening: Curve{Even: 56, Spread: 100}}
 
-// Of gives the chances in a game between equals, with so much material left.
+// Of gives the chances in a game between equals, with the given material left.
 func Of(score game.Score, material int) Chances {
 	switch {
 	case score.IsWin():
@@ -44,7 +44,7 @@ func Of(score game.Score, material int) Chances {
 	return Chances{win, 1000 - win - loss, loss}
 }
 
-// At is the curve for so much material.
+// At is the curve for the given material.
 func (m Model) At(material int) Curve {
 	phase := float64(min(max(material, leastMaterial), mostMaterial)-leastMaterial) / (mostMaterial - leastMaterial)
 	return Curve{
@@ -59,7 +59,7 @@ func (m Model) Win(centipawns float64, material int) float64 {
 	return 1 / (1 + math.Exp((curve.Even-centipawns)/curve.Spread))
 }
 
-// Material counts the men of a FEN. The empty FEN is the start position.
+// Material counts the pieces of a FEN. The empty FEN is the start position.
 func Material(fen string) int {
 	board, _, _ := strings.Cut(strings.TrimSpace(fen), " ")
 	if board == "" {

@@ -37,8 +37,8 @@ type Summary struct {
 	EBF        float64 // the geometric mean of Growth
 }
 
-// Run searches all the positions to a depth, where zero means Depth. It tells
-// each, which may be nil, of every result.
+// Run searches all the positions to a depth, where zero means Depth. It calls each, if not nil, with
+// every result.
 func Run(engine job.Engine, depth game.Depth, each func(Result)) (Summary, error) {
 	runner, err := NewRunner(engine)
 	if err != nil {
@@ -68,7 +68,7 @@ func Run(engine job.Engine, depth game.Depth, each func(Result)) (Summary, error
 // Runner is the bare search: one thread with its own table.
 type Runner struct {
 	table    *hashtable.Table
-	host     *share.Thread
+	thread   *share.Thread
 	searcher job.Searcher
 }
 
@@ -78,14 +78,14 @@ func NewRunner(engine job.Engine) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := share.NewThread(table)
-	return &Runner{table, host, engine.NewSearcher(host)}, nil
+	thread := share.NewThread(table)
+	return &Runner{table, thread, engine.NewSearcher(thread)}, nil
 }
 
 // Close frees the table.
 func (r *Runner) Close() { r.table.Close() }
 
-// Search forgets everything, and searches a position to a depth.
+// Search clears the hash table and the history, and searches a position to a depth.
 func (r *Runner) Search(fen string, depth game.Depth) (Result, error) {
 	setup := &game.Setup{FEN: fen}
 	root, err := chess.Open(setup)
@@ -96,7 +96,7 @@ func (r *Runner) Search(fen string, depth game.Depth) (Result, error) {
 	r.searcher.Forget()
 	var nodes []uint64
 	task := split.Task{Setup: setup, Moves: root.Moves(), Limits: game.Limits{Depth: depth}}
-	last, err := split.Serial(r.searcher, r.host, r.table, task, func(i split.Iteration) { nodes = append(nodes, i.Nodes) })
+	last, err := split.Serial(r.searcher, r.thread, r.table, task, func(i split.Iteration) { nodes = append(nodes, i.Nodes) })
 	if err != nil {
 		return Result{}, fmt.Errorf("searching %s: %w", fen, err)
 	}

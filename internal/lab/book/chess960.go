@@ -7,7 +7,7 @@ import (
 	"brethren/internal/chess"
 )
 
-// BackRank deals one of Chess960's back ranks, in lower case.
+// BackRank picks a random one of Chess960's back ranks, in lower case.
 func BackRank(random *rand.Rand) string {
 	men := []byte("rnbqkbnr")
 	for {
@@ -21,7 +21,7 @@ func BackRank(random *rand.Rand) string {
 	}
 }
 
-// Chess960 is the start with two ranks that BackRank dealt.
+// Chess960 is the start position with two back ranks from BackRank.
 func Chess960(black, white string) chess.Position {
 	fen := black + "/pppppppp/8/8/8/8/PPPPPPPP/" + strings.ToUpper(white) + " w KQkq - 0 1"
 	position, _ := chess.ParseFEN(fen, true) // every such board is legal

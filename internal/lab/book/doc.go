@@ -1,3 +1,3 @@
-// Package book provides games' first positions: from files of EPD or FEN lines,
-// and Chess960's starts. It may import epd and chess.
+// Package book provides opening positions: from files of EPD or FEN lines, and Chess960's start
+// positions.
 package book

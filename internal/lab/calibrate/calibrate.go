@@ -21,22 +21,22 @@ const (
 	minGames = 20
 )
 
-// observation is a score that was given, and what came of it for the same side.
+// observation is an engine's score, and the game's result for the same side.
 type observation struct {
 	centipawns int
 	material   int
 	result     int // -1, 0 or 1
 }
 
-// Evidence is scored moves, counted.
-type Evidence struct {
+// Observations counts scored moves by score, material and result.
+type Observations struct {
 	Games, Moves int
 	counts       map[observation]int
 }
 
-// Read takes in a PGN file whose comments start as "+0.31/12" does, with the
-// mover's score. Forfeited and unfinished games are left out.
-func (e *Evidence) Read(path string) error {
+// Read adds the games of a PGN file whose comments start with the mover's score, as in "+0.31/12".
+// Forfeited and unfinished games are left out.
+func (e *Observations) Read(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (e *Evidence) Read(path string) error {
 	}
 }
 
-func (e *Evidence) addGame(g *pgn.Game) error {
+func (e *Observations) addGame(g *pgn.Game) error {
 	forWhite, finished := map[string]int{"1-0": 1, "1/2-1/2": 0, "0-1": -1}[g.Result]
 	if how := strings.ToLower(g.Tag("Termination")); !finished || how != "" && how != "normal" && how != "adjudication" {
 		return nil
@@ -79,7 +79,7 @@ func (e *Evidence) addGame(g *pgn.Game) error {
 	return nil
 }
 
-func (e *Evidence) add(o observation) {
+func (e *Observations) add(o observation) {
 	if e.counts == nil {
 		e.counts = map[observation]int{}
 	}
@@ -87,8 +87,8 @@ func (e *Evidence) add(o observation) {
 	e.Moves++
 }
 
-// Fit returns the model that makes the results likeliest.
-func (e *Evidence) Fit() (wdl.Model, error) {
+// Fit returns the maximum-likelihood model.
+func (e *Observations) Fit() (wdl.Model, error) {
 	if e.Games < minGames {
 		return wdl.Model{}, fmt.Errorf("a fit needs %d games with scores as brethren-lab match writes them, and there are %d", minGames, e.Games)
 	}
@@ -99,7 +99,7 @@ func (e *Evidence) Fit() (wdl.Model, error) {
 			Opening: wdl.Curve{Even: 100 * math.Exp(x[2]), Spread: 50 * math.Exp(x[3])},
 		}
 	}
-	problem := optimize.Problem{Func: func(x []float64) float64 { return e.surprise(model(x)) }}
+	problem := optimize.Problem{Func: func(x []float64) float64 { return e.loss(model(x)) }}
 	settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 1e-7, Iterations: 30}}
 	result, err := optimize.Minimize(problem, make([]float64, 4), settings, &optimize.NelderMead{SimplexSize: 0.3})
 	if err != nil {
@@ -108,8 +108,8 @@ func (e *Evidence) Fit() (wdl.Model, error) {
 	return model(result.X), nil
 }
 
-// surprise is the mean negative log-likelihood.
-func (e *Evidence) surprise(model wdl.Model) (total float64) {
+// loss is the mean negative log-likelihood.
+func (e *Observations) loss(model wdl.Model) (total float64) {
 	for o, count := range e.counts {
 		win, loss := model.Win(float64(o.centipawns), o.material), model.Win(-float64(o.centipawns), o.material)
 		total -= float64(count) * math.Log(max([...]float64{loss, 1 - win - loss, win}[o.result+1], 1e-12))

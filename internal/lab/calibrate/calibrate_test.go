@@ -13,7 +13,7 @@ import (
 
 func TestFitFindsTheModelThatMadeTheResults(t *testing.T) {
 	want := wdl.Model{Ending: wdl.Curve{Even: 150, Spread: 40}, Opening: wdl.Curve{Even: 80, Spread: 70}}
-	random, evidence := rand.New(rand.NewPCG(1, 1)), Evidence{Games: minGames}
+	random, observations := rand.New(rand.NewPCG(1, 1)), Observations{Games: minGames}
 	for range 40000 {
 		o := observation{centipawns: 20*random.IntN(31) - 300, material: 10 + 17*random.IntN(5)}
 		if roll := random.Float64(); roll < want.Win(float64(o.centipawns), o.material) {
@@ -21,9 +21,9 @@ func TestFitFindsTheModelThatMadeTheResults(t *testing.T) {
 		} else if 1-roll < want.Win(-float64(o.centipawns), o.material) {
 			o.result = -1
 		}
-		evidence.add(o)
+		observations.add(o)
 	}
-	got, err := evidence.Fit()
+	got, err := observations.Fit()
 	for _, material := range []int{10, 78} {
 		if g, w := got.At(material), want.At(material); err != nil || math.Abs(g.Even-w.Even) > 4 || math.Abs(g.Spread-w.Spread) > 4 {
 			t.Errorf("got %+v, %v", got, err)
@@ -44,12 +44,12 @@ func TestScoresAreTheMovers(t *testing.T) {
 	if err := os.WriteFile(path, []byte(games), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	var evidence Evidence
-	err := evidence.Read(path)
-	if want := (map[observation]int{{31, 78, -1}: 1, {-50, 78, 1}: 1, {-7, 77, 1}: 1}); err != nil || evidence.Games != 1 || !maps.Equal(evidence.counts, want) {
-		t.Errorf("%+v, %v", evidence, err)
+	var observations Observations
+	err := observations.Read(path)
+	if want := (map[observation]int{{31, 78, -1}: 1, {-50, 78, 1}: 1, {-7, 77, 1}: 1}); err != nil || observations.Games != 1 || !maps.Equal(observations.counts, want) {
+		t.Errorf("%+v, %v", observations, err)
 	}
-	if _, err := evidence.Fit(); err == nil {
+	if _, err := observations.Fit(); err == nil {
 		t.Error("one game was enough for a fit")
 	}
 }

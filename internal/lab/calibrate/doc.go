@@ -1,3 +1,2 @@
-// Package calibrate fits the win/draw/loss model to the scores and results of a
-// match's games. It may import wdl and pgn.
+// Package calibrate fits the win/draw/loss model to the scores and results of a match's games.
 package calibrate

@@ -21,7 +21,7 @@ type Config struct {
 	Positions int64 // the size at which the file is done; zero for no end
 	Threads   int
 	Seed      uint64
-	Book      []chess.Position // stands in for the usual start
+	Book      []chess.Position // openings to use instead of the start position
 
 	Engine        string // a UCI engine's path; "" labels with our own search
 	EngineArgs    []string
@@ -34,10 +34,10 @@ type Config struct {
 	Shortlist bool
 
 	Stride int           // plies from one search to the next
-	Guide  *nnue.Network // judges the moves in between; nil counts material
+	Guide  *nnue.Network // picks the moves between searches; nil uses material alone
 
-	// OnProgress is told the file's size at the start and after each game, and
-	// the games of this run. Calls never overlap.
+	// OnProgress is called at the start and after each game, with the positions in the file and the games
+	// of this run. Calls never overlap.
 	OnProgress func(positions, games int64)
 }
 
@@ -52,7 +52,7 @@ func (c *Config) check() error {
 	}
 	for i := range c.Book {
 		if c.Book[i].Occupied().Count() > 32 {
-			return fmt.Errorf("the book's position %s has over 32 men", c.Book[i].FEN())
+			return fmt.Errorf("the book's position %s has over 32 pieces", c.Book[i].FEN())
 		}
 	}
 	return nil

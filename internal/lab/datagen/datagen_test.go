@@ -38,7 +38,7 @@ func checkSigns(t *testing.T, all []samples.Sample) {
 	for _, s := range all {
 		lead := 0
 		for i := range bits.OnesCount64(s.Occupied()) {
-			lead += []int{1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0}[s.Man(i)]
+			lead += []int{1, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0}[s.Piece(i)]
 		}
 		if lead >= 3 || lead <= -3 {
 			lopsided++

@@ -10,9 +10,9 @@ import (
 	"brethren/internal/game"
 )
 
-// mover plays plausible moves for a small part of a label's cost: one ply and the
-// captures after it. Neighbouring positions teach much the same, so labels are
-// worth more when such moves separate them.
+// mover picks plausible moves much more cheaply than the labeller, with a one-ply search and a short
+// quiescence search. Consecutive positions are strongly correlated, so labels are worth more when a
+// few such moves separate them.
 type mover struct {
 	random *rand.Rand
 	guide  *nnue.Evaluator // nil counts material alone
@@ -21,8 +21,8 @@ type mover struct {
 	scores []int
 }
 
-// shortlist returns up to count legal moves, best first, after adding up to noise
-// centipawns to each. They are good until the next call.
+// shortlist returns up to count legal moves, best first, after adding a random 0 to noise centipawns
+// to each score. The slice is valid until the next call.
 func (m *mover) shortlist(position *chess.Position, count, noise int) []chess.Move {
 	if m.guide != nil {
 		m.guide.Reset()

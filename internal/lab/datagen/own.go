@@ -18,7 +18,7 @@ const ownTableBytes = 4 << 20
 type ownLabeller struct {
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *share.Thread
+	thread   *share.Thread
 	searcher job.Searcher
 	task     split.Task
 }
@@ -36,9 +36,9 @@ func startOwnLabeller(config *Config) (*ownLabeller, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := share.NewThread(table)
+	thread := share.NewThread(table)
 	task := split.Task{MultiPV: config.Lines, Limits: game.Limits{Depth: game.Depth(min(config.Depth, int(game.MaxDepth))), Nodes: config.Nodes}}
-	return &ownLabeller{engine, table, host, engine.NewSearcher(host), task}, nil
+	return &ownLabeller{engine, table, thread, engine.NewSearcher(thread), task}, nil
 }
 
 func (l *ownLabeller) close() {
@@ -51,7 +51,7 @@ func (l *ownLabeller) label(position *chess.Position, moves []chess.Move) ([]lin
 		moves = position.LegalMoves()
 	}
 	l.task.Setup, l.task.Moves = &game.Setup{FEN: position.FEN(), Chess960: true}, convert[game.Move](moves)
-	result, err := split.Serial(l.searcher, l.host, l.table, l.task, nil)
+	result, err := split.Serial(l.searcher, l.thread, l.table, l.task, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	maxLabel       game.Score = 3000 // beyond it, scores say nothing more
-	decided        game.Score = 500  // from here on, a game may end at any label
-	winning        game.Score = 200  // a game that is broken off counts as won
-	stalePlies                = 24   // without a capture or a pawn's move end a game
+	maxLabel       game.Score = 3000 // positions with larger scores are dropped
+	decided        game.Score = 500  // from this score on, each search ends the game with probability ½
+	winning        game.Score = 200  // an unfinished game counts as won from this score
+	stalePlies                = 24   // this many plies without a capture or pawn move end a game
 	openingNoise              = 120  // centipawns
 	shortlistNoise            = 120
 	maxOpeningPly             = 10
 )
 
-// player is one thread's games.
+// player plays one thread's games.
 type player struct {
 	config   *Config
 	random   *rand.Rand
@@ -32,17 +32,17 @@ type player struct {
 	keys  []uint64
 }
 
-// play returns one game's samples, which are good until the next call.
+// play returns one game's samples, which are valid until the next call.
 func (p *player) play() ([]samples.Sample, error) {
 	p.tag, p.kept, p.sides, p.keys = uint8(p.random.Uint32()), p.kept[:0], p.sides[:0], p.keys[:0]
 	g := chess.Game{Position: opening(p.random, p.config.Book)}
-	p.wander(&g, 2+p.random.IntN(maxOpeningPly-1), openingNoise)
+	p.playGuided(&g, 2+p.random.IntN(maxOpeningPly-1), openingNoise)
 	noise := 10 + p.random.IntN(40)
 	var whiteScore game.Score
 	for g.Ending() == chess.Ongoing && g.Position.HalfMoves() < stalePlies {
 		position := g.Position
 		position.SetHalfMoves(0) // the network cannot see the clock, so the label must not
-		best, err := p.harvest(&position)
+		best, err := p.searchAndKeep(&position)
 		if err != nil {
 			return nil, err
 		}
@@ -54,23 +54,23 @@ func (p *player) play() ([]samples.Sample, error) {
 			break
 		}
 		g.Play(best.moves[0])
-		p.wander(&g, p.config.Stride-1, noise)
+		p.playGuided(&g, p.config.Stride-1, noise)
 	}
-	p.judge(&g, whiteScore)
+	p.setResults(&g, whiteScore)
 	return p.kept, nil
 }
 
-// wander has the mover play so many plies, or to the game's end.
-func (p *player) wander(g *chess.Game, plies, noise int) {
+// playGuided has the mover play some plies, or fewer if the game ends.
+func (p *player) playGuided(g *chess.Game, plies, noise int) {
 	for ; plies > 0 && g.Ending() == chess.Ongoing; plies-- {
 		g.Play(p.mover.shortlist(&g.Position, 1, noise)[0])
 	}
 }
 
-// harvest has a position searched, and returns the best line. It keeps the
-// position at the end of each line, whose evaluation the line's score is, and
-// the position itself if all its moves were tried.
-func (p *player) harvest(position *chess.Position) (line, error) {
+// searchAndKeep has the labeller search a position, and returns the best line. A line's score is the
+// evaluation of its last position, so that position is kept with it. The root is kept too, if all its
+// moves were searched.
+func (p *player) searchAndKeep(position *chess.Position) (line, error) {
 	var moves []chess.Move
 	if p.config.Shortlist {
 		moves = p.mover.shortlist(position, p.config.Lines, shortlistNoise)
@@ -117,8 +117,9 @@ func quiet(position *chess.Position) bool {
 	})
 }
 
-// judge gives the samples their game's result: by the rules, else by the last label.
-func (p *player) judge(g *chess.Game, whiteScore game.Score) {
+// setResults gives the samples their game's result: by the rules if the game ended, else by its last
+// score.
+func (p *player) setResults(g *chess.Game, whiteScore game.Score) {
 	winner := chess.White
 	switch ending := g.Ending(); {
 	case ending == chess.Checkmate:

@@ -1,4 +1,3 @@
-// Package elo holds a match's statistics: Elo with its error from the counts of
-// game pairs, and the sequential probability ratio test. It imports nothing of
-// the project.
+// Package elo computes match statistics from pentanomial counts: Elo with its error, and the
+// sequential probability ratio test (SPRT).
 package elo

@@ -40,8 +40,8 @@ type Estimate struct {
 // Margin is half the interval.
 func (e Estimate) Margin() float64 { return (e.High - e.Low) / 2 }
 
-// Estimate reports false until two pairs differ, before which there is no error
-// to be had; Elo is still set if there is a pair.
+// Estimate reports false until two pairs have different results, because no error can be estimated
+// before that. Elo is still set if there is a pair.
 func (p Pairs) Estimate() (Estimate, bool) {
 	mean, deviation := p.moments()
 	if !(deviation > 1e-9) {
@@ -103,9 +103,9 @@ func (s SPRT) Verdict(p Pairs) Verdict {
 	return Undecided
 }
 
-// LLR is the generalised log-likelihood ratio: that of the likeliest
-// distributions of pairs whose means are those of H1 and H0. Unlike the normal
-// approximation, it stays sober over the first few pairs.
+// LLR is the generalised log-likelihood ratio: it compares the likeliest pentanomial distributions
+// whose means are those of H1 and H0. Unlike the normal approximation, it does not overshoot in the
+// first few pairs.
 func (s SPRT) LLR(p Pairs) float64 {
 	if p.Count() == 0 {
 		return 0
@@ -113,9 +113,9 @@ func (s SPRT) LLR(p Pairs) float64 {
 	return p.logLikelihood(toScore(s.Elo1)) - p.logLikelihood(toScore(s.Elo0))
 }
 
-// logLikelihood is, up to a constant, the greatest that a distribution with the
-// given mean allows. That one is the observed share / (1 + θ (score - mean)),
-// where θ, a Lagrange multiplier, is found by bisection.
+// logLikelihood returns, up to a constant, the maximum over the distributions with the given mean. The
+// maximum is at observed share / (1 + θ (score - mean)), where θ, a Lagrange multiplier, is found by
+// bisection.
 func (p Pairs) logLikelihood(mean float64) float64 {
 	const unseen = 1e-3 // the count of an outcome that has not occurred, so that θ exists
 	sum := func(term func(offset float64) float64) (total float64) {

@@ -1,3 +1,3 @@
-// Package endings makes the positions of a given material, at random or all of
-// them, for checks and measurements. It may import chess.
+// Package endings generates the positions with given material, at random or exhaustively, for checks
+// and measurements.
 package endings

@@ -8,64 +8,64 @@ import (
 	"brethren/internal/chess"
 )
 
-// men reads a name such as KRPvKR. The first side is White.
-func men(name string) (men []chess.Placement) {
+// pieces reads a name such as KRPvKR. The first side is White.
+func parseMaterial(name string) (placements []chess.Placement) {
 	white, black, _ := strings.Cut(name, "v")
 	for color, side := range []string{white, black} {
 		for _, letter := range side {
 			kind := chess.Kind(strings.IndexRune(" PNBRQK", letter))
-			men = append(men, chess.Placement{Piece: chess.MakePiece(chess.Color(color), kind)})
+			placements = append(placements, chess.Placement{Piece: chess.MakePiece(chess.Color(color), kind)})
 		}
 	}
-	return men
+	return placements
 }
 
 // Random is a legal position of the named material, such as KRPvKR, with either
 // side to move. The first side is White.
 func Random(name string, rng *rand.Rand) chess.Position {
-	men := men(name)
+	placements := parseMaterial(name)
 	for {
-		for i := range men {
-			men[i].Square = chess.Square(rng.IntN(64))
+		for i := range placements {
+			placements[i].Square = chess.Square(rng.IntN(64))
 		}
-		if pos, ok := chess.FromPlacements(chess.Color(rng.IntN(2)), men); ok {
+		if pos, ok := chess.FromPlacements(chess.Color(rng.IntN(2)), placements); ok {
 			return pos
 		}
 	}
 }
 
-// Families yields every legal position of the named material, without castling
-// or en passant, in families of Images. Without images, one position stands for
-// each. A family may come twice. The slice is reused.
+// Families yields every legal position of the named material, without castling or en passant, grouped
+// with its symmetric Images. If images is false, it yields one position of each group. A group may
+// come twice. The slice is reused.
 func Families(name string, images bool) iter.Seq[[]chess.Position] {
 	return func(yield func([]chess.Position) bool) {
-		w := walk{men: men(name), pawns: strings.Contains(name, "P"), images: images, yield: yield}
+		w := walk{placements: parseMaterial(name), pawns: strings.Contains(name, "P"), images: images, yield: yield}
 		w.place(0)
 	}
 }
 
 type walk struct {
-	men           []chess.Placement
+	placements    []chess.Placement
 	pawns, images bool
 	family        []chess.Position
 	yield         func([]chess.Position) bool
 }
 
-// place puts the men from i on in every way. White's king, the first, keeps to
-// one square of each family, and like men keep their order.
+// place tries every square for the pieces from index i on. To skip duplicates, White's king (piece 0)
+// takes only one of each set of symmetric squares, and identical pieces stay in order.
 func (w *walk) place(i int) bool {
-	if i == len(w.men) {
+	if i == len(w.placements) {
 		return w.visit(chess.White) && w.visit(chess.Black)
 	}
 	var first chess.Square
-	if i > 0 && w.men[i].Piece == w.men[i-1].Piece {
-		first = w.men[i-1].Square + 1
+	if i > 0 && w.placements[i].Piece == w.placements[i-1].Piece {
+		first = w.placements[i-1].Square + 1
 	}
 	for square := first; square < chess.NoSquare; square++ {
 		if i == 0 && (square.File() > 3 || !w.pawns && square.Rank() > square.File()) {
 			continue
 		}
-		w.men[i].Square = square
+		w.placements[i].Square = square
 		if !w.place(i + 1) {
 			return false
 		}
@@ -74,7 +74,7 @@ func (w *walk) place(i int) bool {
 }
 
 func (w *walk) visit(side chess.Color) bool {
-	pos, legal := chess.FromPlacements(side, w.men)
+	pos, legal := chess.FromPlacements(side, w.placements)
 	switch {
 	case !legal:
 		return true
@@ -86,9 +86,8 @@ func (w *walk) visit(side chess.Color) bool {
 	return w.yield(w.family)
 }
 
-// Images appends a position and those that the rules cannot tell from it: its
-// mirror image, without pawns the board's other symmetries, and then all of
-// these with the colours exchanged.
+// Images appends a position and its equivalents by symmetry: its mirror image, the board's other
+// symmetries if there are no pawns, and then all of these with the colours swapped.
 func Images(pos chess.Position, images []chess.Position) []chess.Position {
 	symmetries := 8
 	if pos.ByKind(chess.Pawn) != 0 {
@@ -96,20 +95,20 @@ func Images(pos chess.Position, images []chess.Position) []chess.Position {
 	}
 	for _, swap := range []chess.Color{chess.White, chess.Black} {
 		for symmetry := range symmetries {
-			men := make([]chess.Placement, 0, 32)
+			placements := make([]chess.Placement, 0, 32)
 			for squares := pos.Occupied(); squares != 0; squares &= squares - 1 {
-				piece, square := pos.At(squares.First()), turned(squares.First(), symmetry)
-				men = append(men, chess.Placement{Piece: chess.MakePiece(piece.Color()^swap, piece.Kind()), Square: square.Relative(swap)})
+				piece, square := pos.At(squares.First()), transform(squares.First(), symmetry)
+				placements = append(placements, chess.Placement{Piece: chess.MakePiece(piece.Color()^swap, piece.Kind()), Square: square.Relative(swap)})
 			}
-			image, _ := chess.FromPlacements(pos.Side()^swap, men)
+			image, _ := chess.FromPlacements(pos.Side()^swap, placements)
 			images = append(images, image)
 		}
 	}
 	return images
 }
 
-// turned applies one of the board's eight symmetries. The first two keep ranks.
-func turned(square chess.Square, symmetry int) chess.Square {
+// transform applies one of the board's eight symmetries. The first two keep ranks.
+func transform(square chess.Square, symmetry int) chess.Square {
 	if symmetry&4 != 0 {
 		square = chess.MakeSquare(square.Rank(), square.File())
 	}

@@ -1,4 +1,4 @@
-// Package estimate sums up noisy ratios. It imports nothing of the project.
+// Package estimate summarises noisy ratios as a geometric mean with a confidence interval.
 package estimate
 
 import (

@@ -51,7 +51,7 @@ type Limits struct {
 	Nodes    uint64
 }
 
-// Adjudication ends games whose result is plain. Zero moves turn a rule off.
+// Adjudication ends games whose result is clear. A move count of zero turns a rule off.
 type Adjudication struct {
 	// A game is lost once both engines have said so, by ResignScore centipawns
 	// or more, for ResignMoves moves each.
@@ -63,8 +63,8 @@ type Adjudication struct {
 	MaxMoves int
 }
 
-// TimeControl gives Base for every so many Moves (for the game, if zero), and
-// Increment after each.
+// TimeControl gives Base for every Moves moves (for the whole game, if Moves is zero), and Increment
+// after each move.
 type TimeControl struct {
 	Moves           int
 	Base, Increment time.Duration
@@ -119,7 +119,7 @@ func (c *Config) check() error {
 	}
 	switch {
 	case c.Games < 2 || c.Games%2 != 0:
-		return fmt.Errorf("games come in pairs, so %d will not do", c.Games)
+		return fmt.Errorf("games come in pairs, so their number must be even and positive, not %d", c.Games)
 	case c.Concurrency < 1:
 		return errors.New("the concurrency must be at least 1")
 	case c.Margin < 0 || c.MoveTimeout < 0:

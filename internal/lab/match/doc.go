@@ -1,4 +1,3 @@
-// Package match plays two UCI engines against each other, in pairs of games,
-// and keeps the games in a PGN file from which a match can be resumed. It may
-// import the rules, uciclient, pgn and elo.
+// Package match plays two UCI engines against each other, in pairs of games, and keeps the games in a
+// PGN file from which a match can be resumed.
 package match

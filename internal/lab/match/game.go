@@ -27,7 +27,7 @@ const (
 	blackWins = "0-1"
 	drawn     = "1/2-1/2"
 
-	// hangAllowance is how long after its flag fell an engine is killed.
+	// hangAllowance is how long an engine may keep thinking after its time is up, before it is killed.
 	hangAllowance = time.Second
 	mateScore     = 1 << 20
 )
@@ -43,8 +43,8 @@ func lossFor(side chess.Color, how Termination, detail string) *ending {
 	return &ending{[2]string{blackWins, whiteWins}[side], how, fmt.Sprintf("%v %s", side, detail)}
 }
 
-// table is one game in progress. Its arrays are by colour.
-type table struct {
+// liveGame is one game in progress. Its arrays are indexed by colour.
+type liveGame struct {
 	config  *Config
 	engines [2]*uciclient.Process
 	limits  [2]Limits
@@ -55,12 +55,12 @@ type table struct {
 	coordinates []string
 	moves       []pgn.Move
 
-	// The plies in a row that were scored as level, and as won: by White if positive.
+	// Consecutive plies that were scored as level, and as won (positive for White, negative for Black).
 	levelPlies, wonPlies int
 }
 
 // play returns the game's end, or nil if the context ended first.
-func (t *table) play(ctx context.Context, start chess.Position) *ending {
+func (t *liveGame) play(ctx context.Context, start chess.Position) *ending {
 	t.fen, t.game = start.FEN(), chess.Game{Position: start}
 	for side, engine := range t.engines {
 		t.clocks[side] = t.limits[side].Clock.Base
@@ -86,7 +86,7 @@ func (t *table) play(ctx context.Context, start chess.Position) *ending {
 }
 
 // allowance is the time in which a side must move, or zero if it has no limit.
-func (t *table) allowance(side chess.Color) time.Duration {
+func (t *liveGame) allowance(side chess.Color) time.Duration {
 	switch limits := t.limits[side]; {
 	case limits.Clock.Base > 0:
 		return max(t.clocks[side]+t.config.Margin, 1)
@@ -96,7 +96,7 @@ func (t *table) allowance(side chess.Color) time.Duration {
 	return t.config.MoveTimeout
 }
 
-func (t *table) search(side chess.Color) uciclient.Search {
+func (t *liveGame) search(side chess.Color) uciclient.Search {
 	limits := t.limits[side]
 	search := uciclient.Search{FEN: t.fen, Moves: t.coordinates, Depth: limits.Depth, Nodes: limits.Nodes, MoveTime: limits.MoveTime}
 	if allowance := t.allowance(side); allowance > 0 {
@@ -119,9 +119,9 @@ func (t *table) search(side chess.Color) uciclient.Search {
 	return search
 }
 
-// take plays an engine's answer, unless that loses the game. A fallen flag loses
-// even against a bare king, because a fault should show.
-func (t *table) take(side chess.Color, answer uciclient.Result, err error) *ending {
+// take plays an engine's move, or returns its forfeit. A time loss counts even against a bare king, so
+// that faults are not hidden as draws.
+func (t *liveGame) take(side chess.Color, answer uciclient.Result, err error) *ending {
 	switch allowance := t.allowance(side); {
 	case errors.Is(err, uciclient.ErrTimeout):
 		return lossFor(side, TimeLoss, "hung and lost on time")
@@ -149,8 +149,8 @@ func (t *table) take(side chess.Color, answer uciclient.Result, err error) *endi
 	return lossFor(side, IllegalMove, fmt.Sprintf("played the illegal move %.20q", answer.BestMove))
 }
 
-// count extends or breaks the runs of scores that adjudication goes by.
-func (t *table) count(side chess.Color, lines []uciclient.Info) {
+// count updates the streaks of level and winning scores that adjudication uses.
+func (t *liveGame) count(side chess.Color, lines []uciclient.Info) {
 	if len(lines) == 0 {
 		t.levelPlies, t.wonPlies = 0, 0
 		return
@@ -177,7 +177,7 @@ func (t *table) count(side chess.Color, lines []uciclient.Info) {
 }
 
 // judge ends the game by the rules or by adjudication, or returns nil.
-func (t *table) judge() *ending {
+func (t *liveGame) judge() *ending {
 	rules, plies := &t.config.Adjudication, len(t.moves)
 	switch end := t.game.Ending(); {
 	case end == chess.Checkmate:

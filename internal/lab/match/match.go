@@ -25,21 +25,20 @@ type match struct {
 	next  int      // the first game that nobody has taken
 }
 
-// Run plays the match until its last game, the SPRT's verdict or the context's
-// end, which drops only the games in progress. The standing is good even with an
-// error.
+// Run plays the match until its last game, the SPRT's verdict or the context's end. Cancelling loses
+// only the games in progress. The standing is valid even with an error.
 func Run(ctx context.Context, config Config) (Standing, error) {
 	if err := config.check(); err != nil {
 		return Standing{}, err
 	}
 	m := &match{config: &config, openings: newOpenings(&config)}
-	seats := make([]seat, min(config.Concurrency, config.Games))
+	seats := make([]enginePair, min(config.Concurrency, config.Games))
 	defer func() {
 		for i := range seats {
 			seats[i].close()
 		}
 	}()
-	if err := seats[0].fill(ctx, &config); err != nil {
+	if err := seats[0].start(ctx, &config); err != nil {
 		return Standing{}, err
 	}
 	m.names = seats[0].names(&config)
@@ -54,7 +53,7 @@ func Run(ctx context.Context, config Config) (Standing, error) {
 	}
 	group, playing := errgroup.WithContext(ctx)
 	for i := range seats {
-		group.Go(func() error { return m.playAt(playing, &seats[i]) })
+		group.Go(func() error { return m.playGames(playing, &seats[i]) })
 	}
 	err := group.Wait()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
@@ -63,17 +62,17 @@ func Run(ctx context.Context, config Config) (Standing, error) {
 	return m.score.Standing, err
 }
 
-func (m *match) playAt(ctx context.Context, s *seat) error {
+func (m *match) playGames(ctx context.Context, s *enginePair) error {
 	for {
 		number, ok := m.take()
 		if !ok {
 			return nil
 		}
-		if err := s.fill(ctx, m.config); err != nil {
+		if err := s.start(ctx, m.config); err != nil {
 			return err
 		}
 		white, black := number%2, 1-number%2
-		t := &table{
+		t := &liveGame{
 			config:  m.config,
 			engines: [2]*uciclient.Process{s[white], s[black]},
 			limits:  [2]Limits{m.config.Players[white].Limits, m.config.Players[black].Limits},
@@ -124,11 +123,11 @@ func (m *match) finish(number int, g *pgn.Game, end *ending) error {
 
 func (e *ending) isFault() bool { return e.how != Normal && e.how != Adjudicated }
 
-// seat holds the two players' engines for one game at a time.
-type seat [2]*uciclient.Process
+// enginePair holds the two players' engine processes, which play one game at a time.
+type enginePair [2]*uciclient.Process
 
-// fill starts the engines that are not running.
-func (s *seat) fill(ctx context.Context, config *Config) (err error) {
+// start starts the engines that are not running.
+func (s *enginePair) start(ctx context.Context, config *Config) (err error) {
 	for i, player := range config.Players {
 		if s[i] != nil {
 			continue
@@ -144,7 +143,7 @@ func (s *seat) fill(ctx context.Context, config *Config) (err error) {
 	return nil
 }
 
-func (s *seat) names(config *Config) (names [2]string) {
+func (s *enginePair) names(config *Config) (names [2]string) {
 	for i, player := range config.Players {
 		names[i] = player.Name
 		if names[i] == "" {
@@ -157,7 +156,7 @@ func (s *seat) names(config *Config) (names [2]string) {
 	return names
 }
 
-func (s *seat) close() {
+func (s *enginePair) close() {
 	for i, engine := range s {
 		if engine != nil {
 			engine.Close()

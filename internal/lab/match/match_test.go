@@ -181,16 +181,16 @@ func TestClocksRunDownAndAreFilled(t *testing.T) {
 		t.Fatal(control, err)
 	}
 	start, _ := chess.ParseFEN(chess.StartFEN, false)
-	table := table{
+	liveGame := liveGame{
 		config: &Config{}, game: chess.Game{Position: start},
 		limits: [2]Limits{{Clock: control}, {Clock: control}}, clocks: [2]time.Duration{control.Base, control.Base},
 	}
 	for _, move := range []string{"e2e4", "e7e5", "d2d4"} {
-		if end := table.take(table.game.Position.Side(), uciclient.Result{BestMove: move, Elapsed: 2 * time.Second}, nil); end != nil {
+		if end := liveGame.take(liveGame.game.Position.Side(), uciclient.Result{BestMove: move, Elapsed: 2 * time.Second}, nil); end != nil {
 			t.Fatal(end)
 		}
 	}
-	if c := table.search(chess.Black).Clocks; c.White != 17*time.Second || c.Black != 8500*time.Millisecond || c.MovesToGo != 1 {
+	if c := liveGame.search(chess.Black).Clocks; c.White != 17*time.Second || c.Black != 8500*time.Millisecond || c.MovesToGo != 1 {
 		t.Errorf("%+v", c)
 	}
 	for _, bad := range []string{"", "0", "5+", "-5", "5m", "0/5", "1:30", "5+0.1+1"} {

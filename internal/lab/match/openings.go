@@ -11,7 +11,8 @@ import (
 // randomPlies are played from the start where there is no book.
 const randomPlies = 4
 
-// openings deals each pair its first position, the same whenever it is asked.
+// openings gives each pair of games its opening position, which depends only on the seed and the
+// pair's number.
 type openings struct {
 	book     []chess.Position // shuffled
 	chess960 bool

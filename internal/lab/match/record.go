@@ -13,8 +13,8 @@ import (
 
 const event = "brethren-lab match"
 
-// record writes a finished game down. Its Round is PAIR.GAME, both from 1.
-func (m *match) record(number int, t *table, end *ending) *pgn.Game {
+// record converts a finished game to PGN. Its Round is PAIR.GAME, both from 1.
+func (m *match) record(number int, t *liveGame, end *ending) *pgn.Game {
 	g := &pgn.Game{Moves: t.moves, Result: end.result, Tags: []pgn.Tag{
 		{Name: "Event", Value: event},
 		{Name: "Site", Value: "?"},
@@ -59,7 +59,7 @@ func (m *match) openPGN() (*os.File, error) {
 	case m.config.Resume:
 		err = m.recount(file)
 	default:
-		err = errors.New("it already holds games: add --resume to go on with that match, or name another file")
+		err = errors.New("it already holds games: add --resume to continue that match, or name another file")
 	}
 	if err != nil {
 		file.Close()
@@ -68,7 +68,7 @@ func (m *match) openPGN() (*os.File, error) {
 	return file, nil
 }
 
-// recount takes in the games of an earlier run of the same match.
+// recount adds the games of an earlier run of the same match to the score.
 func (m *match) recount(file io.Reader) error {
 	for reader := pgn.NewReader(file); ; {
 		g, err := reader.Next()

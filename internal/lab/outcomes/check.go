@@ -15,8 +15,8 @@ import (
 	"brethren/internal/lab/endings"
 )
 
-// Materials lists all material of up to four men, and the five-man endings that
-// have a recognizer to themselves.
+// Materials lists all material of up to four pieces, and the five-man endings that
+// have their own recognizer.
 func Materials() []string {
 	const kinds = "QRBNP"
 	names := []string{"KvK"}
@@ -32,11 +32,11 @@ func Materials() []string {
 // Tally counts the answers for one material.
 type Tally struct {
 	Positions, Draws, Wins, Bounds uint64
-	// Wrong counts the answers that the tables deny, and Example gives one.
+	// Wrong counts the answers that contradict the tablebases, and Example gives one.
 	Wrong   uint64
 	Example string
-	// Longest bounds the plies from any win to its next capture, pawn move or
-	// mate, by the tables. Promised is the bound that the recognizer works with.
+	// Longest is an upper bound on the DTZ of any win, from the tablebases. Promised is the bound that the
+	// recognizer assumes.
 	Longest, Promised int
 }
 
@@ -45,14 +45,14 @@ func (t Tally) Sound() bool { return t.Wrong == 0 && t.Longest <= t.Promised }
 
 // Scope says which positions to check.
 type Scope struct {
-	// Sample, if not zero, takes so many at random, with either colour.
+	// Sample, if not zero, checks only this many random positions, with either colour.
 	Sample int
-	// Images also asks the recognizer about each position's mirror images and with
-	// the colours exchanged. Else one position stands for them all.
+	// Images also asks the recognizer about each position's mirror images, and with the colours swapped.
+	// Otherwise only one of them is checked.
 	Images bool
 }
 
-// Check holds the recognizers' answers for a material against the tables.
+// Check compares the recognizers' answers for a material with the tablebases.
 func Check(ctx context.Context, tables *syzygy.Tables, name string, scope Scope) (tally Tally, err error) {
 	families := endings.Families(name, scope.Images)
 	if scope.Sample > 0 {
@@ -100,7 +100,7 @@ func (t *Tally) check(tables *syzygy.Tables, family []chess.Position) error {
 	}
 	t.Promised = max(t.Promised, answer.Plies)
 	if guide, _ := recognize.Guide(pos); guide != game.Draw {
-		// The files hold one side to move, and may round: a ply for each.
+		// Add two plies: the files store only one side to move, and may round DTZ.
 		if dtz, ok := tables.StoredDTZ(pos); ok && dtz != 0 {
 			t.Longest = max(t.Longest, dtz+2, -dtz+2)
 		}

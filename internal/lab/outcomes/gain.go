@@ -14,7 +14,8 @@ import (
 	"brethren/search"
 )
 
-// The endings in which the recognizers' gain is measured.
+// The endings in which the recognizers' gain is measured: Covered have a recognizer, and Trading can
+// simplify into one that has.
 var (
 	Covered = []string{"KPvK", "KRvK", "KBBvK", "KBNvK", "KBPvK", "KNNvK", "KBvKN", "KNNvKB", "KNNvKN"}
 	Trading = []string{"KPvKP", "KPPvKP", "KNvKP", "KRvKP", "KRvKB", "KRvKN", "KQvKR", "KBPvKB", "KBPvKN", "KNPvKN", "KRPvKR"}
@@ -32,7 +33,7 @@ func quiet(name string, rng *rand.Rand) chess.Position {
 	}
 }
 
-// Pair is the engine with its recognizers and without, and no tablebases.
+// Pair is two copies of the engine, with and without recognizers. Neither has tablebases.
 type Pair struct{ with, without *own }
 
 // NewPair starts both. Close releases them.
@@ -55,7 +56,7 @@ func (p *Pair) Close() {
 	p.without.close()
 }
 
-// Nodes counts what each takes for so many random positions of a material.
+// Nodes counts the nodes that each engine searches in random positions of a material.
 func (p *Pair) Nodes(ctx context.Context, name string, positions int) (with, without uint64, err error) {
 	rng := rand.New(rand.NewPCG(2, 5))
 	for range positions {
@@ -75,8 +76,8 @@ func (p *Pair) Nodes(ctx context.Context, name string, positions int) (with, wit
 	return with, without, nil
 }
 
-// Games plays so many random positions of the materials in turn, each twice with
-// the sides exchanged. The sample has the recognizers' score in each pair.
+// Games plays random positions, cycling through the materials, each from both sides. The sample has
+// the recognizers' score in each pair of games.
 func (p *Pair) Games(ctx context.Context, names []string, positions int) (Record, Sample, error) {
 	rng := rand.New(rand.NewPCG(3, 5))
 	var record Record
@@ -105,7 +106,7 @@ func (r *Record) add(points float64) { r[int(2*points)]++ }
 
 func (r Record) String() string { return fmt.Sprintf("+%d =%d -%d", r[2], r[1], r[0]) }
 
-// Sample holds shares of a point.
+// Sample holds game scores, or differences between them, in points.
 type Sample []float64
 
 // String gives the mean in per cent, with its 95% interval.

@@ -19,13 +19,13 @@ import (
 // BasicMates are the materials that must mate a bare king without tablebases.
 var BasicMates = []string{"KQvK", "KRvK", "KBBvK", "KBNvK"}
 
-// MopUp is how one material fared.
+// MopUp is the result for one material.
 type MopUp struct {
 	Moves  []int    // of each game that ended in mate
 	Failed []string // the positions of the others
 }
 
-// MateBareKing plays so many random won positions of a material against a defender.
+// MateBareKing plays random won positions of a material against a defender.
 func MateBareKing(ctx context.Context, name string, games int, limits game.Limits, defender Peer) (result MopUp, err error) {
 	attacker, err := newOwn(search.Config{}, limits)
 	if err != nil {
@@ -96,8 +96,8 @@ func CountMates(ctx context.Context, engine Peer, records []epd.Record) (count M
 	return count, nil
 }
 
-// faultOf checks a reported mate. A bound proves one only if it points outwards,
-// and need not come with its whole line.
+// faultOf says what is wrong with a reported mate, or returns "". A bound proves a mate only as a
+// lower bound on a win or an upper bound on a loss, and need not have a complete line.
 func faultOf(pos chess.Position, info uciclient.Info, known int) string {
 	moves := info.Score
 	switch {

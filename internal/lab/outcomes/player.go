@@ -32,7 +32,7 @@ type own struct {
 
 	engine   *search.Engine
 	table    *hashtable.Table
-	host     *share.Thread
+	thread   *share.Thread
 	searcher job.Searcher
 	studying sync.Mutex
 }
@@ -47,8 +47,8 @@ func newOwn(config search.Config, limits game.Limits) (*own, error) {
 		engine.Close()
 		return nil, err
 	}
-	host := share.NewThread(table)
-	return &own{limits: limits, engine: engine, table: table, host: host, searcher: engine.NewSearcher(host)}, nil
+	thread := share.NewThread(table)
+	return &own{limits: limits, engine: engine, table: table, thread: thread, searcher: engine.NewSearcher(thread)}, nil
 }
 
 func (o *own) close() {
@@ -68,7 +68,7 @@ func (o *own) think(setup *game.Setup, limits game.Limits) (split.Iteration, []g
 		return split.Iteration{}, nil, err
 	}
 	moves := root.Moves()
-	result, err := split.Serial(o.searcher, o.host, o.table, split.Task{Setup: setup, Moves: moves, Limits: limits}, nil)
+	result, err := split.Serial(o.searcher, o.thread, o.table, split.Task{Setup: setup, Moves: moves, Limits: limits}, nil)
 	return result, moves, err
 }
 
@@ -94,9 +94,9 @@ func (o *own) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
 func (o *own) study(_ context.Context, question []byte) ([]byte, game.Counts, error) {
 	o.studying.Lock()
 	defer o.studying.Unlock()
-	o.host.Begin(nil)
+	o.thread.Begin(nil)
 	answer, err := o.searcher.(job.Studier).Study(question)
-	return answer, o.host.Counts, err
+	return answer, o.thread.Counts, err
 }
 
 // Peer is another program, with the limits of each of its searches.
@@ -124,8 +124,8 @@ func (p Peer) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
 	return root.ParseMove(result.BestMove)
 }
 
-// playOut plays a game until the rules end it, or until settled gives its
-// points. Points are for the first player, who is to move at the start.
+// playOut plays a game until the rules end it, or until settled adjudicates it. Points are for the
+// first player, who is to move at the start.
 func playOut(ctx context.Context, start chess.Position, first, second player, settled func(*chess.Position) (float64, bool)) (points float64, plies int, err error) {
 	players := [2]player{first, second}
 	for _, p := range players {

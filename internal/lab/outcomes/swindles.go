@@ -13,7 +13,8 @@ import (
 	"brethren/search"
 )
 
-// swindleMaterials leave the opponent something to get wrong. Engines know KPK by heart.
+// swindleMaterials are endings in which the opponent can go wrong. KPK is left out, because engines
+// play it perfectly.
 var swindleMaterials = []string{"KPvKP", "KRvKP", "KPvKR", "KRvKN", "KNvKR", "KRvKB", "KBvKR", "KPvKN", "KPvKB", "KPvKQ", "KRvKQ", "KRvKR", "KQvKQ"}
 
 // SwindlePlan is a trial of one mode against the ordinary search.
@@ -22,7 +23,7 @@ type SwindlePlan struct {
 	Limits   game.Limits // for a move, with the mode and without
 	Mode     swindle.Mode
 	Mistakes swindle.Mistakes
-	Tables   string // folders of all tables of up to four men
+	Tables   string // folders of all tables of up to four pieces
 	Blind    bool   // the tables only choose the endings and score them
 	Opponent Peer
 	OnEnding func(done int)
@@ -34,9 +35,9 @@ type SwindleResult struct {
 	Gain        Sample    // the mode's points less the ordinary search's
 }
 
-// Swindles plays drawn or lost endings out. A game is lost once our king is bare
-// against a basic mate, which a shallow opponent might never deliver. Where our
-// side has the tables, it is won as soon as they say so.
+// Swindles plays out drawn or lost endings. A game counts as lost once our king is bare against a
+// basic mate, which a shallow opponent might never deliver. If our side has the tablebases, a game
+// counts as won as soon as they show a win.
 func Swindles(ctx context.Context, plan SwindlePlan) (result SwindleResult, err error) {
 	tables := syzygy.Open(plan.Tables, nil)
 	defer tables.Close()
@@ -87,7 +88,7 @@ func Swindles(ctx context.Context, plan SwindlePlan) (result SwindleResult, err 
 	return result, nil
 }
 
-// notWon draws a position that White, to move, cannot win.
+// notWon picks a random position that White, to move, cannot win.
 func notWon(tables *syzygy.Tables, name string, rng *rand.Rand) (chess.Position, syzygy.WDL, error) {
 	for {
 		pos := quiet(name, rng)

@@ -33,9 +33,9 @@ func write(t *testing.T, path string, all ...Sample) {
 
 func TestTheSideToMovePlaysUpTheBoard(t *testing.T) {
 	s := sample(t, "4k3/p7/8/8/8/8/8/1K4R1 b", -450)
-	men := []Man{s.Man(0), s.Man(1), s.Man(2), s.Man(3)}
-	if s.Occupied() != 1<<4|1<<8|1<<57|1<<62 || !slices.Equal(men, []Man{King, 0, Theirs + King, Theirs + 3}) || s.Score() != -450 || s.Tag() != 9 {
-		t.Errorf("squares %x, men %v, score %d, tag %d", s.Occupied(), men, s.Score(), s.Tag())
+	pieces := []Piece{s.Piece(0), s.Piece(1), s.Piece(2), s.Piece(3)}
+	if s.Occupied() != 1<<4|1<<8|1<<57|1<<62 || !slices.Equal(pieces, []Piece{King, 0, Theirs + King, Theirs + 3}) || s.Score() != -450 || s.Tag() != 9 {
+		t.Errorf("squares %x, pieces %v, score %d, tag %d", s.Occupied(), pieces, s.Score(), s.Tag())
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package train fits a network to training data, in floating point, and
 // quantises it. It owns the optimiser, the schedule, checkpoints and the float
-// kernels, and may import nnue and samples.
+// kernels.
 package train
 
 //go:generate go run generate_avx2.go -out kernels_amd64.s

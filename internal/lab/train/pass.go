@@ -33,7 +33,7 @@ func (p *pass) load(sample *samples.Sample) {
 	ours, theirs := p.rows[0][:count+1], p.rows[1][:count+1]
 	var squareOf [16]int // only the kings' are read
 	for i, occupied := 0, sample.Occupied(); i < count; i, occupied = i+1, occupied&(occupied-1) {
-		man, square := sample.Man(i)&15, bits.TrailingZeros64(occupied)
+		man, square := sample.Piece(i)&15, bits.TrailingZeros64(occupied)
 		squareOf[man] = square
 		ours[i] = int32(nnue.Feature(int(man), square))
 		theirs[i] = int32(nnue.Feature(int((man+samples.Theirs)%men), square))

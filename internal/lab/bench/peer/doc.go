@@ -1,4 +1,3 @@
-// Package peer measures the search and the move generator beside another UCI
-// engine: on the same positions, turn about, by processor time, with intervals.
-// It may import bench, chess, estimate, game, job and uciclient.
+// Package peer compares the search and the move generator with those of another UCI engine. The two
+// take turns on the same positions, and are timed in processor time, with confidence intervals.
 package peer

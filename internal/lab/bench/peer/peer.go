@@ -21,7 +21,7 @@ import (
 type Plan struct {
 	Peer      uciclient.Config
 	Positions []string // FENs
-	Rounds    int      // among which the positions are dealt; each gives one sample of speed
+	Rounds    int      // the positions are split among them; each gives one sample of speed
 	Depth     int
 	OnRound   func(done int) // may be nil
 }
@@ -44,7 +44,7 @@ type Comparison struct {
 	EBF   Figure // of searches only, as bench.Growth defines it
 }
 
-// side is one engine's way through a position, and what it has measured.
+// side is how one engine searches a position, and its measurements so far.
 type side struct {
 	count  func(peer *uciclient.Process, fen string) (uint64, error)
 	speeds []float64
@@ -133,7 +133,7 @@ func perftPeer(ctx context.Context, peer *uciclient.Process, fen string, depth i
 		return answered || strings.HasPrefix(line, "info depth")
 	})
 	if err == nil && !answered {
-		err = fmt.Errorf("%s does not know go perft", peer.Name())
+		err = fmt.Errorf("%s does not support go perft", peer.Name())
 	}
 	return count, err
 }
@@ -183,8 +183,8 @@ func (s *side) timeHere(ctx context.Context, fens []string) error {
 	return err
 }
 
-// timePeer does not charge the peer for starting or for clearing its table: it
-// takes off the time of a second process that does only that.
+// timePeer times the peer, without its start-up and hash table clearing: it subtracts the time of a
+// second process that does only those.
 func (s *side) timePeer(ctx context.Context, config uciclient.Config, fens []string) (name string, err error) {
 	var total uint64
 	busy, err := session(ctx, config, fens, func(peer *uciclient.Process, fen string) error {
