@@ -37,7 +37,7 @@ func newRig(t *testing.T, workers int, config worker.Config) *rig {
 	t.Cleanup(r.server.Close)
 	r.restart()
 	for i := range workers {
-		r.hire(fmt.Sprint("worker.", i), config)
+		r.addWorker(fmt.Sprint("worker.", i), config)
 	}
 	return r
 }
@@ -53,14 +53,14 @@ func (r *rig) restart() {
 	r.t.Cleanup(r.Close)
 }
 
-func (r *rig) hire(name string, config worker.Config) {
+func (r *rig) addWorker(name string, config worker.Config) {
 	config.Conn, config.Name, config.Engine, config.Hash, config.Shard = r.connect(), name, toy.Engine("toy"), 4<<20, 1<<20
 	r.workers[name] = testenv.Must(worker.Start(config))
 	r.t.Cleanup(r.workers[name].Close)
-	r.deal()
+	r.setMembers()
 }
 
-func (r *rig) deal() {
+func (r *rig) setMembers() {
 	var names []string
 	for name := range r.workers {
 		names = append(names, name)
@@ -150,13 +150,13 @@ func TestShardsOutlastLocalTablesAndWorkers(t *testing.T) {
 	packed, keys := r.dump()
 	held := func() bool { _, now := r.dump(); return slices.Equal(now, keys) }
 
-	r.hire("heir", worker.Config{})
-	testenv.Eventually(t, "a newcomer's share", func() bool { return r.workers["heir"].Status().Entries > 0 && held() })
+	r.addWorker("newcomer", worker.Config{})
+	testenv.Eventually(t, "a newcomer's share", func() bool { return r.workers["newcomer"].Status().Entries > 0 && held() })
 	if err := r.workers["worker.0"].Leave(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	delete(r.workers, "worker.0")
-	r.deal()
+	r.setMembers()
 	testenv.Eventually(t, "the leaver's share", held)
 
 	if err := r.Clear(t.Context()); err != nil || held() {
@@ -176,13 +176,13 @@ func TestWorkersOutliveTheirCoordinator(t *testing.T) {
 		t.Errorf("the search ended with %v", err)
 	}
 	r.restart()
-	r.deal()
+	r.setMembers()
 	if result := r.search(request("b", game.Limits{Depth: 5})); result.Depth != 5 {
 		t.Errorf("depth %d", result.Depth)
 	}
 }
 
-func TestRubbishHarmsNobody(t *testing.T) {
+func TestMalformedMessagesAreDropped(t *testing.T) {
 	r := newRig(t, 1, worker.Config{})
 	conn := r.connect()
 	for _, subject := range []string{wire.ReportSubject, wire.PushSubject, wire.PlanSubject("worker.0"), wire.ControlSubject("worker.0")} {

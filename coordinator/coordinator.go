@@ -16,18 +16,17 @@ import (
 
 const (
 	beaconTime = 250 * time.Millisecond
-	// inboxSize is the reports that may wait. More are dropped, and come again.
+	// inboxSize is how many worker reports may wait. Further ones are dropped; workers repeat them.
 	inboxSize = 4096
 )
 
-// ErrClosed is the error of what a closed coordinator was asked, or still had to do.
+// ErrClosed ends the searches of a closed coordinator, and answers later calls.
 var ErrClosed = errors.New("the coordinator has stopped")
 
 // Config describes a coordinator.
 type Config struct {
 	Conn *nats.Conn
-	// Evaluator is the one to search with. If no worker has it, that of the most
-	// threads is used.
+	// Evaluator is the preferred evaluator. If no worker has it, the one with the most threads is used.
 	Evaluator string
 	Logger    *slog.Logger
 }
@@ -42,14 +41,14 @@ type Coordinator struct {
 	stop, done   chan struct{}
 	closed       sync.Once
 
-	// The loop's own.
+	// Only the loop's goroutine uses these.
 	start     time.Time
 	scheduler *schedule.Scheduler
 	searches  map[uint64]*Search
 	lastID    uint64
 }
 
-// Start calls for workers on the connection, which must have no other coordinator.
+// Start runs a coordinator on the connection. The broker must have no other coordinator.
 func Start(config Config) (*Coordinator, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
@@ -60,7 +59,7 @@ func Start(config Config) (*Coordinator, error) {
 		stop: make(chan struct{}), done: make(chan struct{}),
 		start: time.Now(), scheduler: schedule.New(rand.Uint64(), config.Evaluator),
 		searches: map[uint64]*Search{},
-		lastID:   uint64(time.Now().UnixMicro()), // beyond those of any earlier run
+		lastID:   uint64(time.Now().UnixMicro()), // above the ids of any earlier run
 	}
 	var err error
 	c.subscription, err = c.conn.ChanSubscribe(wire.ReportSubject, c.inbox)
@@ -95,10 +94,10 @@ func (c *Coordinator) loop() {
 		case <-c.stop:
 			event, stopping = func() { c.scheduler.Abort(ErrClosed) }, true
 		}
-		waiting, now := len(c.inbox), time.Since(c.start) // a later report would seem to have come too soon
+		waiting, now := len(c.inbox), time.Since(c.start) // reports that arrive after now wait for the next turn
 		c.scheduler.Advance(now)
 		event()
-		for range waiting { // one new plan serves for all that has come
+		for range waiting { // handle all waiting reports before making new plans
 			c.receive(<-c.inbox)
 		}
 		output := c.scheduler.Flush()
@@ -129,7 +128,7 @@ func (c *Coordinator) deliver(output *schedule.Output) {
 		c.publish(wire.PlanSubject(plan.To), plan.Message)
 	}
 	for _, report := range output.Reports {
-		if c.searches[report.To].tell(report.Message) {
+		if c.searches[report.To].deliver(report.Message) {
 			delete(c.searches, report.To)
 		}
 	}
@@ -142,7 +141,7 @@ func (c *Coordinator) deliver(output *schedule.Output) {
 	}
 }
 
-// publish may fail while the broker is away. What matters is sent again.
+// publish may fail while the broker is down. Plans and beacons are repeated, so that loses nothing.
 func (c *Coordinator) publish(subject string, message any) {
 	if err := c.conn.Publish(subject, wire.Encode(message)); err != nil {
 		c.log.Debug("a message was not sent", "subject", subject, "error", err)
@@ -167,7 +166,7 @@ func (c *Coordinator) Status() (status Status) {
 	return status
 }
 
-// Gone says that a worker has left the cluster, so that its lease need not run out.
+// Gone tells the coordinator that a worker has left, so that its jobs are reassigned at once.
 func (c *Coordinator) Gone(worker string) { c.call(func() { c.scheduler.Gone(worker) }) }
 
 // Reserve pauses every search below a Trial until release is called.

@@ -1,6 +1,4 @@
-// Package coordinator runs a cluster's searches: it queues them, deepens and
-// splits them, keeps their clocks, and tells each worker what to do. One
-// goroutine owns the scheduler, which is a state machine, and does its I/O. The
-// package knows no game and no membership protocol: it may import wire, split,
-// job and game.
+// Package coordinator runs a cluster's searches: it queues them, splits them into jobs, applies their
+// limits, and tells each worker what to do. One goroutine owns the scheduler, which is a state machine,
+// and does its I/O. The package knows no game and no membership protocol.
 package coordinator

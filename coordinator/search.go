@@ -13,15 +13,15 @@ import (
 // maxSetup bounds a position with its history, which must fit in a plan.
 const maxSetup = 512 << 10
 
-// Search is a search that was started.
+// Search is a handle on a queued or running search.
 type Search struct {
 	coordinator *Coordinator
 	id          uint64
 	reports     chan Report
 }
 
-// Search queues a search. It waits for workers if there are none, but one with
-// the priority of a Game still ends on time.
+// Search queues a search. It waits for workers if there are none, but a search with the priority Game
+// still ends on time.
 func (c *Coordinator) Search(request Request) (*Search, error) {
 	if err := check(&request); err != nil {
 		return nil, err
@@ -61,8 +61,8 @@ func check(request *Request) error {
 // that falls far behind misses some, but never the Result.
 func (s *Search) Reports() <-chan Report { return s.reports }
 
-// tell passes a report on without waiting, and reports whether it was the last.
-func (s *Search) tell(report Report) bool {
+// deliver passes a report on without waiting, and reports whether it was the last.
+func (s *Search) deliver(report Report) bool {
 	if report.Kind == Result {
 		s.reports <- report
 		close(s.reports)
@@ -72,8 +72,7 @@ func (s *Search) tell(report Report) bool {
 	return report.Kind == Result
 }
 
-// Wait passes over the other reports and returns the Result. It stops the
-// search if ctx ends.
+// Wait skips the other reports and returns the Result. It stops the search if ctx ends.
 func (s *Search) Wait(ctx context.Context) (result Report) {
 	defer context.AfterFunc(ctx, s.Stop)()
 	for result = range s.reports {
@@ -82,7 +81,7 @@ func (s *Search) Wait(ctx context.Context) (result Report) {
 	return result
 }
 
-// Stop ends the search with the best that it has.
+// Stop ends the search with the best lines found so far.
 func (s *Search) Stop() { s.coordinator.call(func() { s.coordinator.scheduler.Stop(s.id) }) }
 
 // PonderHit puts a pondering search on the clock.
@@ -94,8 +93,8 @@ func (s *Search) Tree() (tree Tree) {
 	return tree
 }
 
-// Study puts a question to the job.Studier of one worker. Many run side by side.
-// The counts hold even if ctx ends first.
+// Study sends a swindle's question to the job.Studier of one worker. Studies run in parallel on different
+// workers. The counts are valid even if ctx ends first.
 func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority) ([]byte, game.Counts, error) {
 	if len(question) == 0 {
 		return nil, game.Counts{}, errors.New("there is no question")

@@ -15,8 +15,7 @@ import (
 const (
 	// batchBytes bounds the entries in one message: NATS stops at 1 MiB.
 	batchBytes = 512 << 10 / hashtable.PackedSize * hashtable.PackedSize
-	// A worker has clearTime to clear its tables, which may be many gigabytes, and
-	// batchTime for a batch.
+	// Timeouts for clearing a worker's tables, which may be many gigabytes, and for one batch.
 	clearTime = 2 * time.Minute
 	batchTime = 10 * time.Second
 )
@@ -26,7 +25,7 @@ func (c *Coordinator) Clear(ctx context.Context) error {
 	return c.askAll(ctx, clearTime, &wire.Control{Operation: wire.ClearAll})
 }
 
-// ClearLocal does as Clear, but leaves the shards.
+// ClearLocal is like Clear, but keeps the shards.
 func (c *Coordinator) ClearLocal(ctx context.Context) error {
 	return c.askAll(ctx, clearTime, &wire.Control{Operation: wire.ClearLocal})
 }
@@ -59,7 +58,7 @@ func (c *Coordinator) Load(ctx context.Context, packed []byte) error {
 	return err
 }
 
-// ErrNoWorkers is the error of using the tables of a cluster that has none.
+// ErrNoWorkers is returned by the table operations of a cluster that has no workers.
 var ErrNoWorkers = errors.New("the cluster has no workers")
 
 func (c *Coordinator) present() (workers []string, err error) {
@@ -72,7 +71,7 @@ func (c *Coordinator) present() (workers []string, err error) {
 	return workers, nil
 }
 
-func (c *Coordinator) askAll(ctx context.Context, patience time.Duration, request *wire.Control) error {
+func (c *Coordinator) askAll(ctx context.Context, timeout time.Duration, request *wire.Control) error {
 	workers, err := c.present()
 	if err != nil {
 		return err
@@ -80,15 +79,15 @@ func (c *Coordinator) askAll(ctx context.Context, patience time.Duration, reques
 	group, ctx := errgroup.WithContext(ctx)
 	for _, worker := range workers {
 		group.Go(func() error {
-			_, err := c.ask(ctx, patience, worker, request)
+			_, err := c.ask(ctx, timeout, worker, request)
 			return err
 		})
 	}
 	return group.Wait()
 }
 
-func (c *Coordinator) ask(ctx context.Context, patience time.Duration, worker string, request *wire.Control) (reply wire.Control, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (c *Coordinator) ask(ctx context.Context, timeout time.Duration, worker string, request *wire.Control) (reply wire.Control, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	message, err := c.conn.RequestWithContext(ctx, wire.ControlSubject(worker), wire.Encode(request))
 	if err == nil {

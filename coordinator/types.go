@@ -2,29 +2,29 @@ package coordinator
 
 import "brethren/coordinator/internal/schedule"
 
-// What goes in and comes out is the scheduler's, which documents it.
+// These types are defined and documented in the scheduler.
 type (
 	// Request asks for a search.
 	Request = schedule.Request
 	// Priority orders searches.
 	Priority = schedule.Priority
-	// Method takes parts out of the distributed search, to measure them.
+	// Method turns off parts of the distributed search, to measure them.
 	Method = schedule.Method
 	// Scheme is a way to share a search among workers.
 	Scheme = schedule.Scheme
-	// Report tells a client how its search stands.
+	// Report gives a client the state of its search.
 	Report = schedule.Report
 	// Kind says why a Report was made.
 	Kind = schedule.Kind
 	// Contribution is one worker's part in a search.
 	Contribution = schedule.Contribution
-	// Span is a time for which a worker had a job.
+	// Span is a period in which a worker ran one job.
 	Span = schedule.Span
 	// Tree is a search's live split tree.
 	Tree = schedule.Tree
-	// Status is how the cluster stands.
+	// Status is the state of the cluster.
 	Status = schedule.Status
-	// WorkerStatus is how a worker stands.
+	// WorkerStatus is the state of one worker.
 	WorkerStatus = schedule.WorkerStatus
 )
 

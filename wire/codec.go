@@ -27,7 +27,7 @@ func Encode(message any) []byte {
 	return buffer.Bytes()
 }
 
-// Decode reads a message that anybody may have sent.
+// Decode reads an untrusted message.
 func Decode(data []byte, message any) (err error) {
 	defer func() {
 		// The library panics on some values of the wrong type, such as a nil for a string.
@@ -45,8 +45,8 @@ func Decode(data []byte, message any) (err error) {
 	return nil
 }
 
-// A spine's children lie on the search's serial path, and are hundreds of
-// structs. As one byte string they cost a twentieth as much.
+// Lists of children have hundreds of structs, and the search waits while they are encoded. As one byte
+// string they cost a twentieth as much.
 func init() { msgpack.Register([]job.Child(nil), encodeChildren, decodeChildren) }
 
 const childSize = 9

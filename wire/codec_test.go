@@ -19,7 +19,7 @@ func samples() []any {
 	return []any{
 		&Beacon{Version: Version, Epoch: 1 << 63, Evaluator: "net", Sent: time.Second},
 		&Plan{Epoch: 1, Seq: 2, Searches: []uint64{3}, Roots: []Root{{Search: 3, Setup: game.Setup{FEN: "x", Moves: []game.Move{4}, Contempt: -5}}}, Settled: []byte{1}, Jobs: []Job{
-			{ID: 1, Search: 3, Attempt: 1, Sharing: Sharing{Store: 6, PushBudget: 0.1}, Work: &split.Work{Node: job.Node{Path: []game.Move{7}, Alpha: -1}, Children: children}},
+			{ID: 1, Search: 3, Sharing: Sharing{Store: 6, PushBudget: 0.1}, Work: &split.Work{Node: job.Node{Path: []game.Move{7}, Alpha: -1}, Children: children}},
 			{ID: 2, Whole: &Whole{Moves: []game.Move{1}, From: progress, Limits: game.Limits{Clock: &game.Clock{Remaining: -1}}}},
 		}},
 		&Report{Version: Version, Worker: "a", Tallies: []Tally{{Search: 3, Effort: effort}}, Vitals: &Vitals{Effort: effort}, Results: []Result{

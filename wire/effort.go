@@ -6,12 +6,12 @@ import (
 	"brethren/internal/game"
 )
 
-// Tally is all that a worker has done for one search.
+// Tally is a worker's running total for one search.
 type Tally struct {
 	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // read by the codec
 
 	Search   uint64
-	RootMove game.Move // that it works on
+	RootMove game.Move // the one that it is searching
 	Effort   Effort
 }
 
@@ -22,14 +22,14 @@ type Effort struct {
 	game.Counts `msgpack:",inline"`
 	Jobs        uint64
 	Busy        time.Duration
-	Behind      time.Duration // by which a paced worker missed its pace
+	Behind      time.Duration // how far a worker with MaxNPS fell behind its pace
 	Traffic     `msgpack:",inline"`
 }
 
-// Traffic counts a worker's dealings with the others.
+// Traffic counts a worker's messages and table entries.
 type Traffic struct {
-	Stores, Probes, Hits uint64 // entries given to shards, asked of them, and got
-	Pushes, Drops        uint64 // entries broadcast; messages and entries given up
+	Stores, Probes, Hits uint64 // entries stored in shards, requested from them, and received
+	Pushes, Drops        uint64 // entries broadcast; messages and entries dropped
 	MessagesIn, BytesIn  uint64
 	MessagesOut          uint64
 	BytesOut             uint64
@@ -42,7 +42,7 @@ type Vitals struct {
 	HashFull        int // thousandths
 }
 
-// Add takes in other effort.
+// Add adds other to e.
 func (e *Effort) Add(other Effort) {
 	e.Counts.Add(other.Counts)
 	e.Jobs += other.Jobs
@@ -59,7 +59,7 @@ func (e *Effort) Add(other Effort) {
 	e.BytesOut += other.BytesOut
 }
 
-// Since is the effort that came after an earlier reading of the same counters.
+// Since subtracts an earlier reading of the same counters.
 func (e Effort) Since(earlier Effort) Effort {
 	return Effort{
 		Counts: e.Counts.Since(earlier.Counts),

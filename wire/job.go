@@ -11,13 +11,13 @@ type Root struct {
 	Setup  game.Setup
 }
 
-// Job is one of Work, Whole or a Question for a job.Studier.
+// Job is what a worker is sent. Exactly one of Work, Whole and Question is set.
 type Job struct {
 	ID, Search  uint64
-	Attempt     int `msgpack:",omitempty"` // times that it was lost with a worker
 	HelperIndex int `msgpack:",omitempty"` // the workers that were on it before this one
 	Sharing     Sharing
-	// ReportNodes asks for a report every so many nodes, for a limit on nodes.
+	// ReportNodes asks for a worker report every so many nodes, so that the coordinator can apply a node
+	// limit.
 	ReportNodes uint64 `msgpack:",omitempty"`
 
 	Work     *split.Work `msgpack:",omitempty"`
@@ -31,21 +31,21 @@ type Whole struct {
 	MultiPV int
 	Limits  game.Limits
 	From    game.Progress
-	// Alone says that no other worker will take part, and that only the end is
-	// awaited. Another engine may then do it.
+	// Alone says that no other worker will take part, and that only the final result is wanted. Another
+	// engine may then do the job.
 	Alone bool
 }
 
-// Sharing says what a job exchanges with other workers. Each depth is the least
-// that qualifies, and zero turns its part off.
+// Sharing says what a job exchanges with other workers. Each depth is a minimum, and zero turns that kind
+// of traffic off.
 type Sharing struct {
 	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // read by the codec
 
 	Store    game.Depth // entries go to their shard's owner
 	Probe    game.Depth // misses ask the owner
 	Push     game.Depth // entries may go to everyone, within the budget
-	History  game.Depth // so may lessons in move ordering
-	Announce game.Depth // and marks
+	History  game.Depth // so may history updates
+	Announce game.Depth // and ABDADA marks
 
 	PushBudget float64 // bytes for each node searched
 	FlushNodes uint64  // between a thread's batches
@@ -54,7 +54,6 @@ type Sharing struct {
 // Result answers a job.
 type Result struct {
 	Job         uint64
-	Attempt     int `msgpack:",omitempty"`
 	Alpha, Beta game.Score
 	// Interim marks the progress of a whole position that is still searched.
 	Interim bool `msgpack:",omitempty"`

@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// Beacon tells workers that a coordinator lives. Without it they stop their jobs.
+// Beacon tells workers that a coordinator is alive. Without it they stop their jobs.
 type Beacon struct {
 	Version   int
 	Epoch     uint64        // differs for each run of a coordinator
@@ -23,8 +23,8 @@ type Plan struct {
 	// the set-ups that it may not have yet.
 	Searches []uint64 `msgpack:",omitempty"`
 	Roots    []Root   `msgpack:",omitempty"`
-	// Settled and Private are packed entries for the nodes that were split.
-	// Private ones rest on the game's history, and stay out of the shards.
+	// Settled and Private are packed table entries for the nodes that were split. Private ones depend on
+	// the game's history, and stay out of the shards.
 	Settled []byte `msgpack:",omitempty"`
 	Private []byte `msgpack:",omitempty"`
 }

@@ -13,7 +13,7 @@ type Greeting struct {
 	Seq         uint64
 }
 
-// Report is how a worker stands. It is sent with each result, and as a heartbeat.
+// Report is a worker report: the worker's state, sent with each result and as a heartbeat.
 type Report struct {
 	Version     int
 	Worker      string
@@ -27,8 +27,8 @@ type Report struct {
 	// Epoch and Ack name the plan that it follows.
 	Epoch, Ack uint64
 	Idle       bool `msgpack:",omitempty"`
-	// Echo is the last beacon's Sent plus the time since it came: it lags the
-	// coordinator's clock by one round trip.
+	// Echo is the last beacon's Sent plus the time since it arrived. On arrival it is one round trip
+	// behind the coordinator's clock.
 	Echo time.Duration
 
 	Results []Result `msgpack:",omitempty"` // for the jobs of that plan

@@ -11,9 +11,8 @@ type Share struct {
 
 	From   string
 	Search uint64
-	// Entries are for the local table of a worker that takes part in the search.
-	// Those that are exact, or of depth Store or more, are also for their owner,
-	// unless Store is zero.
+	// Entries go into the local table of each worker that takes part in the search. Their owner also puts
+	// those that are exact, or of depth Store or more, in its shard, unless Store is zero.
 	Entries []byte
 	Store   game.Depth
 	// Answers says that Entries answer probes, and Keep that they are only for
@@ -31,9 +30,9 @@ type Operation uint8
 const (
 	// ClearAll empties the tables and forgets move ordering.
 	ClearAll Operation = iota + 1
-	// ClearLocal does so but for the shard.
+	// ClearLocal does the same, but keeps the shard.
 	ClearLocal
-	// Dump returns the stretch of the shard at Cursor.
+	// Dump returns the part of the shard that starts at Cursor.
 	Dump
 	// Load puts Entries in the local table, and those it owns in the shard.
 	Load
@@ -42,7 +41,7 @@ const (
 // Control is a request about a worker's tables, and its reply.
 type Control struct {
 	Operation Operation `msgpack:",omitempty"`
-	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last stretch
+	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last part
 	Entries   []byte    `msgpack:",omitempty"`
 	Error     string    `msgpack:",omitempty"`
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// delayLine does things in order, each a fixed time after it was passed in. A
-// nil line does them at once.
+// delayLine runs functions in order, each a fixed time after it was passed in. A nil line runs them at
+// once.
 type delayLine struct {
 	delay      time.Duration
 	queue      chan delayed
@@ -79,8 +79,8 @@ func sleep(timer *time.Timer, duration time.Duration, interrupt <-chan struct{})
 	}
 }
 
-// pacer holds a thread to a speed. Idle time earns it nothing, and nodes that
-// an interrupted job has not paid for are owed by the next.
+// pacer limits a thread's speed. Idle time earns no credit, and a wait that a cancelled job cut short
+// carries over to the next job.
 type pacer struct {
 	perNode float64 // nanoseconds
 	due     time.Time
@@ -94,15 +94,15 @@ func newPacer(nodesPerSecond float64) *pacer {
 	return &pacer{perNode: float64(time.Second) / nodesPerSecond, timer: time.NewTimer(time.Hour)}
 }
 
-// resume marks the end of an idle spell.
+// resume marks the end of an idle period.
 func (p *pacer) resume() {
 	if now := time.Now(); p != nil && p.due.Before(now) {
 		p.due = now
 	}
 }
 
-// pay waits for nodes' worth of time, and returns what the thread has fallen behind.
-func (p *pacer) pay(ctx context.Context, nodes uint64) (behind time.Duration) {
+// wait sleeps until the nodes are due at this pace, and returns how far the thread has fallen behind it.
+func (p *pacer) wait(ctx context.Context, nodes uint64) (behind time.Duration) {
 	if p == nil {
 		return 0
 	}

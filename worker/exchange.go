@@ -18,14 +18,14 @@ type exchange struct {
 	hub   *share.Hub // around table
 	shard *hashtable.Shard
 
-	owners  atomic.Pointer[hashtable.Owners]
-	redealt chan struct{}
-	mu      sync.Mutex // also keeps vitals from reading a table that is being freed
-	members []string
-	left    bool
+	owners        atomic.Pointer[hashtable.Owners]
+	ownersChanged chan struct{}
+	mu            sync.Mutex // also keeps vitals from reading a table that is being freed
+	members       []string
+	left          bool
 
-	search atomic.Uint64 // that the local table works for
-	newest atomic.Uint64 // search that the shard has heard of
+	search atomic.Uint64 // the search that the local table is used for
+	newest atomic.Uint64 // the newest search seen in any message
 }
 
 func newExchange(config Config, link *link) (*exchange, error) {
@@ -38,7 +38,7 @@ func newExchange(config Config, link *link) (*exchange, error) {
 		table.Close()
 		return nil, err
 	}
-	x := &exchange{name: config.Name, link: link, table: table, hub: share.NewHub(table), shard: shard, redealt: make(chan struct{}, 1)}
+	x := &exchange{name: config.Name, link: link, table: table, hub: share.NewHub(table), shard: shard, ownersChanged: make(chan struct{}, 1)}
 	x.setMembers(nil)
 	return x, nil
 }
@@ -54,12 +54,12 @@ func (x *exchange) close() {
 func (x *exchange) enter(search uint64) {
 	if x.search.Swap(search) != search {
 		x.hub.Age()
-		x.hearOf(search)
+		x.ageShardFor(search)
 	}
 }
 
-// hearOf ages the shard once for each search. Their numbers rise with time.
-func (x *exchange) hearOf(search uint64) {
+// ageShardFor ages the shard once for each search. Their numbers rise with time.
+func (x *exchange) ageShardFor(search uint64) {
 	if newest := x.newest.Load(); search > newest && x.newest.CompareAndSwap(newest, search) {
 		x.shard.Age()
 	}
@@ -85,12 +85,12 @@ func (x *exchange) receive(batch *wire.Share) {
 	if batch.From == x.name {
 		return
 	}
-	x.hearOf(batch.Search)
+	x.ageShardFor(batch.Search)
 	if batch.Keep {
 		x.unpack(batch.Entries, x.shard.Put)
 		return
 	}
-	// First, or a probe would be answered with its sender's own result, from this batch.
+	// Probes come first, or they would be answered with their sender's own entries from this batch.
 	x.answerProbes(batch)
 	ours, store := batch.Search == x.search.Load(), orNever(batch.Store)
 	if ours {
@@ -128,13 +128,13 @@ func (x *exchange) answerProbes(batch *wire.Share) {
 	}
 }
 
-// give sends entries to the shard of their owner.
-func (x *exchange) give(owner string, entries []byte) {
+// sendToShard sends entries to the shard of their owner.
+func (x *exchange) sendToShard(owner string, entries []byte) {
 	x.link.send(wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true})
 }
 
-// settle stores the results of split nodes.
-func (x *exchange) settle(settled, private []byte) {
+// storeSettled stores the results of split nodes.
+func (x *exchange) storeSettled(settled, private []byte) {
 	x.unpack(private, x.table.Store)
 	x.unpack(settled, func(entry *hashtable.Entry) {
 		x.table.Store(entry)

@@ -21,13 +21,13 @@ func (x *exchange) setMembers(names []string) {
 	x.members = members
 	x.owners.Store(hashtable.NewOwners(members))
 	select {
-	case x.redealt <- struct{}{}:
+	case x.ownersChanged <- struct{}{}:
 	default:
 	}
 }
 
-// rebalance hands entries over after each new deal, until ctx ends. A newcomer is
-// a member before it listens, so what is not taken is offered again.
+// rebalance hands entries over whenever the shards' owners change, until ctx ends. A new worker is a
+// member before it has subscribed, so a failed handover is tried again.
 func (x *exchange) rebalance(ctx context.Context) {
 	var again <-chan time.Time
 	var pause time.Duration
@@ -35,7 +35,7 @@ func (x *exchange) rebalance(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-x.redealt:
+		case <-x.ownersChanged:
 			pause = firstOfferPause
 		case <-again:
 			pause = min(2*pause, lastOfferPause)
@@ -47,7 +47,7 @@ func (x *exchange) rebalance(ctx context.Context) {
 	}
 }
 
-// leave deals the shards among the others, if there are any, and hands all over.
+// leave divides the shards among the other workers, if there are any, and hands all entries over.
 func (x *exchange) leave(ctx context.Context) {
 	x.mu.Lock()
 	others := slices.DeleteFunc(slices.Clone(x.members), func(name string) bool { return name == x.name })
@@ -63,12 +63,12 @@ func (x *exchange) leave(ctx context.Context) {
 // were taken. The rest stay here. Waiting for each receipt also keeps it from
 // crowding out a search's messages.
 func (x *exchange) handOver(ctx context.Context) bool {
-	deaf := map[string]bool{}
+	unreachable := map[string]bool{}
 	for cursor := 0; ctx.Err() == nil; {
 		owners, batches := x.owners.Load(), map[string][]byte{}
 		cursor = x.shard.Scan(cursor, func(entry *hashtable.Entry) bool {
 			owner := owners.Of(entry.Key)
-			if owner == x.name || deaf[owner] {
+			if owner == x.name || unreachable[owner] {
 				return true
 			}
 			batches[owner] = hashtable.Pack(batches[owner], entry)
@@ -76,12 +76,12 @@ func (x *exchange) handOver(ctx context.Context) bool {
 		})
 		for owner, entries := range batches {
 			if x.link.deliver(ctx, wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true}) != nil {
-				deaf[owner] = true
+				unreachable[owner] = true
 				x.unpack(entries, x.shard.Put)
 			}
 		}
 		if cursor == 0 {
-			return len(deaf) == 0
+			return len(unreachable) == 0
 		}
 	}
 	return false

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
-	"time"
 
 	"brethren/internal/game"
 	"brethren/internal/game/job"
@@ -12,26 +11,26 @@ import (
 	"brethren/wire"
 )
 
-// work runs the plan's jobs until ctx ends, as the crew's first thread.
+// work runs the plan's jobs until ctx ends. Its goroutine is the pool's first thread.
 func (w *Worker) work(ctx context.Context) {
 	lowerPriority(w.config.Nice)
 	for ctx.Err() == nil {
-		if w.agenda.dismissed() {
-			w.crew.flush(true) // before the report that ends the search: its client may save the shards
+		if w.plan.isEmpty() {
+			w.pool.flush(true) // before the report that ends the search: its client may save the shards
 		}
-		r := w.agenda.next(ctx)
+		r := w.plan.next(ctx)
 		if r == nil {
 			select {
 			case <-ctx.Done():
-			case <-w.agenda.wake:
+			case <-w.plan.wake:
 			}
 			continue
 		}
 		if r.Search != w.exchange.search.Load() {
-			w.crew.flush(true) // on the last search's terms
+			w.pool.flush(true) // while the last search's sharing settings still apply
 		}
 		w.exchange.enter(r.Search)
-		w.crew.sender.begin(r.Search, r.Sharing)
+		w.pool.sender.begin(r.Search, r.Sharing)
 		result, err := w.do(r)
 		switch {
 		case errors.Is(err, split.ErrStopped):
@@ -41,22 +40,22 @@ func (w *Worker) work(ctx context.Context) {
 			result = &wire.Result{Error: err.Error()}
 		}
 		if r.Work == nil {
-			w.crew.flush(true)
+			w.pool.flush(true)
 		}
-		w.agenda.finish(r, result)
-		if w.crew.threads[0].unflushed >= r.Sharing.FlushNodes/2 {
-			w.crew.flush(false)
+		w.plan.finish(r, result)
+		if w.pool.threads[0].unflushed >= r.Sharing.FlushNodes/2 {
+			w.pool.flush(false)
 		}
 	}
 }
 
-func (w *Worker) do(r *run) (*wire.Result, error) {
+func (w *Worker) do(r *runningJob) (*wire.Result, error) {
 	switch delegate := w.config.Delegate; {
 	case r.Work != nil:
-		outcome, err := w.crew.perform(shift{ctx: r.ctx, run: r}, r.Work)
+		outcome, err := w.pool.perform(threadRun{ctx: r.ctx, job: r}, r.Work)
 		return &wire.Result{Alpha: r.Work.Node.Alpha, Beta: r.Work.Node.Beta, Outcome: &outcome}, err
 	case r.Whole == nil:
-		answer, err := w.crew.study(shift{ctx: r.ctx, run: r})
+		answer, err := w.pool.study(threadRun{ctx: r.ctx, job: r})
 		return &wire.Result{Answer: answer}, err
 	case len(r.Whole.Moves) == 0:
 		return nil, errors.New("there is no move to search")
@@ -66,66 +65,48 @@ func (w *Worker) do(r *run) (*wire.Result, error) {
 	return w.deepen(r)
 }
 
-func taskOf(r *run) split.Task {
+func taskOf(r *runningJob) split.Task {
 	return split.Task{Setup: &r.search.setup, Moves: r.Whole.Moves, MultiPV: r.Whole.MultiPV, Limits: r.Whole.Limits}
 }
 
-func (w *Worker) delegate(r *run) (*wire.Result, error) {
+func (w *Worker) delegate(r *runningJob) (*wire.Result, error) {
 	iteration, err := w.config.Delegate.Search(r.ctx, taskOf(r))
-	w.agenda.account(r, wire.Effort{Counts: iteration.Counts}, game.NoMove)
+	w.plan.account(r, wire.Effort{Counts: iteration.Counts}, game.NoMove)
 	if r.ctx.Err() != nil {
 		return nil, split.ErrStopped
 	}
 	return &wire.Result{Progress: &iteration.Progress, Engine: w.config.Delegate.Name()}, err
 }
 
-// deepen searches a whole position to its limits, which hold from the second
-// iteration on, so that there is always a line.
-func (w *Worker) deepen(r *run) (*wire.Result, error) {
-	task, start := taskOf(r), time.Now()
+// deepen searches a whole position to its limits.
+func (w *Worker) deepen(r *runningJob) (*wire.Result, error) {
+	task := taskOf(r)
 	if err := split.CheckProgress(&r.Whole.From, task.Moves); err != nil {
 		return nil, err
 	}
-	deepening, budget := split.NewDeepening(&task, r.Whole.From, split.Policy{}), split.NewBudget(&task)
+	loop := split.NewLoop(&task, r.Whole.From)
 	var nodes atomic.Uint64
-	limited := len(r.Whole.From.Lines) > 0
-	spent := func(more uint64) bool {
-		total := nodes.Add(more)
-		return limited && budget.Spent(time.Since(start), total)
-	}
-	if task.Limits.Nodes == 0 && budget.Deadline() == split.Forever {
-		spent = nil
-	}
-	err := deepening.Run(func(work *split.Work) (split.Outcome, error) {
-		return w.crew.perform(shift{ctx: r.ctx, run: r, spent: spent}, work)
-	}, func(event split.Event) bool {
-		progress := deepening.Progress()
-		if event == split.Deepened {
-			limited = true
-			budget.Note(progress)
-			if budget.Reached() || budget.Enough(time.Since(start)) || spent != nil && spent(0) {
-				return false
-			}
-		}
-		w.agenda.progress(r, wire.Result{Progress: &progress, Failure: deepening.Failure()}, !r.Whole.Alone)
-		return true
+	run := threadRun{ctx: r.ctx, job: r, spent: func(more uint64) bool { return loop.Spent(nodes.Add(more)) }}
+	perform := func(work *split.Work) (split.Outcome, error) { return w.pool.perform(run, work) }
+	err := loop.Search(perform, nodes.Load, func(split.Event) {
+		w.plan.progress(r, wire.Result{Progress: new(loop.Progress()), Failure: loop.Failure()}, !r.Whole.Alone)
 	})
 	if err == nil && r.ctx.Err() != nil {
 		err = split.ErrStopped
 	}
-	return &wire.Result{Progress: new(deepening.Progress())}, err
+	return &wire.Result{Progress: new(loop.Progress())}, err
 }
 
 // study answers a question on the first thread.
-func (c *crew) study(s shift) (answer []byte, err error) {
-	t := c.threads[0]
+func (p *threadPool) study(s threadRun) (answer []byte, err error) {
+	t := p.threads[0]
 	studier, ok := t.Searcher.(job.Studier)
 	if !ok {
 		return nil, errors.New("this game has no such analysis")
 	}
-	err = t.serve(s, func() (err error) {
-		answer, err = studier.Study(s.run.Question)
-		if t.Host.Stopped() {
+	err = t.run(s, func() (err error) {
+		answer, err = studier.Study(s.job.Question)
+		if t.Thread.Stopped() {
 			return split.ErrStopped
 		}
 		return err

@@ -95,7 +95,7 @@ func (l *link) count(change func(*wire.Traffic)) {
 	change(&l.traffic)
 }
 
-// countDrops takes in what the client dropped for want of room.
+// countDrops counts the messages that the NATS client dropped because its buffers were full.
 func (l *link) countDrops() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -9,16 +9,16 @@ import (
 	"brethren/wire"
 )
 
-// sender turns the threads' outboxes into messages. It broadcasts once for as many
-// outboxes as there are threads, so that more threads make no more messages.
+// sender turns the threads' outboxes into messages. With n threads it broadcasts once for every n
+// outboxes, so that more threads make no more messages.
 type sender struct {
 	exchange *exchange
 	threads  int
 
 	mu      sync.Mutex
 	sharing wire.Sharing
-	// raise is how far the thresholds of a broadcast stand above the job's, to
-	// keep to the budget, and credit the bytes that are in hand.
+	// raise is the plies added to the job's broadcast thresholds to stay within the byte budget. credit is
+	// the unspent bytes of that budget.
 	raise  game.Depth
 	credit float64
 
@@ -31,7 +31,7 @@ func newSender(exchange *exchange, threads int) *sender {
 	return &sender{exchange: exchange, threads: threads, push: wire.Share{From: exchange.name}, stores: map[string][]byte{}}
 }
 
-// begin takes up a job's terms.
+// begin applies a job's sharing settings.
 func (s *sender) begin(search uint64, sharing wire.Sharing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -57,25 +57,25 @@ func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.rai
 func (s *sender) thresholds() share.Thresholds {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	least, teach := s.raise+rareDepth, max(orNever(s.sharing.History), s.raise+rareDepth-1)
+	least, history := s.raise+rareDepth, max(orNever(s.sharing.History), s.raise+rareDepth-1)
 	thresholds := share.Thresholds{
 		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
 		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
-		LocalHistory: teach, RemoteHistory: teach, Refute: s.sharing.FlushNodes / refutationsPerFlush,
+		LocalHistory: history, RemoteHistory: history, Refute: s.sharing.FlushNodes / refutationsPerFlush,
 	}
 	if s.threads > 1 {
-		thresholds.Claim, thresholds.LocalHistory = min(thresholds.Claim, claimDepth), min(thresholds.LocalHistory, teachDepth)
+		thresholds.Claim, thresholds.LocalHistory = min(thresholds.Claim, markDepth), min(thresholds.LocalHistory, historyDepth)
 	}
 	return thresholds
 }
 
-// take deals with what a thread gathered in so many nodes. Pushes, probes, marks
-// and lessons go out as one broadcast, which the shards' owners read too.
+// take handles the outbox that a thread filled in so many nodes. Pushes, probes, marks and history updates
+// go out as one broadcast, which the shards' owners read too.
 func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, lesson := range outbox.History {
-		s.push.Lessons = share.PackHistory(s.push.Lessons, lesson)
+	for _, update := range outbox.History {
+		s.push.Lessons = share.PackHistory(s.push.Lessons, update)
 	}
 	for _, mark := range outbox.Marks {
 		s.push.Marks = share.PackMark(s.push.Marks, mark)
@@ -124,7 +124,8 @@ func worthKeeping(entry *hashtable.Entry, store game.Depth) bool {
 	return entry.Depth >= store || entry.Bound == game.Exact && store != share.Never
 }
 
-// route puts an entry on its ways, and reports whether one leads to a shard.
+// route queues an entry for the broadcast and for its shard, as its depth allows. It reports whether it
+// goes to a shard.
 func (s *sender) route(entry *hashtable.Entry, owners *hashtable.Owners) (stored bool) {
 	pushed := entry.Depth >= s.pushDepth()
 	if pushed {
@@ -156,7 +157,7 @@ func (s *sender) spend(size int) {
 	}
 }
 
-// flush sends the broadcast that is due, and with all what waits for the shards too.
+// flush sends the pending broadcast. If all is set, it also sends the entries that wait for the shards.
 func (s *sender) flush(all bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -168,7 +169,7 @@ func (s *sender) flush(all bool) {
 
 func (s *sender) sendStores() {
 	for owner, entries := range s.stores {
-		s.exchange.give(owner, entries)
+		s.exchange.sendToShard(owner, entries)
 	}
 	clear(s.stores)
 }

@@ -117,20 +117,20 @@ func TestEntriesStayUntilTheirOwnerListens(t *testing.T) {
 		return w
 	}
 	const entries = 100
-	elder, members := start("elder"), []string{"elder", "newcomer"}
+	first, members := start("first"), []string{"first", "newcomer"}
 	for i := range uint64(entries) {
-		elder.exchange.shard.Put(&hashtable.Entry{Key: i<<56 | i, Depth: 6, Bound: game.Lower})
+		first.exchange.shard.Put(&hashtable.Entry{Key: i<<56 | i, Depth: 6, Bound: game.Lower})
 	}
-	elder.exchange.owners.Store(hashtable.NewOwners(members))
+	first.exchange.owners.Store(hashtable.NewOwners(members))
 	testenv.Eventually(t, "an offer that nobody takes, and loses nothing", func() bool {
-		return !elder.exchange.handOver(t.Context()) && elder.Status().Entries == entries
+		return !first.exchange.handOver(t.Context()) && first.Status().Entries == entries
 	})
-	elder.SetMembers(members)
+	first.SetMembers(members)
 	newcomer := start("newcomer")
 	newcomer.SetMembers(members)
 	testenv.Eventually(t, "the newcomer's share", func() bool {
 		taken := newcomer.Status().Entries
-		return taken > 0 && taken+elder.Status().Entries == entries
+		return taken > 0 && taken+first.Status().Entries == entries
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 const (
 	busyHeartbeat = 50 * time.Millisecond
 	idleHeartbeat = 200 * time.Millisecond
-	// orphanTime is the coordinator's silence after which its jobs are dropped.
+	// orphanTime is how long the coordinator may be silent before its jobs are dropped.
 	orphanTime = 3 * time.Second
 	// receiptTime is short, so that one frozen owner leaves a leaving worker time
 	// for the others.
@@ -20,31 +20,30 @@ const (
 	lastOfferPause  = 10 * time.Second
 
 	accountNodes = 1024 // between a thread's additions to its search's tally
-	// linger is how long a thread watches for the others before it sleeps: waking
-	// one takes as long as a few hundred nodes.
-	linger = 300 * time.Microsecond
+	// spinTime is how long a thread busy-waits for the others before it sleeps. Waking a thread takes as
+	// long as a few hundred nodes.
+	spinTime = 300 * time.Microsecond
 
-	crewDepth  game.Depth = 5 // plies; shallower work is not worth waking more threads
-	claimDepth game.Depth = 6 // plies; a worker's threads mark deeper moves for each other
-	teachDepth game.Depth = 4 // plies; and pass on what deeper nodes teach
+	parallelDepth game.Depth = 5 // plies; shallower work is not worth waking more threads
+	markDepth     game.Depth = 6 // plies; least depth of the ABDADA marks among a worker's threads
+	historyDepth  game.Depth = 4 // plies; least depth of the history updates among them
 
-	// A thread may be over or under its budget by that of slackNodes before the
-	// thresholds move a ply, up to maxRaise.
+	// The broadcast thresholds move by a ply, up to maxRaise, when a thread is over or under its byte
+	// budget by what slackNodes earn.
 	slackNodes            = 6000
 	maxRaise   game.Depth = 24
-	// Marks, probes and lessons are small, so their thresholds rise only once
-	// rareDepth and the raise together pass them.
+	// Marks, probes and history updates are small, so their thresholds rise only once rareDepth plus the
+	// raise exceeds them.
 	rareDepth game.Depth = 4
-	// refutationsPerFlush bounds the refuted moves that a batch tells of, by
-	// leaving out cheap ones.
+	// refutationsPerFlush limits the refuted moves in a batch: a refutation is sent only if it took more
+	// than this fraction of the batch's nodes.
 	refutationsPerFlush = 4
-	// storeOutboxes is how many outboxes make a batch for the shards' owners, which
-	// is in no hurry.
+	// storeOutboxes is how many outboxes make one batch for the shards' owners, which can wait.
 	storeOutboxes = 64
 	maxPush       = 256 << 10 // bytes, well within what the broker takes
 
 	// pendingBytes bounds the table traffic that waits to be read: more is dropped.
 	pendingBytes = 8 << 20
 
-	paceCredit = 5 * time.Millisecond // that a paced thread may make up after a late wake
+	paceCredit = 5 * time.Millisecond // the time that a paced thread may catch up after waking late
 )

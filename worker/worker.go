@@ -53,15 +53,15 @@ type Worker struct {
 	log      *slog.Logger
 	link     *link
 	exchange *exchange
-	agenda   *agenda
-	crew     *crew
+	plan     *planState
+	pool     *threadPool
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	closed  sync.Once
 }
 
-// Status is how a worker stands.
+// Status is the state of a worker.
 type Status struct {
 	State  string // "searching", "idle", or "waiting" with a Reason
 	Reason string
@@ -86,11 +86,11 @@ func Start(config Config) (*Worker, error) {
 		w.link.close()
 		return nil, err
 	}
-	w.agenda = newAgenda(wire.Report{
+	w.plan = newPlanState(wire.Report{
 		Version: wire.Version, Worker: config.Name, Incarnation: rand.Uint64(),
 		Evaluator: config.Engine.Evaluator(), Threads: config.Threads,
 	}, w.link, w.exchange, w.log)
-	w.crew = newCrew(config, w.exchange, w.agenda)
+	w.pool = newThreadPool(config, w.exchange, w.plan)
 
 	ctx, stop := context.WithCancel(context.Background())
 	w.stop = stop
@@ -104,15 +104,15 @@ func Start(config Config) (*Worker, error) {
 		w.Close()
 		return nil, fmt.Errorf("subscribing worker %s: %w", config.Name, err)
 	}
-	w.agenda.heartbeat()
-	w.running.Go(func() { w.beat(ctx) })
+	w.plan.heartbeat()
+	w.running.Go(func() { w.sendHeartbeats(ctx) })
 	return w, nil
 }
 
 func (w *Worker) subscribe() error {
 	name := w.config.Name
 	return errors.Join(
-		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.agenda.follow(plan) }),
+		listen(w.link, wire.PlanSubject(name), func(plan *wire.Plan, _ string) { w.plan.follow(plan) }),
 		listen(w.link, wire.PushSubject, func(batch *wire.Share, _ string) { w.exchange.receive(batch) }),
 		listen(w.link, wire.ShardSubject(name), func(batch *wire.Share, reply string) {
 			w.exchange.receive(batch)
@@ -122,17 +122,17 @@ func (w *Worker) subscribe() error {
 		}),
 		listen(w.link, wire.ControlSubject(name), func(request *wire.Control, reply string) {
 			if request.Operation == wire.ClearAll || request.Operation == wire.ClearLocal {
-				w.crew.forget()
+				w.pool.forget()
 			}
 			w.link.send(reply, w.exchange.control(request))
 		}),
 		// Last, since the answer to a beacon tells the coordinator that the worker listens.
-		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.agenda.hear(beacon) }),
+		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.plan.takeBeacon(beacon) }),
 	)
 }
 
-// beat sends heartbeats until ctx ends.
-func (w *Worker) beat(ctx context.Context) {
+// sendHeartbeats runs until ctx ends.
+func (w *Worker) sendHeartbeats(ctx context.Context) {
 	timer := time.NewTimer(idleHeartbeat)
 	defer timer.Stop()
 	for {
@@ -143,7 +143,7 @@ func (w *Worker) beat(ctx context.Context) {
 		}
 		w.exchange.hub.Tick()
 		w.link.countDrops()
-		if w.agenda.heartbeat() {
+		if w.plan.heartbeat() {
 			timer.Reset(busyHeartbeat)
 		} else {
 			timer.Reset(idleHeartbeat)
@@ -151,14 +151,14 @@ func (w *Worker) beat(ctx context.Context) {
 	}
 }
 
-// SetMembers names the cluster's live workers, among whom the shards are dealt.
-// Entries that now belong elsewhere are handed over in the background.
+// SetMembers names the cluster's live workers, among whom the shards are divided. Entries that now belong
+// elsewhere are handed over in the background.
 func (w *Worker) SetMembers(names []string) { w.exchange.setMembers(names) }
 
 // Leave hands back the worker's jobs, and as much of its shards as there is
 // time for before ctx ends. Close must follow.
 func (w *Worker) Leave(ctx context.Context) error {
-	w.agenda.leave()
+	w.plan.leave()
 	w.exchange.leave(ctx)
 	return w.link.flush(ctx)
 }
@@ -166,14 +166,14 @@ func (w *Worker) Leave(ctx context.Context) error {
 // Close stops the worker and frees its tables. It leaves the connection open.
 func (w *Worker) Close() {
 	w.closed.Do(func() {
-		w.agenda.leave()
+		w.plan.leave()
 		w.stop()
 		w.running.Wait()
-		w.crew.close()
+		w.pool.close()
 		w.link.close()
 		w.exchange.close()
 	})
 }
 
-// Status reports how the worker stands.
-func (w *Worker) Status() Status { return w.agenda.status() }
+// Status returns the worker's state.
+func (w *Worker) Status() Status { return w.plan.status() }

@@ -8,31 +8,31 @@ import (
 	"brethren/internal/parallel/split"
 )
 
-// need ranks what one more worker would do for a job: less is better.
+// need says how much a job needs one more worker. The lowest value is the most pressing.
 type need uint8
 
 const (
-	unmanned    need = iota // the search waits for it, and nobody is on it
-	shorthanded             // the search waits for it, and it is large enough for another
-	speculative             // it may be wanted later, and nobody is on it
-	crowded                 // better than waiting
+	unassigned  need = iota // the search waits for the job, and no worker has it
+	wantsHelp               // the search waits for the job, and it is large enough for a helper
+	speculative             // its result may be needed later, and no worker has it
+	hasEnough               // a further helper gains little, but more than staying idle
 	useless
 )
 
-// assign gives each of the search's workers a job, and one to go on with.
+// assign gives each of the search's workers a current job and a next one.
 func (q *search) assign() {
-	q.restless = false
+	q.reassignSoon = false
 	if q.deepening == nil && q.worthSplitting() {
-		q.dropTickets()
+		q.cancelJobs()
 		q.deepening = split.NewDeepening(&q.task, q.progress, q.policy())
-		q.syncTickets()
-		for _, m := range q.crew {
-			q.scheduler.unseat(m)
+		q.syncJobs()
+		for _, m := range q.workers {
+			q.scheduler.prunePlan(m)
 		}
 	}
 	if q.deepening == nil {
 		q.assignWhole()
-	} else if len(q.crew) > 0 {
+	} else if len(q.workers) > 0 {
 		q.deepening.Policy = q.policy()
 		q.assignFirst()
 		q.assignNext()
@@ -40,161 +40,161 @@ func (q *search) assign() {
 }
 
 func (q *search) worthSplitting() bool {
-	return len(q.crew) > 1 && q.Method.Scheme != Lazy && q.progress.Depth > 0 &&
-		float64(q.effort().Nodes) >= splitTrips*q.trip()
+	return len(q.workers) > 1 && q.Method.Scheme != Lazy && q.progress.Depth > 0 &&
+		float64(q.effort().Nodes) >= splitTrips*q.tripNodes()
 }
 
 // assignWhole gives every worker a job of its own, which starts from the latest progress.
 func (q *search) assignWhole() {
-	q.kill(func(t *ticket) bool { return len(t.crew) == 0 })
-	for lane, m := range q.crew {
-		if m.seat == nil {
-			t := q.issueWhole()
-			t.lanes = lane
-			q.scheduler.seat(m, t)
+	q.cancelWhere(func(j *liveJob) bool { return len(j.workers) == 0 })
+	for index, m := range q.workers {
+		if m.current == nil {
+			j := q.issueWhole()
+			j.joined = index
+			q.scheduler.startJob(m, j)
 		}
 	}
 }
 
-// weigher compares jobs at one moment.
-type weigher struct {
+// ranker compares jobs at one moment.
+type ranker struct {
 	now       time.Duration
 	speed     float64 // of one worker
 	helpNodes float64
 	noHelp    bool
 }
 
-func (q *search) weigher() weigher {
-	return weigher{q.scheduler.now, q.speed(), helpTrips * q.trip(), q.Method.NoHelp}
+func (q *search) ranker() ranker {
+	return ranker{q.scheduler.now, q.speed(), helpTrips * q.tripNodes(), q.Method.NoHelp}
 }
 
-// cost is the nodes that a job was expected to take, or has taken if that is more.
-func (w weigher) cost(t *ticket) float64 {
-	return max(float64(t.job.Cost), float64(len(t.crew))*w.speed*(w.now-t.started).Seconds())
+// cost is a job's expected nodes, or the nodes that it has taken so far if that is more.
+func (r ranker) cost(j *liveJob) float64 {
+	return max(float64(j.assignment.Cost), float64(len(j.workers))*r.speed*(r.now-j.started).Seconds())
 }
 
-// need ranks a job for a worker that would find others on it.
-func (w weigher) need(t *ticket, others int) need {
+// need ranks a job for a worker, given how many other workers are on it.
+func (r ranker) need(j *liveJob, others int) need {
 	switch {
-	case others == 0 && t.job.Urgent:
-		return unmanned
+	case others == 0 && j.assignment.Urgent:
+		return unassigned
 	case others == 0:
 		return speculative
-	case w.noHelp || !t.job.Urgent:
+	case r.noHelp || !j.assignment.Urgent:
 		return useless
-	case w.cost(t) > float64(others)*w.helpNodes:
-		return shorthanded
+	case r.cost(j) > float64(others)*r.helpNodes:
+		return wantsHelp
 	}
-	return crowded
+	return hasEnough
 }
 
-// best picks a job for m, given how many others each would have. Of jobs that
-// nobody is on, it prefers m's own, then those nearest the foot of the spine.
-// Otherwise it takes the most work for each worker.
-func (w weigher) best(tickets []*ticket, m *member, others func(*ticket) int) (best *ticket, least need) {
+// best picks a job for m; others counts the other workers on each job. Among unassigned jobs it prefers
+// those deepest on the spine, and then those that m had in the last iteration. Among the rest it takes the
+// one with the most nodes per worker.
+func (r ranker) best(jobs []*liveJob, m *member, others func(*liveJob) int) (best *liveJob, least need) {
 	least = useless
 	var most float64
-	for _, t := range tickets {
-		if t == m.seat {
+	for _, j := range jobs {
+		if j == m.current {
 			continue
 		}
-		count := others(t)
-		need, worth := w.need(t, count), w.cost(t)/float64(count+1)
+		count := others(j)
+		need, value := r.need(j, count), r.cost(j)/float64(count+1)
 		if count == 0 {
-			worth = float64(t.job.Ply)
-			if t.job.Home == m.Worker {
-				worth += 0.5
+			value = float64(j.assignment.Ply)
+			if j.assignment.LastWorker == m.Worker {
+				value += 0.5
 			}
 		}
-		if need < least || need == least && need != useless && worth > most {
-			best, least, most = t, need, worth
+		if need < least || need == least && need != useless && value > most {
+			best, least, most = j, need, value
 		}
 	}
 	return best, least
 }
 
-// assignFirst moves workers to jobs that need them more than their own do,
-// those that are needed least first.
+// assignFirst moves workers to jobs that need them more than their current ones do. The least needed
+// workers move first.
 func (q *search) assignFirst() {
-	w := q.weigher()
+	r := q.ranker()
 	current := func(m *member) need {
-		if m.seat == nil {
+		if m.current == nil {
 			return useless
 		}
-		return w.need(m.seat, slices.Index(m.seat.crew, m))
+		return r.need(m.current, slices.Index(m.current.workers, m))
 	}
-	crew := slices.Clone(q.crew)
-	for _, t := range q.tickets {
-		if i := slices.IndexFunc(crew, func(m *member) bool { return m.Worker == t.job.Home }); i >= 0 &&
-			w.need(t, len(t.crew)) == unmanned && current(crew[i]) > unmanned {
-			q.scheduler.seat(crew[i], t)
+	workers := slices.Clone(q.workers)
+	for _, j := range q.jobs {
+		if i := slices.IndexFunc(workers, func(m *member) bool { return m.Worker == j.assignment.LastWorker }); i >= 0 &&
+			r.need(j, len(j.workers)) == unassigned && current(workers[i]) > unassigned {
+			q.scheduler.startJob(workers[i], j)
 		}
 	}
-	slices.SortStableFunc(crew, func(a, b *member) int {
-		return cmp.Or(cmp.Compare(current(b), current(a)), cmp.Compare(b.lane, a.lane))
+	slices.SortStableFunc(workers, func(a, b *member) int {
+		return cmp.Or(cmp.Compare(current(b), current(a)), cmp.Compare(b.helperIndex, a.helperIndex))
 	})
-	for _, m := range crew {
+	for _, m := range workers {
 		have := current(m)
-		if have == unmanned {
+		if have == unassigned {
 			continue
 		}
-		if t, need := w.best(q.tickets, m, func(t *ticket) int { return len(t.crew) }); need < have {
-			q.scheduler.seat(m, t)
+		if j, need := r.best(q.jobs, m, func(j *liveJob) int { return len(j.workers) }); need < have {
+			q.scheduler.startJob(m, j)
 			have = need
 		}
-		q.restless = q.restless || have == speculative && !w.noHelp
+		q.reassignSoon = q.reassignSoon || have == speculative && !r.noHelp
 	}
 }
 
-// assignNext gives each worker a second job, and keeps it while it lives: a new
-// plan costs a message.
+// assignNext gives each worker a second job. That choice stands until the job ends, since a new plan costs
+// a message.
 func (q *search) assignNext() {
-	w := q.weigher()
-	for _, t := range q.tickets {
-		t.queued = 0
+	r := q.ranker()
+	for _, j := range q.jobs {
+		j.queued = 0
 	}
-	for _, m := range q.crew {
+	for _, m := range q.workers {
 		if len(m.plan) > 1 {
 			m.plan[1].queued++
 		}
 	}
-	for _, m := range q.crew {
+	for _, m := range q.workers {
 		if len(m.plan) != 1 {
 			continue
 		}
-		if t, _ := w.best(q.tickets, m, func(t *ticket) int { return len(t.crew) + t.queued }); t != nil {
-			m.plan = append(m.plan, t)
-			t.queued++
+		if j, _ := r.best(q.jobs, m, func(j *liveJob) int { return len(j.workers) + j.queued }); j != nil {
+			m.plan = append(m.plan, j)
+			j.queued++
 		}
 	}
 }
 
 func (q *search) policy() split.Policy {
-	policy := split.Policy{Hands: len(q.crew) + spareHands, Grain: uint64(grainTrips * q.trip()), Early: q.Method.Scheme == YBWC}
+	policy := split.Policy{MaxBatches: len(q.workers) + spareBatches, BatchNodes: uint64(batchTrips * q.tripNodes()), Early: q.Method.Scheme == YBWC}
 	if q.Method.Scheme != RootSplit {
 		// A split node orders and prunes worse, so a long search keeps a short spine.
-		policy.Spine = uint64(max(spineTrips*q.trip(), q.scheduler.scale*float64(q.effort().Nodes)/float64(len(q.crew))))
+		policy.SpineNodes = uint64(max(spineTrips*q.tripNodes(), q.scheduler.scale*float64(q.effort().Nodes)/float64(len(q.workers))))
 	}
 	return policy
 }
 
-// trip is the nodes that a worker searches in a round trip.
-func (q *search) trip() float64 {
+// tripNodes is the nodes that a worker searches in a round trip.
+func (q *search) tripNodes() float64 {
 	return q.scheduler.scale * max(q.speed()*q.roundTrip().Seconds(), minTrip)
 }
 
 func (q *search) speed() float64 {
-	return q.mean(usualSpeed, func(m *member) float64 { return m.speed })
+	return q.mean(defaultSpeed, func(m *member) float64 { return m.speed })
 }
 
 func (q *search) roundTrip() time.Duration {
-	return time.Duration(q.mean(float64(usualRoundTrip), func(m *member) float64 { return float64(m.roundTrip) }))
+	return time.Duration(q.mean(float64(defaultRoundTrip), func(m *member) float64 { return float64(m.roundTrip) }))
 }
 
 // mean averages a figure over the workers for which it has been measured.
 func (q *search) mean(otherwise float64, figure func(*member) float64) float64 {
 	var sum, count float64
-	for _, m := range q.crew {
+	for _, m := range q.workers {
 		if value := figure(m); value > 0 {
 			sum, count = sum+value, count+1
 		}
@@ -205,8 +205,8 @@ func (q *search) mean(otherwise float64, figure func(*member) float64) float64 {
 	return sum / count
 }
 
-func (q *search) slowestTrip() (slowest time.Duration) {
-	for _, p := range q.parts {
+func (q *search) slowestRoundTrip() (slowest time.Duration) {
+	for _, p := range q.participants {
 		slowest = max(slowest, p.member.roundTrip)
 	}
 	return slowest

@@ -1,5 +1,3 @@
-// Package schedule decides which worker does what. The Scheduler is a state
-// machine with no clock, network or goroutine: events and the time go in, and
-// plans for workers and reports for clients come out. It may import wire,
-// payload, split, hashtable, job and game.
+// Package schedule decides which worker does what. The Scheduler is a state machine with no clock, network
+// or goroutine: events and the time go in, and plans for workers and reports for clients come out.
 package schedule

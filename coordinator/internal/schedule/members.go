@@ -10,28 +10,28 @@ import (
 	"brethren/wire"
 )
 
-// member is one run of a worker.
+// member is the scheduler's record of one run of a worker process.
 type member struct {
-	wire.Report // its latest
+	wire.Report // the latest worker report
 	vitals      wire.Vitals
 	heard       time.Duration
 	lost        bool
 	roundTrip   time.Duration
 	speed       float64 // nodes per busy second
-	load        float64 // its recent busy share
+	load        float64 // the fraction of recent time in which it was busy
 	sampled     time.Duration
 	sample      wire.Effort
 
-	search *search
-	plan   []*ticket
-	seat   *ticket // the first of the plan, which it runs as far as the coordinator knows
-	lane   int
-	seated time.Duration
+	search       *search
+	plan         []*liveJob
+	current      *liveJob // the first job of the plan, which the worker is assumed to be running
+	helperIndex  int
+	currentSince time.Duration
 
 	seq              uint64
 	sent             []uint64 // the jobs of plan seq
 	sentAt           time.Duration
-	settled, private []byte // entries for its next plan
+	settled, private []byte // table entries to send with its next plan
 }
 
 // speedSample is the least time over which a worker's speed is measured.
@@ -41,8 +41,8 @@ func (s *Scheduler) find(name string) (int, bool) {
 	return slices.BinarySearchFunc(s.members, name, func(m *member, name string) int { return cmp.Compare(m.Worker, name) })
 }
 
-// admit updates the report's member, and returns it if the report is news.
-func (s *Scheduler) admit(report *wire.Report) *member {
+// updateMember records a worker report. It returns the member, or nil if the report is to be ignored.
+func (s *Scheduler) updateMember(report *wire.Report) *member {
 	i, known := s.find(report.Worker)
 	if known && s.members[i].Incarnation != report.Incarnation {
 		// Two live workers with one name must not take turns: the newcomer waits
@@ -86,7 +86,8 @@ func (s *Scheduler) admit(report *wire.Report) *member {
 	return m
 }
 
-// measureTrip falls fast and rises slowly, as delays only ever add to a round trip.
+// measureTrip updates the estimate of the round trip. It falls fast and rises slowly, because noise only
+// ever adds to a round trip.
 func (m *member) measureTrip(trip time.Duration) {
 	switch {
 	case m.Echo == 0 || trip <= 0:
@@ -126,12 +127,12 @@ func (s *Scheduler) Gone(name string) {
 	if i, known := s.find(name); known {
 		m := s.members[i]
 		m.lost, m.search = true, nil
-		s.unseat(m)
+		s.prunePlan(m)
 		s.members = slices.Delete(s.members, i, i+1)
 	}
 }
 
-// expire ends the leases of silent workers.
+// expire marks silent workers as lost, and later forgets them.
 func (s *Scheduler) expire() {
 	for _, m := range slices.Clone(s.members) {
 		switch silence := s.now - m.heard; {
@@ -148,9 +149,8 @@ func (m *member) present() bool { return !m.lost && !m.Leaving && m.Version == w
 
 func (s *Scheduler) ready(m *member) bool { return m.present() && m.Evaluator == s.evaluator }
 
-// chooseEvaluator takes the preferred one if a worker has it, else the
-// commonest. Scores of two evaluators must not meet in a tree, so a change
-// starts the running iterations again.
+// chooseEvaluator takes the preferred evaluator if a worker has it, else the one with the most threads.
+// Scores of two evaluators must not be mixed, so a change restarts the running iterations.
 func (s *Scheduler) chooseEvaluator() {
 	if !slices.ContainsFunc(s.members, func(m *member) bool { return m.present() && !s.ready(m) }) {
 		return
@@ -173,7 +173,7 @@ func (s *Scheduler) chooseEvaluator() {
 	if best != s.evaluator {
 		s.evaluator = best
 		for _, q := range s.searches {
-			q.dropTickets()
+			q.cancelJobs()
 		}
 	}
 }
@@ -181,7 +181,7 @@ func (s *Scheduler) chooseEvaluator() {
 // maxSettled bounds the entries that wait for a worker's next plan.
 const maxSettled = 256 * hashtable.PackedSize
 
-func (m *member) inform(settled []split.Settled) {
+func (m *member) queueEntries(settled []split.Settled) {
 	for i := range settled {
 		list := &m.settled
 		if settled[i].Private {
@@ -195,9 +195,9 @@ func (m *member) inform(settled []split.Settled) {
 
 func (s *Scheduler) acked(m *member) bool { return m.Epoch == s.epoch && m.Ack == m.seq }
 
-// post sends a worker its plan if that has changed, or seems not to have arrived.
-func (s *Scheduler) post(m *member) {
-	same := slices.EqualFunc(m.plan, m.sent, func(t *ticket, id uint64) bool { return t.ID == id })
+// sendPlan sends a worker its plan if that has changed, or seems not to have arrived.
+func (s *Scheduler) sendPlan(m *member) {
+	same := slices.EqualFunc(m.plan, m.sent, func(j *liveJob, id uint64) bool { return j.ID == id })
 	missed := !s.acked(m) && m.seq > 0 && m.heard > m.sentAt+resendTime+2*m.roundTrip
 	if same && !missed || m.Version != wire.Version {
 		return
@@ -206,14 +206,14 @@ func (s *Scheduler) post(m *member) {
 	m.sent, m.sentAt = m.sent[:0], s.now
 	plan := &wire.Plan{Epoch: s.epoch, Seq: m.seq, Settled: m.settled, Private: m.private}
 	m.settled, m.private = nil, nil
-	for _, t := range m.plan {
-		m.sent = append(m.sent, t.ID)
-		plan.Jobs = append(plan.Jobs, t.jobFor(m))
+	for _, j := range m.plan {
+		m.sent = append(m.sent, j.ID)
+		plan.Jobs = append(plan.Jobs, j.jobFor(m))
 	}
 	for _, q := range s.searches {
-		if p := q.partOf(m); p != nil {
+		if p := q.participant(m); p != nil {
 			plan.Searches = append(plan.Searches, q.id)
-			if (missed || !p.informed) && q == m.search {
+			if (missed || !p.hasSetup) && q == m.search {
 				plan.Roots = append(plan.Roots, wire.Root{Search: q.id, Setup: q.Setup})
 			}
 		}

@@ -59,12 +59,14 @@ func TestSplitSearchEqualsMinimax(t *testing.T) {
 				loss:  0.3 * float64(random.IntN(2)), repeat: 0.3 * float64(random.IntN(2)),
 			})
 			splitFinely(w, 0.05+random.Float64())
-			hire := func() *modelWorker { return w.hire(1, time.Duration(20+random.IntN(400))*time.Microsecond, "toy")[0] }
+			addWorkers := func() *modelWorker {
+				return w.addWorkers(1, time.Duration(20+random.IntN(400))*time.Microsecond, "toy")[0]
+			}
 			for range 1 + random.IntN(12) {
-				worker := hire()
+				worker := addWorkers()
 				if random.IntN(4) == 0 {
 					w.after(2*speedSample+time.Duration(random.IntN(100))*time.Millisecond, func() { worker.dead = true })
-					w.after(time.Duration(random.IntN(1500))*time.Millisecond, func() { hire() })
+					w.after(time.Duration(random.IntN(1500))*time.Millisecond, func() { addWorkers() })
 				}
 			}
 			w.pass(2 * speedSample)

@@ -6,9 +6,9 @@ import (
 	"brethren/internal/game"
 )
 
-// wait tells the client its place, when that changes. Far back in the queue it
-// must change by a share, or each search that ends would cost a report to all.
-func (q *search) wait(place int) {
+// reportPlace tells the client its place in the queue when that changes. Far back, only a change of a
+// sixteenth is reported; otherwise each search that ends would cost a report to every client.
+func (q *search) reportPlace(place int) {
 	const exactPlaces = 16
 	if max(place-q.place, q.place-place) > place/exactPlaces {
 		q.place = place
@@ -16,9 +16,9 @@ func (q *search) wait(place int) {
 	}
 }
 
-// update reports a long iteration now and then.
+// update sends periodic reports during a long iteration.
 func (q *search) update() {
-	if q.phase == searching && !q.alone() && len(q.crew) > 0 && q.elapsed-q.updated >= updateTime {
+	if q.phase == searching && !q.alone() && len(q.workers) > 0 && q.elapsed-q.updated >= updateTime {
 		q.emit(Update)
 	}
 }
@@ -35,7 +35,7 @@ func (q *search) emit(kind Kind) {
 	effort := q.effort()
 	report.Kind, report.Place, report.Hash = kind, max(q.place, 0), effort.Traffic
 	report.Iteration = q.meter.Describe(progress, effort.Counts, q.elapsed)
-	for _, p := range q.parts {
+	for _, p := range q.participants {
 		m, own := p.member, p.tally.Effort
 		report.Workers = append(report.Workers, Contribution{
 			Name: m.Worker, Threads: m.Threads, Nodes: own.Nodes, Jobs: own.Jobs,
@@ -46,7 +46,7 @@ func (q *search) emit(kind Kind) {
 			report.CurrentMove = p.tally.RootMove
 		}
 	}
-	report.HashFull /= max(len(q.parts), 1)
+	report.HashFull /= max(len(q.participants), 1)
 	q.updated = q.elapsed
 	q.scheduler.out.Reports = append(q.scheduler.out.Reports, Addressed[uint64, Report]{q.id, report})
 }
@@ -60,9 +60,9 @@ func (s *Scheduler) Tree(id uint64) (tree Tree) {
 	if q.deepening != nil {
 		tree.Spine = q.deepening.Spine()
 	}
-	for _, t := range q.tickets {
-		task := t.describe()
-		for _, m := range t.crew {
+	for _, j := range q.jobs {
+		task := j.describe()
+		for _, m := range j.workers {
 			task.Workers = append(task.Workers, m.Worker)
 		}
 		tree.Tasks = append(tree.Tasks, task)
@@ -70,19 +70,19 @@ func (s *Scheduler) Tree(id uint64) (tree Tree) {
 	return tree
 }
 
-func (t *ticket) describe() Task {
-	if t.Question != nil {
+func (j *liveJob) describe() Task {
+	if j.Question != nil {
 		return Task{Kind: "study"}
 	}
-	if t.job == nil {
-		return Task{Kind: "whole", Depth: t.search.progress.Depth + 1, Alpha: -game.Infinite, Beta: game.Infinite}
+	if j.assignment == nil {
+		return Task{Kind: "whole", Depth: j.search.progress.Depth + 1, Alpha: -game.Infinite, Beta: game.Infinite}
 	}
-	node := t.job.Node
+	node := j.assignment.Node
 	task := Task{Kind: "descend", Path: node.Path, Depth: node.Depth, Alpha: node.Alpha, Beta: node.Beta}
-	for _, child := range t.job.Children {
+	for _, child := range j.assignment.Children {
 		task.Kind, task.Moves = "scout", append(task.Moves, child.Move)
 	}
-	if !t.job.Urgent {
+	if !j.assignment.Urgent {
 		task.Kind = "early"
 	}
 	return task

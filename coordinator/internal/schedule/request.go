@@ -8,15 +8,15 @@ import (
 	"brethren/wire"
 )
 
-// Priority orders searches. A higher one takes the workers of a lower, which
-// then resumes. Equals wait their turn, except that games share the workers.
+// Priority orders searches. A higher one pre-empts a lower one, which resumes afterwards. Searches of
+// equal priority run in turn, except that games share the workers.
 type Priority int
 
 // The priorities. Only a Game's time runs while it waits.
 const (
 	Background Priority = iota
 	Interactive
-	Trial // a benchmark's, which goes on while the workers are reserved
+	Trial // a benchmark run, which may use the workers while they are reserved
 	Game
 )
 
@@ -27,15 +27,15 @@ type Request struct {
 	MultiPV  int
 	Limits   game.Limits
 	Priority Priority
-	// Whole gives the position to one worker, unsplit. Many such run side by side,
-	// and each reports only its result.
+	// Whole gives the position to one worker, unsplit. Such searches run in parallel on different workers,
+	// and report only their results.
 	Whole bool
 	// Resume goes on from earlier progress, with the iteration after its last.
 	Resume *game.Progress
 
 	Method  Method
-	Workers []string // the only ones to use, if any are named
-	Trace   bool     // record who did what when, in the result
+	Workers []string // if not empty, only these workers are used
+	Trace   bool     // record the workers' jobs in Report.Trace
 
 	Question []byte // for a job.Studier, instead of a search
 }
@@ -44,8 +44,8 @@ type Request struct {
 type Scheme uint8
 
 const (
-	// YBWC splits the root and the PV nodes, and starts younger brothers early
-	// where workers would otherwise have little to do.
+	// YBWC (the Young Brothers Wait Concept) splits the root and the PV nodes. It starts younger brothers
+	// early where workers would otherwise have little to do.
 	YBWC Scheme = iota
 	// PVSplit splits the root and the PV nodes, and younger brothers always wait.
 	PVSplit
@@ -55,8 +55,8 @@ const (
 	Lazy
 )
 
-// Method takes parts out of the distributed search, to measure what they are
-// worth. The zero Method is the best known.
+// Method turns off parts of the distributed search, to measure what they are worth. The zero Method is the
+// best known.
 type Method struct {
 	Scheme                                      Scheme
 	NoPush, NoProbe, NoHelp, NoMarks, NoHistory bool
@@ -68,17 +68,17 @@ type Kind uint8
 const (
 	// Waiting says that the search has no worker, and gives its Place.
 	Waiting Kind = iota
-	// Update comes within an iteration: now and then, and when the root changes.
-	// Its first line may be a bound, of depth Depth+1.
+	// Update comes within an iteration: periodically, and when the best move or its bound changes. Its
+	// first line may be a bound, of depth Depth+1.
 	Update
 	// Iteration comes as each depth ends.
 	Iteration
-	// Result is the last. Without Err it has a line: if no worker gave one in
-	// time, the first of the root's moves, at depth zero with no bound.
+	// Result is the last report. Without Err it has a line. If no worker gave one in time, that is the
+	// first of the root's moves, at depth zero with no bound.
 	Result
 )
 
-// Report tells a client how its search stands.
+// Report gives a client the state of its search.
 type Report struct {
 	Kind Kind
 	split.Iteration
@@ -101,17 +101,17 @@ type Contribution struct {
 	Threads int
 	Nodes   uint64
 	Jobs    uint64
-	Busy    float64 // the share of the search's time
+	Busy    float64 // as a fraction of the search's time
 	Behind  time.Duration
 	Traffic wire.Traffic
 }
 
-// Span is a time for which a worker had a job at the head of its plan.
+// Span is a period in which a job was the first in a worker's plan.
 type Span struct {
 	Worker     string
 	Start, End time.Duration
 	Task       Task
-	Lane       int // zero for the job's first worker, more for helpers
+	Lane       int // the helper index: zero for the job's first worker
 }
 
 // Task describes a job, for display.

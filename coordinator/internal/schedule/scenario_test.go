@@ -14,19 +14,19 @@ const ms = time.Millisecond
 
 var infinite = game.Limits{Infinite: true}
 
-// staffed is a world with a sound network and slow workers that have joined.
-func staffed(t *testing.T, workers int) (*world, []*modelWorker) {
+// withWorkers is a world with a sound network and slow workers that have joined.
+func withWorkers(t *testing.T, workers int) (*world, []*modelWorker) {
 	w := newWorld(t, 1, network{delay: ms / 10})
 	splitFinely(w, 1)
-	hired := w.hire(workers, ms, "toy")
+	added := w.addWorkers(workers, ms, "toy")
 	w.pass(2 * speedSample)
-	return w, hired
+	return w, added
 }
 
-func (w *world) crew(id uint64) int { return len(w.search(id).crew) }
+func (w *world) workerCount(id uint64) int { return len(w.search(id).workers) }
 
 func TestOneWorkerIsNotSplit(t *testing.T) {
-	w, _ := staffed(t, 1)
+	w, _ := withWorkers(t, 1)
 	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
 	checkLines(t, request, w.result(w.submit(request)))
 	if w.totals.JobsIssued != 1 {
@@ -35,13 +35,13 @@ func TestOneWorkerIsNotSplit(t *testing.T) {
 }
 
 func TestHigherPriorityPreemptsAndLowerResumes(t *testing.T) {
-	w, _ := staffed(t, 3)
+	w, _ := withWorkers(t, 3)
 	low := toyRequest("wide", game.Limits{Depth: 7}, Background)
 	lowID := w.submit(low)
 	w.until("some depth", func() bool { return w.last(lowID).Depth >= 4 })
 	highID, nextID := w.submit(toyRequest("wide", infinite, Interactive)), w.submit(toyRequest("wide", infinite, Interactive))
-	if next, low := w.last(nextID), w.last(lowID); w.crew(highID) != 3 || next.Kind != Waiting || next.Place != 1 || low.Place != 2 {
-		t.Fatalf("crew %d, places %d and %d", w.crew(highID), next.Place, low.Place)
+	if next, low := w.last(nextID), w.last(lowID); w.workerCount(highID) != 3 || next.Kind != Waiting || next.Place != 1 || low.Place != 2 {
+		t.Fatalf("%d workers, places %d and %d", w.workerCount(highID), next.Place, low.Place)
 	}
 	paused := w.search(lowID).elapsed
 	w.pass(time.Second)
@@ -54,15 +54,15 @@ func TestHigherPriorityPreemptsAndLowerResumes(t *testing.T) {
 }
 
 func TestGamesShareTheWorkers(t *testing.T) {
-	w, _ := staffed(t, 5)
+	w, _ := withWorkers(t, 5)
 	first, second := w.submit(toyRequest("wide", infinite, Game)), w.submit(toyRequest("wide", infinite, Game))
-	if w.crew(first) != 3 || w.crew(second) != 2 {
-		t.Errorf("crews of %d and %d", w.crew(first), w.crew(second))
+	if w.workerCount(first) != 3 || w.workerCount(second) != 2 {
+		t.Errorf("the games have %d and %d workers", w.workerCount(first), w.workerCount(second))
 	}
 }
 
 func TestWholePositionsRunSideBySide(t *testing.T) {
-	w, _ := staffed(t, 2)
+	w, _ := withWorkers(t, 2)
 	var requests []Request
 	for _, name := range []string{"a", "b", "c", "d", "e"} {
 		request := toyRequest(name, game.Limits{Depth: 5}, Background)
@@ -92,7 +92,7 @@ func TestAGameEndsOnTimeWithNoWorkers(t *testing.T) {
 }
 
 func TestTimeLimitCountsFromThePonderHit(t *testing.T) {
-	w, _ := staffed(t, 2)
+	w, _ := withWorkers(t, 2)
 	id := w.submit(toyRequest("wide", game.Limits{Time: 100 * ms, Ponder: true}, Game))
 	w.pass(time.Second)
 	hit := w.now
@@ -104,7 +104,7 @@ func TestTimeLimitCountsFromThePonderHit(t *testing.T) {
 }
 
 func TestAnInfiniteSearchHoldsItsResult(t *testing.T) {
-	w, _ := staffed(t, 2)
+	w, _ := withWorkers(t, 2)
 	id := w.submit(toyRequest("wide", game.Limits{Depth: 3, Infinite: true}, Interactive))
 	w.pass(10 * time.Second)
 	if w.last(id).Kind == Result || w.Status().Workers[0].State != "idle" {
@@ -117,7 +117,7 @@ func TestAnInfiniteSearchHoldsItsResult(t *testing.T) {
 }
 
 func TestALostJobIsReissuedWithinASecond(t *testing.T) {
-	w, workers := staffed(t, 2)
+	w, workers := withWorkers(t, 2)
 	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
 	request.Method.NoHelp = true
 	id := w.submit(request)
@@ -132,10 +132,10 @@ func TestALostJobIsReissuedWithinASecond(t *testing.T) {
 }
 
 func TestANewcomerGetsWorkAtOnce(t *testing.T) {
-	w, _ := staffed(t, 1)
+	w, _ := withWorkers(t, 1)
 	w.submit(toyRequest("wide", infinite, Interactive))
 	w.pass(2 * time.Second)
-	newcomer := w.hire(1, ms, "toy")[0]
+	newcomer := w.addWorkers(1, ms, "toy")[0]
 	w.pass(ms)
 	if newcomer.running == nil {
 		t.Error("it is idle")
@@ -143,8 +143,8 @@ func TestANewcomerGetsWorkAtOnce(t *testing.T) {
 }
 
 func TestOtherEvaluatorsAndVersionsWaitAside(t *testing.T) {
-	w, old := staffed(t, 2)
-	upgraded, foreign := w.hire(1, ms, "new")[0], w.hire(1, ms, "toy")[0]
+	w, old := withWorkers(t, 2)
+	upgraded, foreign := w.addWorkers(1, ms, "new")[0], w.addWorkers(1, ms, "toy")[0]
 	foreign.report.Version = wire.Version + 1
 	w.pass(100 * ms)
 	request := toyRequest("wide", game.Limits{Depth: 7}, Interactive)
@@ -162,14 +162,14 @@ func TestOtherEvaluatorsAndVersionsWaitAside(t *testing.T) {
 }
 
 func TestAJobThatEveryWorkerFailsEndsTheSearch(t *testing.T) {
-	w, _ := staffed(t, 2)
+	w, _ := withWorkers(t, 2)
 	if err := w.result(w.submit(toyRequest("broken", infinite, Interactive))).Err; err == nil || !strings.Contains(err.Error(), "broken") {
 		t.Errorf("error %v", err)
 	}
 }
 
 func TestResumeGoesOnFromTheNextDepth(t *testing.T) {
-	w, _ := staffed(t, 3)
+	w, _ := withWorkers(t, 3)
 	request := toyRequest("wide", game.Limits{Depth: 5}, Interactive)
 	first := w.result(w.submit(request))
 	request.Resume, request.Limits.Depth = &first.Progress, 7
@@ -181,7 +181,7 @@ func TestResumeGoesOnFromTheNextDepth(t *testing.T) {
 }
 
 func TestAWholePositionEndsThoughItsLastResultIsShallower(t *testing.T) {
-	w, workers := staffed(t, 1)
+	w, workers := withWorkers(t, 1)
 	request := toyRequest("wide", game.Limits{Time: time.Minute}, Background)
 	request.Whole = true
 	id, m := w.submit(request), workers[0]
@@ -196,7 +196,7 @@ func TestAWholePositionEndsThoughItsLastResultIsShallower(t *testing.T) {
 }
 
 func TestAPlanThatWasNotTakenComesAgainWithItsSetup(t *testing.T) {
-	w, workers := staffed(t, 1)
+	w, workers := withWorkers(t, 1)
 	id, m := w.submit(toyRequest("wide", infinite, Interactive)), workers[0]
 	w.pass(100 * ms)
 	clear(m.setups)

@@ -9,14 +9,14 @@ import (
 	"brethren/wire"
 )
 
-// Scheduler is the coordinator's state. Call Advance with the time, then give
-// it events, then Flush; and do so again by the time that Flush returns.
+// Scheduler is the coordinator's state. Call Advance with the time, then give it events, then call Flush.
+// Repeat that no later than the Wake time that Flush returns.
 type Scheduler struct {
 	epoch     uint64
 	preferred string // evaluator
 	evaluator string
 	now       time.Duration
-	scale     float64 // of the sizes that are worth splitting; tests lower it from 1
+	scale     float64 // scales the least sizes that are worth splitting; 1 except in tests
 
 	members  []*member // by name
 	searches []*search // by priority, then arrival
@@ -56,17 +56,17 @@ func (s *Scheduler) Advance(now time.Duration) {
 	passed := now - s.now
 	s.now = now
 	for _, q := range s.searches {
-		q.pass(passed)
+		q.addTime(passed)
 	}
 	if passed > lease/2 {
-		// The coordinator itself was held up: that is no fault of the workers.
+		// The coordinator itself was stalled, so this time does not count as the workers' silence.
 		for _, m := range s.members {
 			m.heard = min(m.heard+passed, now)
 		}
 	}
 }
 
-// Beacon is the message that keeps workers at their jobs.
+// Beacon returns the message that tells workers that the coordinator is alive.
 func (s *Scheduler) Beacon() *wire.Beacon {
 	return &wire.Beacon{Version: wire.Version, Epoch: s.epoch, Evaluator: s.evaluator, Sent: s.now}
 }
@@ -87,7 +87,7 @@ func (s *Scheduler) search(id uint64) *search {
 	return nil
 }
 
-// Stop ends a search with the best that it has.
+// Stop ends a search with the best lines found so far.
 func (s *Scheduler) Stop(id uint64) {
 	if q := s.search(id); q != nil {
 		q.stop()
@@ -107,35 +107,35 @@ func (s *Scheduler) Reserve() { s.reserved++ }
 // Release ends a reservation.
 func (s *Scheduler) Release() { s.reserved-- }
 
-// Abort ends every search at once, with the best that it has and the cause.
+// Abort ends every search at once, with its best lines so far and the given error.
 func (s *Scheduler) Abort(cause error) {
 	for _, q := range s.searches {
 		q.fail(cause)
 	}
 }
 
-// Receive takes in a worker's report.
+// Receive handles a worker report.
 func (s *Scheduler) Receive(report *wire.Report) {
-	m := s.admit(report)
+	m := s.updateMember(report)
 	if m == nil {
 		return
 	}
 	for _, tally := range report.Tallies {
 		if q := s.search(tally.Search); q != nil {
-			q.tally(m, tally)
+			q.takeTally(m, tally)
 		}
 	}
 	for i := range report.Results {
 		if report.Epoch == s.epoch {
-			s.answer(m, &report.Results[i])
+			s.takeResult(m, &report.Results[i])
 		}
 	}
 }
 
-func (s *Scheduler) answer(m *member, result *wire.Result) {
+func (s *Scheduler) takeResult(m *member, result *wire.Result) {
 	for _, q := range s.searches {
-		if i := slices.IndexFunc(q.tickets, func(t *ticket) bool { return t.ID == result.Job }); i >= 0 {
-			q.answer(m, q.tickets[i], result)
+		if i := slices.IndexFunc(q.jobs, func(j *liveJob) bool { return j.ID == result.Job }); i >= 0 {
+			q.takeResult(m, q.jobs[i], result)
 			return
 		}
 	}
@@ -148,13 +148,13 @@ func (s *Scheduler) Flush() Output {
 	for _, q := range s.searches {
 		q.checkLimits()
 	}
-	s.allot()
+	s.allocate()
 	s.out.Wake = s.now + tickTime
 	for _, q := range s.searches {
 		q.assign()
 	}
 	for _, m := range s.members {
-		s.post(m)
+		s.sendPlan(m)
 	}
 	s.searches = slices.DeleteFunc(s.searches, func(q *search) bool { return q.close() })
 	for _, q := range s.searches {
@@ -169,38 +169,38 @@ func (s *Scheduler) Flush() Output {
 	return out
 }
 
-// allot shares the workers among the searches, in order. A worker stays with
-// its search if it can, since its table is warm for it.
-func (s *Scheduler) allot() {
+// allocate divides the workers among the searches, in order of priority. A worker stays with its search if
+// it can, since its table has entries for that search.
+func (s *Scheduler) allocate() {
 	var free []*member
 	for _, m := range s.members {
 		if s.ready(m) {
 			free = append(free, m)
 		}
 	}
-	staffed, place := len(free) > 0, 0
+	anyReady, place := len(free) > 0, 0
 	for i, q := range s.searches {
-		crew := q.choose(free, s.want(i, len(free)))
-		free = slices.DeleteFunc(free, func(m *member) bool { return slices.Contains(crew, m) })
-		q.crew = crew
-		if len(crew) == 0 && q.phase == searching {
-			if staffed {
+		workers := q.choose(free, s.want(i, len(free)))
+		free = slices.DeleteFunc(free, func(m *member) bool { return slices.Contains(workers, m) })
+		q.workers = workers
+		if len(workers) == 0 && q.phase == searching {
+			if anyReady {
 				place++
 			}
-			q.wait(place)
+			q.reportPlace(place)
 		}
 	}
 	for _, m := range s.members {
 		m.search = nil
 	}
 	for _, q := range s.searches {
-		for _, m := range q.crew {
+		for _, m := range q.workers {
 			m.search = q
-			q.enrol(m)
+			q.join(m)
 		}
 	}
 	for _, m := range s.members {
-		s.unseat(m)
+		s.prunePlan(m)
 	}
 }
 
@@ -229,9 +229,9 @@ func (q *search) choose(free []*member, count int) []*member {
 	if count == 0 {
 		return nil
 	}
-	crew := slices.DeleteFunc(slices.Clone(free), func(m *member) bool { return !q.admits(m) })
-	if len(crew) <= count {
-		return crew
+	workers := slices.DeleteFunc(slices.Clone(free), func(m *member) bool { return !q.admits(m) })
+	if len(workers) <= count {
+		return workers
 	}
 	rank := func(m *member) int {
 		switch {
@@ -242,10 +242,10 @@ func (q *search) choose(free []*member, count int) []*member {
 		}
 		return 2
 	}
-	slices.SortStableFunc(crew, func(a, b *member) int { return cmp.Compare(rank(a), rank(b)) })
-	return crew[:count]
+	slices.SortStableFunc(workers, func(a, b *member) int { return cmp.Compare(rank(a), rank(b)) })
+	return workers[:count]
 }
 
 func (q *search) admits(m *member) bool {
-	return !slices.Contains(q.refused, m) && (len(q.Workers) == 0 || slices.Contains(q.Workers, m.Worker))
+	return !slices.Contains(q.excluded, m) && (len(q.Workers) == 0 || slices.Contains(q.Workers, m.Worker))
 }

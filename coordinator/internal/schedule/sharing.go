@@ -17,7 +17,7 @@ func (q *search) sharing() wire.Sharing {
 	if !q.Method.NoProbe {
 		sharing.Probe = probeDepth
 	}
-	workers := uint64(len(q.crew))
+	workers := uint64(len(q.workers))
 	if workers < 2 {
 		return sharing
 	}
@@ -30,17 +30,17 @@ func (q *search) sharing() wire.Sharing {
 		sharing.History = pushDepth
 	}
 	if !q.Method.NoMarks {
-		delay := q.trip() + float64(sharing.FlushNodes)/2
+		delay := q.tripNodes() + float64(sharing.FlushNodes)/2
 		sharing.Announce = game.Depth(math.Round(markDepth + math.Log(delay/markNodes)/math.Log(markGrowth)))
 	}
 	return sharing
 }
 
-// flushNodes is the nodes between a thread's batches, in a crew of two or more.
+// flushNodes is the nodes between a thread's batches, in a search with two workers or more.
 func (q *search) flushNodes() uint64 {
-	workers := uint64(len(q.crew))
+	workers := uint64(len(q.workers))
 	each := q.effort().Nodes / workers
-	if workers == 2 && q.crew[0].Threads+q.crew[1].Threads == 2 {
+	if workers == 2 && q.workers[0].Threads+q.workers[1].Threads == 2 {
 		return min(max(each/pairFlushes, maxFlushNodes), pairFlushNodes)
 	}
 	return min(max(each/flushes, minFlushNodes, maxFlushNodes/(workers-1)), maxFlushNodes)

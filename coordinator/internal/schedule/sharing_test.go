@@ -11,14 +11,14 @@ func TestOnlyTwoThreadsInAllSendSeldom(t *testing.T) {
 		{2, 4, maxFlushNodes, maxFlushNodes},
 		{8, 1, minFlushNodes, maxFlushNodes},
 	} {
-		w, hired := staffed(t, c.workers)
-		for _, m := range hired {
+		w, added := withWorkers(t, c.workers)
+		for _, m := range added {
 			m.report.Threads = c.threads
 		}
 		w.pass(100 * ms)
 		id := w.submit(toyRequest("wide", infinite, Interactive))
 		early := w.search(id).flushNodes()
-		for _, m := range hired {
+		for _, m := range added {
 			m.nodes[id] += 10_000_000
 		}
 		w.pass(100 * ms)

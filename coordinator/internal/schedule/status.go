@@ -7,7 +7,7 @@ import (
 	"brethren/wire"
 )
 
-// Status is how the cluster stands.
+// Status is the state of the cluster.
 type Status struct {
 	Evaluator string
 	Workers   []WorkerStatus
@@ -25,7 +25,7 @@ type Totals struct {
 	Effort                                 wire.Effort
 }
 
-// WorkerStatus is how a worker stands.
+// WorkerStatus is the state of one worker.
 type WorkerStatus struct {
 	Name    string
 	Threads int
@@ -34,14 +34,14 @@ type WorkerStatus struct {
 	State, Reason string
 	Ready         bool
 	Evaluator     string
-	NPS           float64 // lately
+	NPS           float64 // over the last sample
 	Speed         float64 // nodes per second when it is busy
-	Busy          float64 // its share of the time, lately
+	Busy          float64 // the fraction of the last sample in which it was busy
 	RoundTrip     time.Duration
 	wire.Vitals
 }
 
-// SearchStatus is how a search stands.
+// SearchStatus is the state of one search.
 type SearchStatus struct {
 	ID       uint64
 	Priority Priority
@@ -67,12 +67,12 @@ func (s *Scheduler) Status() Status {
 		status.Workers = append(status.Workers, worker)
 	}
 	for _, q := range s.searches {
-		status.Searches = append(status.Searches, SearchStatus{q.id, q.Priority, len(q.crew), q.progress.Depth, q.effort().Nodes, q.elapsed})
-		if q.phase == searching && len(q.crew) == 0 {
+		status.Searches = append(status.Searches, SearchStatus{q.id, q.Priority, len(q.workers), q.progress.Depth, q.effort().Nodes, q.elapsed})
+		if q.phase == searching && len(q.workers) == 0 {
 			status.QueuedSearches++
 		}
-		for _, t := range q.tickets {
-			if len(t.crew) == 0 {
+		for _, j := range q.jobs {
+			if len(j.workers) == 0 {
 				status.QueuedJobs++
 			}
 		}

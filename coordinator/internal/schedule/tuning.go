@@ -10,14 +10,14 @@ import (
 const (
 	lease      = 600 * time.Millisecond // of silence, after which a worker's jobs go to others
 	forgetTime = 30 * time.Second       // of silence, after which it leaves the list
-	resendTime = 20 * time.Millisecond  // beyond two round trips, after which a plan is sent again
+	resendTime = 20 * time.Millisecond  // a plan is sent again if this and two round trips pass without its receipt
 	tickTime   = 50 * time.Millisecond
 
-	maxRefusals = 3 // workers that may fail a search's jobs before the search fails
+	maxFailures = 3 // workers that may fail a search's jobs before the search fails
 
-	// Until they are measured.
-	usualRoundTrip = 200 * time.Microsecond
-	usualSpeed     = 1e6 // nodes per second
+	// Defaults, until the real values are measured.
+	defaultRoundTrip = 200 * time.Microsecond
+	defaultSpeed     = 1e6 // nodes per second
 )
 
 // Searches.
@@ -26,48 +26,47 @@ const (
 	// lineGrace is how long a search that must end waits for its first line.
 	lineGrace    = 200 * time.Millisecond
 	minLineGrace = 20 * time.Millisecond
-	// tallyGrace, beyond three round trips, is how long a result waits for the
-	// workers' last counts.
+	// A result waits for the workers' last counts for tallyGrace plus three round trips.
 	tallyGrace = 3 * time.Millisecond
 
 	maxSpans    = 50_000 // in a trace
-	nodeReports = 100    // that a limit on nodes is watched with
+	nodeReports = 100    // reports that each worker sends in the course of a node limit
 )
 
 // Splitting. A trip is the nodes that a worker searches in one round trip.
 const (
 	minTrip    = 200
-	grainTrips = 8   // in a job that is worth sending
+	batchTrips = 8   // in a job that is worth sending
 	spineTrips = 400 // in a PV subtree that is worth splitting
 	helpTrips  = 8   // in a job, for each helper that it wants
 	splitTrips = 200 // in a search, before it is split
 
-	spareHands = 6 // jobs that a node's brothers may make, beyond one for each worker
+	spareBatches = 6 // a node's scouts are packed into one job for each worker, and this many more
 )
 
 // Sharing.
 const (
 	storeDepth game.Depth = 6
 	probeDepth game.Depth = 8
-	pushDepth  game.Depth = 5 // of entries and lessons, where the budget allows
+	pushDepth  game.Depth = 5 // least depth of broadcast entries and history updates, if the budget allows
 
 	// pushBudget is the bytes that a worker receives for each node that it searches.
 	pushBudget = 2.8
 
-	// A message costs as much as a hundred nodes, so a thread sends a batch flushes
-	// times in what it has searched so far, within limits. It waits
-	// flushNodesEach longer for each worker, which slows the rise in messages
-	// received as the cluster grows.
+	// A message costs as much as a hundred nodes, so threads send batches. The batch interval is the nodes
+	// searched so far divided by flushes, between minFlushNodes and maxFlushNodes. Each worker adds
+	// flushNodesEach to it, which slows the rise in messages as the cluster grows.
 	flushes        = 512
 	minFlushNodes  = 1024
 	maxFlushNodes  = 4096
 	flushNodesEach = 24
-	// Two threads in all seldom collide, and search no more nodes for hearing late.
+	// A cluster of two single-threaded workers sends less often: two threads seldom collide, so late news
+	// costs no nodes.
 	pairFlushes    = 16
 	pairFlushNodes = 24_000
 
-	// Moves are announced from markDepth when a mark takes markNodes to arrive,
-	// and a ply deeper for each markGrowth times that.
+	// ABDADA marks are broadcast from markDepth if they take markNodes to arrive. The depth rises by a ply
+	// each time that the delay grows by the factor markGrowth.
 	markDepth  = 6
 	markNodes  = 500
 	markGrowth = 2.5

@@ -148,32 +148,32 @@ type modelWorker struct {
 	running   *wire.Job
 }
 
-func (w *world) hire(count int, perNode time.Duration, evaluator string) (hired []*modelWorker) {
+func (w *world) addWorkers(count int, perNode time.Duration, evaluator string) (added []*modelWorker) {
 	for range count {
 		table, err := hashtable.New(16 << 10)
 		if err != nil {
 			w.t.Fatal(err)
 		}
 		w.t.Cleanup(table.Close)
-		host := share.NewThread(table)
+		thread := share.NewThread(table)
 		m := &modelWorker{
-			world: w, perNode: perNode, performer: split.Performer{Searcher: toy.Engine(evaluator).NewSearcher(host), Host: host},
+			world: w, perNode: perNode, performer: split.Performer{Searcher: toy.Engine(evaluator).NewSearcher(thread), Thread: thread},
 			report:  wire.Report{Version: wire.Version, Worker: fmt.Sprint("w", len(w.workers)), Incarnation: w.random.Uint64(), Evaluator: evaluator, Threads: 1},
 			results: map[uint64]wire.Result{}, setups: map[uint64]*game.Setup{}, nodes: map[uint64]uint64{},
 		}
 		w.workers[m.report.Worker] = m
-		m.beat()
-		hired = append(hired, m)
+		m.heartbeat()
+		added = append(added, m)
 	}
-	return hired
+	return added
 }
 
-func (m *modelWorker) beat() {
-	m.tell()
-	m.world.after(50*time.Millisecond, m.beat)
+func (m *modelWorker) heartbeat() {
+	m.sendReport()
+	m.world.after(50*time.Millisecond, m.heartbeat)
 }
 
-func (m *modelWorker) tell() {
+func (m *modelWorker) sendReport() {
 	if m.dead {
 		return
 	}
@@ -213,7 +213,7 @@ func (m *modelWorker) work() {
 	switch {
 	case i < 0:
 		m.running = nil
-		m.tell()
+		m.sendReport()
 	case m.running == nil || m.running.ID != m.jobs[i].ID:
 		j := m.jobs[i]
 		m.running = &j
@@ -229,7 +229,7 @@ func (m *modelWorker) work() {
 // do works on a job until it has something to say: for a whole position, an iteration.
 func (m *modelWorker) do(j *wire.Job, deepening *split.Deepening, budget *split.Budget) {
 	result := wire.Result{Job: j.ID}
-	m.performer.Host.Begin(nil)
+	m.performer.Thread.Begin(nil)
 	perform := func(work *split.Work) (split.Outcome, error) { return m.performer.Perform(work, j.HelperIndex) }
 	err := m.performer.Searcher.SetRoot(m.setups[j.Search])
 	switch {
@@ -243,17 +243,16 @@ func (m *modelWorker) do(j *wire.Job, deepening *split.Deepening, budget *split.
 			m.world.t.Fatal(err)
 		}
 		result.Progress = new(deepening.Progress())
-		budget.Note(*result.Progress)
-		result.Interim = !budget.Reached()
+		result.Interim = !budget.EndIteration(*result.Progress, 0, 0)
 	}
-	nodes := m.performer.Host.Nodes + 1
+	nodes := m.performer.Thread.Nodes + 1
 	m.world.after(time.Duration(nodes)*m.perNode, func() {
 		if m.running != j || m.dead {
 			return
 		}
 		m.results[j.ID] = result
 		m.nodes[j.Search] += nodes
-		m.tell()
+		m.sendReport()
 		if result.Interim {
 			m.do(j, deepening, budget)
 		} else {

@@ -1,4 +1,3 @@
-// Package uciclient drives another program over UCI: it starts the process,
-// sets options, runs searches and tells a crash from a hang. Moves and positions
-// are text here, so it knows no rules and imports nothing of the project.
+// Package uciclient drives another program over UCI: it starts the process, sets options, runs searches
+// and tells a crash from a hang. Moves and positions are text here, so it knows no rules.
 package uciclient

@@ -15,18 +15,18 @@ import (
 	"time"
 )
 
-// After either of these errors the process is gone, and only Close is of use.
+// After either of these errors the process is gone, and only Close may be called.
 var (
-	// ErrCrashed says that the engine ended of its own accord.
+	// ErrCrashed says that the engine exited unasked.
 	ErrCrashed = errors.New("the engine exited")
-	// ErrTimeout says that the engine owed an answer for too long, and was killed.
+	// ErrTimeout says that the engine took too long to answer, and was killed.
 	ErrTimeout = errors.New("the engine did not answer in time")
 )
 
 const (
-	defaultPatience = 30 * time.Second
-	quitPatience    = 2 * time.Second
-	maxLine         = 1 << 20
+	defaultTimeout = 30 * time.Second
+	quitTimeout    = 2 * time.Second
+	maxLine        = 1 << 20
 )
 
 // Config says how to start an engine.
@@ -98,15 +98,15 @@ func spawn(config Config) (*Process, error) {
 	defer stdout.Close()
 	process := exec.Command(config.Path, config.Args...)
 	process.Stdin, process.Stdout, process.Stderr = stdin, stdout, config.Stderr
-	process.WaitDelay = quitPatience
-	shield(process)
+	process.WaitDelay = quitTimeout
+	ownProcessGroup(process)
 	if err := process.Start(); err != nil {
 		input.Close()
 		output.Close()
 		return nil, err
 	}
 	e := &Process{
-		name: config.Path, options: map[string]bool{}, patience: cmp.Or(config.Patience, defaultPatience),
+		name: config.Path, options: map[string]bool{}, patience: cmp.Or(config.Patience, defaultTimeout),
 		process: process, exited: make(chan struct{}), input: input, output: output, lines: bufio.NewScanner(output),
 	}
 	e.lines.Buffer(make([]byte, 64<<10), maxLine)
@@ -158,7 +158,7 @@ func (e *Process) SetOption(name, value string) error {
 	return e.Send("setoption name " + name + " value " + value)
 }
 
-// Ready waits until the engine has dealt with all that it was sent.
+// Ready sends isready, and waits for readyok.
 func (e *Process) Ready(ctx context.Context) error {
 	return e.Exchange(ctx, "isready", func(line string) bool { return line == "readyok" })
 }
@@ -179,8 +179,8 @@ func (e *Process) Send(command string) error {
 	return e.write(command + "\n")
 }
 
-// Exchange sends a command and passes the engine's lines to last until it says
-// true. If the context ends first or patience runs out, the engine is killed.
+// Exchange sends a command and passes the engine's lines to last until that returns true. If the context
+// ends first or Config.Patience passes, the engine is killed.
 func (e *Process) Exchange(ctx context.Context, command string, last func(line string) bool) error {
 	defer context.AfterFunc(ctx, func() { e.kill(ctx.Err()) })()
 	defer time.AfterFunc(e.patience, func() { e.kill(ErrTimeout) }).Stop()
@@ -204,7 +204,7 @@ func (e *Process) Kill() { e.kill(ErrCrashed) }
 // Close asks the engine to quit, kills it if it will not, and waits for its end.
 func (e *Process) Close() {
 	e.closing.Do(func() {
-		defer time.AfterFunc(quitPatience, e.Kill).Stop()
+		defer time.AfterFunc(quitTimeout, e.Kill).Stop()
 		_, _ = e.input.WriteString("quit\n") // it may be dead already
 		e.input.Close()
 		<-e.exited
@@ -254,9 +254,9 @@ func (e *Process) kill(why error) {
 	e.output.Close()
 }
 
-// death explains a broken pipe.
+// death waits for the process after a broken pipe, and returns why it ended.
 func (e *Process) death() error {
-	defer time.AfterFunc(quitPatience, e.Kill).Stop()
+	defer time.AfterFunc(quitTimeout, e.Kill).Stop()
 	<-e.exited
 	if why := e.killed.Load(); why != nil {
 		return *why

@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// shield gives the engine a process group of its own, so that Ctrl-C reaches
+// ownProcessGroup gives the engine a process group of its own, so that Ctrl-C reaches
 // only its driver and is not taken for a crash.
-func shield(process *exec.Cmd) { process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+func ownProcessGroup(process *exec.Cmd) { process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 // terminate kills the group, which includes the engine behind a wrapper script.
 func terminate(process *os.Process) {

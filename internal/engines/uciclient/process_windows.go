@@ -6,9 +6,9 @@ import (
 	"syscall"
 )
 
-// shield gives the engine a process group of its own, so that Ctrl-C reaches
-// only its driver and is not taken for a crash.
-func shield(process *exec.Cmd) {
+// ownProcessGroup gives the engine its own process group, so that Ctrl-C reaches only this program and is
+// not taken for a crash of the engine.
+func ownProcessGroup(process *exec.Cmd) {
 	process.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 

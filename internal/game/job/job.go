@@ -14,9 +14,8 @@ type Engine interface {
 	NewSearcher(thread *share.Thread) Searcher
 }
 
-// Searcher is one thread's alpha-beta. Its methods return early, with a result
-// that means nothing and without having stored any, once the thread has stopped.
-// They fail on a path that is not legal.
+// Searcher is one thread's alpha-beta search. Once the thread has stopped, its methods return early with a
+// meaningless result, which they do not store. They fail on an illegal path.
 type Searcher interface {
 	// SetRoot sets the position that paths start from.
 	SetRoot(setup *game.Setup) error
@@ -29,12 +28,12 @@ type Searcher interface {
 	// the moves to search, in order, and at least one must come back; tablebases
 	// may leave out those that are worse than the best. Elsewhere order is nil.
 	Expand(node Node, order []game.Move) (Expansion, error)
-	// Forget clears all that was learnt from earlier searches.
+	// Forget clears the histories and all else that earlier searches left in the thread.
 	Forget()
 }
 
-// Studier is a Searcher that also answers questions about the root which only
-// its game understands, such as a move's value if the opponent errs.
+// Studier is a Searcher that also answers a swindle's questions about the root, such as a move's value if
+// the opponent errs. Only the game can read them.
 type Studier interface {
 	Study(question []byte) (answer []byte, err error)
 }
@@ -58,26 +57,26 @@ type Value struct {
 	Private bool
 }
 
-// Expansion is a PV node's move loop, laid out for others to run.
+// Expansion describes a PV node's move loop, so that other threads can run it.
 type Expansion struct {
-	// Children are the moves, in order. With none, Value settles the node.
+	// Children are the moves, in search order. If there are none, Value is the node's result.
 	Children []Child
 	Value    Value
 	// Key and Depth are what the node's result is stored under.
 	Key   uint64
 	Depth game.Depth
-	// Floor and Ceiling bound the node's value, whatever its children say: what
-	// tablebases and recognizers know, else -Infinite and Infinite.
+	// Floor and Ceiling bound the node's value, whatever its children return. They come from tablebases
+	// and recognizers, and are otherwise -Infinite and Infinite.
 	Floor, Ceiling game.Score
 	Margins        Margins
 }
 
-// Margins say how deep to confirm a reduced move that beat alpha, by its lead over
-// the node's best: a ply shallower below Near, and a ply deeper above Far. The
-// zero Margins change nothing.
+// Margins set the depth of the re-search after a late move reduction (LMR) fails high. It is a ply
+// shallower if the move leads the node's best score by less than Near, and a ply deeper if by more than
+// Far. The zero Margins change nothing.
 type Margins struct{ Near, Far game.Score }
 
-// Adjust gives the depth at which to confirm a move.
+// Adjust gives the depth of the re-search.
 func (m Margins) Adjust(depth game.Depth, lead game.Score) game.Depth {
 	switch {
 	case m.Far > 0 && lead > m.Far:
@@ -93,7 +92,7 @@ func (m Margins) Adjust(depth game.Depth, lead game.Score) game.Depth {
 type Child struct {
 	Move    game.Move
 	Depth   game.Depth // with its extension
-	Reduced game.Depth // for a first try; at most Depth
+	Reduced game.Depth // after late move reductions; at most Depth
 	// Optional marks a move that the serial search would prune, unless all
 	// before it lose. The first child is never optional.
 	Optional bool

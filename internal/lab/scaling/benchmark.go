@@ -16,8 +16,8 @@ type Benchmark struct {
 	Positions []string
 	Workers   []int // rising; the first is the baseline
 	Repeat    int
-	// Deeper is the plies by which the baseline searches on, for the move that the
-	// runs are compared with. Zero skips that.
+	// Deeper is how many plies deeper the baseline searches to find the reference move that the runs are
+	// compared with. Zero skips that.
 	Deeper int
 	// Warm repeats each run with only the shards left.
 	Warm    bool
@@ -60,8 +60,8 @@ func (b *Benchmark) defaultWorkers(most int) {
 // Runs is how many rows the benchmark gives.
 func (b *Benchmark) Runs(bed *Testbed) int { return len(b.Positions) * b.Repeat * len(b.round(bed)) }
 
-// round lists the runs that each repeat of a position takes. The cluster sizes
-// come in turn, so that a change in the machine's mood touches all alike.
+// round lists the runs of one repeat of a position. The cluster sizes alternate, so that a change in the
+// machine's load affects all alike.
 func (b *Benchmark) round(bed *Testbed) (runs []runner) {
 	for _, count := range b.Workers {
 		runs = append(runs, bed.runner(count, false))
@@ -103,7 +103,7 @@ func (b *Benchmark) deeperMove(ctx context.Context, bed *Testbed, trial api.Tria
 		return "", nil
 	}
 	trial.Workers, trial.Depth = b.Workers[0], trial.Depth+b.Deeper
-	m, err := bed.rigs[trial.Workers].measure(ctx, trial)
+	m, err := bed.clusters[trial.Workers].measure(ctx, trial)
 	return m.Move, err
 }
 

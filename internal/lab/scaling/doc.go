@@ -1,5 +1,4 @@
-// Package scaling measures what more workers are worth: it searches the same
-// positions to the same depth with each number of workers, from cold tables, and
-// sums the runs up as a table, raw rows and a chart. It may import trial,
-// cluster, variants, bench, uciclient and api.
+// Package scaling measures what more workers are worth. It searches the same positions to the same depth
+// with each number of workers, from cleared tables, and summarises the runs as a table, raw rows and a
+// chart.
 package scaling

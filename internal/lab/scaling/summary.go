@@ -36,7 +36,7 @@ type Summary struct {
 	MembersChanged                   bool
 }
 
-// Summarise sums up the rows, by rising number of workers.
+// Summarise gives a summary for each number of workers, in rising order.
 func Summarise(rows []Row) (summaries []Summary) {
 	cold, warm, peer := map[int]runs{}, map[int]runs{}, map[int]runs{}
 	for _, row := range rows {
@@ -133,14 +133,14 @@ func summaryOf(rs, baseline, warm runs) Summary {
 	return s
 }
 
-// paceTolerance is the share by which a paced worker may fall behind unremarked.
+// paceTolerance is the fraction by which a paced worker may fall behind without a warning.
 const paceTolerance = 0.03
 
 // Warnings lists the reasons to doubt the summaries.
 func Warnings(summaries []Summary) (warnings []string) {
 	for _, s := range summaries {
 		if s.Behind > paceTolerance {
-			warnings = append(warnings, fmt.Sprintf("with %d workers, the paced workers fell %.0f%% behind their pace: lower --max-nps, or quieten the machine", s.Workers, 100*s.Behind))
+			warnings = append(warnings, fmt.Sprintf("with %d workers, the paced workers fell %.0f%% behind their pace: lower --max-nps, or stop other programs", s.Workers, 100*s.Behind))
 		}
 		if s.MembersChanged {
 			warnings = append(warnings, fmt.Sprintf("with %d workers, the cluster's membership changed during a run, or a game took workers", s.Workers))

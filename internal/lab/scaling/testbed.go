@@ -13,10 +13,10 @@ import (
 	"brethren/internal/lab/scaling/trial"
 )
 
-// Testbed is where trials run: a rig for each number of workers.
+// Testbed is where trials run: a cluster for each number of workers.
 type Testbed struct {
 	Kind     string // "cluster", "local" or "emulated"
-	rigs     map[int]rig
+	clusters map[int]cluster
 	peers    []runner // another engine, at each size
 	closers  []func()
 	Warnings []string
@@ -25,9 +25,9 @@ type Testbed struct {
 // runner makes one run.
 type runner func(context.Context, api.Trial) (Row, error)
 
-type rig struct {
+type cluster struct {
 	measure func(context.Context, api.Trial) (api.Measurement, error)
-	// An emulated rig searches at pace, with messages held for delay, and stands
+	// An emulated cluster searches at pace, with messages held for delay, and stands
 	// for workers of the given speed.
 	pace, speed float64
 	delay       time.Duration
@@ -50,9 +50,9 @@ func Remote(ctx context.Context, client Client, b *Benchmark) (*Testbed, error) 
 	if slices.Max(b.Workers) > ready {
 		return nil, api.Invalidf("the benchmark wants %d workers, and the cluster has %d ready", slices.Max(b.Workers), ready)
 	}
-	bed := &Testbed{Kind: "cluster", rigs: map[int]rig{}}
+	bed := &Testbed{Kind: "cluster", clusters: map[int]cluster{}}
 	for _, count := range b.Workers {
-		bed.rigs[count] = rig{measure: client.Trial}
+		bed.clusters[count] = cluster{measure: client.Trial}
 	}
 	return bed, nil
 }
@@ -67,21 +67,21 @@ type Hardware struct {
 // Local starts a private cluster of each size.
 func Local(hardware Hardware, b *Benchmark) (*Testbed, error) {
 	b.defaultWorkers(max(machine.This().Cores/hardware.Threads, 2))
-	bed := &Testbed{Kind: "local", rigs: map[int]rig{}}
+	bed := &Testbed{Kind: "local", clusters: map[int]cluster{}}
 	if threads := slices.Max(b.Workers) * hardware.Threads; threads > machine.This().Cores {
 		bed.Warnings = append(bed.Warnings, fmt.Sprintf("%d search threads outnumber the %d cores: use --emulate or --connect", threads, machine.This().Cores))
 	}
 	for _, count := range b.Workers {
-		if err := bed.add(hardware, count, rig{}); err != nil {
+		if err := bed.add(hardware, count, cluster{}); err != nil {
 			return nil, err
 		}
 	}
 	return bed, nil
 }
 
-// add starts a rig's cluster, or closes the testbed.
-func (b *Testbed) add(hardware Hardware, count int, r rig) error {
-	cluster, err := private.Start(private.Config{
+// add starts a cluster's cluster, or closes the testbed.
+func (b *Testbed) add(hardware Hardware, count int, r cluster) error {
+	started, err := private.Start(private.Config{
 		Workers: count, Threads: hardware.Threads, Hash: hardware.Hash, Shard: hardware.Shard,
 		MaxNPS: int(r.pace), LinkDelay: r.delay, Logger: hardware.Logger,
 	})
@@ -90,9 +90,9 @@ func (b *Testbed) add(hardware Hardware, count int, r rig) error {
 		return err
 	}
 	r.measure = func(ctx context.Context, t api.Trial) (api.Measurement, error) {
-		return trial.Measure(ctx, cluster.Coordinator, t)
+		return trial.Measure(ctx, started.Coordinator, t)
 	}
-	b.rigs[count], b.closers = r, append(b.closers, cluster.Close)
+	b.clusters[count], b.closers = r, append(b.closers, started.Close)
 	return nil
 }
 
@@ -140,12 +140,12 @@ func Emulated(ctx context.Context, hardware Hardware, b *Benchmark, emulation Em
 	if emulation.LinkDelay > 0 {
 		nodesInFlight = pace * emulation.LinkDelay.Seconds()
 	}
-	bed := &Testbed{Kind: "emulated", rigs: map[int]rig{}}
+	bed := &Testbed{Kind: "emulated", clusters: map[int]cluster{}}
 	for _, count := range counts {
-		r := rig{speed: speed, pace: min(pace*largest/float64(count), max(pace, coreShare*speed))}
+		r := cluster{speed: speed, pace: min(pace*largest/float64(count), max(pace, coreShare*speed))}
 		r.delay = time.Duration(nodesInFlight / r.pace * float64(time.Second))
 		if count*threads == 1 {
-			r = rig{speed: speed}
+			r = cluster{speed: speed}
 		}
 		if err := bed.add(hardware, count, r); err != nil {
 			return nil, err
@@ -164,7 +164,7 @@ func calibrate(ctx context.Context, hardware Hardware, b *Benchmark) (float64, e
 	trial, depth := b.Trial, b.Trial.Depth
 	trial.FEN = b.Positions[0]
 	for trial.Workers, trial.Depth = 1, min(2, depth); ; trial.Depth = min(trial.Depth+2, depth) {
-		m, err := bed.rigs[1].measure(ctx, trial)
+		m, err := bed.clusters[1].measure(ctx, trial)
 		if err != nil {
 			return 0, fmt.Errorf("measuring a worker's speed: %w", err)
 		}
@@ -177,14 +177,14 @@ func calibrate(ctx context.Context, hardware Hardware, b *Benchmark) (float64, e
 func (b *Testbed) runner(workers int, warm bool) runner {
 	return func(ctx context.Context, trial api.Trial) (Row, error) {
 		trial.Workers, trial.KeepShards = workers, warm
-		row, err := b.rigs[workers].run(ctx, trial)
+		row, err := b.clusters[workers].run(ctx, trial)
 		row.Testbed, row.Method, row.Warm = b.Kind, describe(trial.Method), warm
 		return row, err
 	}
 }
 
-// run measures a trial, in the time of the real workers that the rig stands for.
-func (r rig) run(ctx context.Context, trial api.Trial) (Row, error) {
+// run measures a trial, in the time of the real workers that the cluster stands for.
+func (r cluster) run(ctx context.Context, trial api.Trial) (Row, error) {
 	m, err := r.measure(ctx, trial)
 	row := Row{Measurement: m, Workers: trial.Workers, Emulated: r.speed > 0, WallSeconds: m.Seconds, MaxNPS: int(r.pace)}
 	switch {

@@ -10,24 +10,25 @@ import (
 // Forever is the deadline of a search with no limit on its time.
 const Forever time.Duration = math.MaxInt64
 
-// Budget applies a task's limits. It manages a game's clock by how long the
-// best move has lasted, its share of the nodes, and whether its score falls.
+// Budget decides when a search stops. It applies a task's limits, and does the time management in a
+// game: it spends more when the best move has just changed, has a small share of the nodes, or has a
+// falling score. Its times count from the start of the search.
 type Budget struct {
 	limits     game.Limits
 	soft, hard time.Duration
+	clockStart time.Duration
 	forced     bool // there is one move
 
-	last    game.Progress
-	lasted  int
-	scale   float64
-	reached bool
+	last      game.Progress
+	stability int // iterations for which the best move has not changed
+	scale     float64
 }
 
 // NewBudget plans the time for a task.
 func NewBudget(task *Task) *Budget {
 	b := &Budget{limits: task.Limits, soft: Forever, hard: Forever, forced: len(task.Moves) == 1, scale: 1}
 	if clock := task.Limits.Clock; clock != nil {
-		b.soft, b.hard = allow(clock)
+		b.soft, b.hard = timeForMove(clock)
 	}
 	if task.Limits.Time > 0 {
 		b.hard = min(b.hard, task.Limits.Time)
@@ -35,7 +36,7 @@ func NewBudget(task *Task) *Budget {
 	return b
 }
 
-func allow(clock *game.Clock) (soft, hard time.Duration) {
+func timeForMove(clock *game.Clock) (soft, hard time.Duration) {
 	remaining, overhead := float64(clock.Remaining-clock.Overhead), float64(clock.Overhead)
 	moves, left := movesAhead, max(remaining-overhead*overheadMoves, remaining/4, 0)
 	if clock.MovesToGo > 0 {
@@ -46,36 +47,48 @@ func allow(clock *game.Clock) (soft, hard time.Duration) {
 	return time.Duration(min(softShare*allowance, limit)), time.Duration(limit)
 }
 
-// Deadline is the time on the clock at which the search must stop.
+// StartClock sets the time from which the hard limit counts: Forever while pondering, when no time
+// limit applies, and then the time of the ponder hit.
+func (b *Budget) StartClock(at time.Duration) { b.clockStart = at }
+
+// OnClock is the part of the elapsed time that came after any ponder hit.
+func (b *Budget) OnClock(elapsed time.Duration) time.Duration { return max(elapsed-b.clockStart, 0) }
+
+// Deadline is the hard limit: the time on the clock at which the search must stop.
 func (b *Budget) Deadline() time.Duration { return b.hard }
 
-// Spent reports that the limit on time or nodes has been reached.
-func (b *Budget) Spent(onClock time.Duration, nodes uint64) bool {
-	return onClock >= b.hard || b.limits.Nodes > 0 && nodes >= b.limits.Nodes
+// Spent reports whether the search must stop now, at its hard limit or its node limit.
+func (b *Budget) Spent(elapsed time.Duration, nodes uint64) bool {
+	return elapsed >= b.clockStart && elapsed-b.clockStart >= b.hard || b.limits.Nodes > 0 && nodes >= b.limits.Nodes
 }
 
-// Note takes in a finished iteration.
-func (b *Budget) Note(progress game.Progress) {
+// Enough reports whether the soft limit has passed, after which no iteration starts. Pondering time counts.
+func (b *Budget) Enough(elapsed time.Duration) bool {
+	return b.soft != Forever && elapsed >= b.clockStart && float64(elapsed) >= float64(b.soft)*b.scale
+}
+
+// EndIteration records a finished iteration, and reports whether it is the search's last.
+func (b *Budget) EndIteration(progress game.Progress, elapsed time.Duration, nodes uint64) bool {
 	best := progress.Lines[0]
 	var fall game.Score
-	b.lasted++
+	b.stability++
 	if len(b.last.Lines) > 0 {
 		fall = min(max(b.last.Lines[0].Score-best.Score, -fallLimit/4), fallLimit)
 		if b.last.Lines[0].PV[0] != best.PV[0] {
-			b.lasted = 0
+			b.stability = 0
 		}
 	}
 	b.last = progress
-	b.scale = stabilityScale[min(b.lasted, len(stabilityScale)-1)] *
+	b.scale = stabilityScale[min(b.stability, len(stabilityScale)-1)] *
 		(effortBase - effortSlope*progress.Effort) * (1 + fallWeight*float64(fall))
 	if b.forced {
 		b.scale = 0.05
 	}
-	b.reached = b.answers(progress)
+	return b.isFinal(progress) || b.Enough(elapsed) || b.Spent(elapsed, nodes)
 }
 
-// answers reports that deeper iterations are not wanted, or can add nothing.
-func (b *Budget) answers(progress game.Progress) bool {
+// isFinal reports whether the depth or mate limit is reached, or deeper iterations can add nothing.
+func (b *Budget) isFinal(progress game.Progress) bool {
 	best := progress.Lines[0].Score
 	switch {
 	case progress.Depth >= game.MaxDepth:
@@ -86,20 +99,11 @@ func (b *Budget) answers(progress game.Progress) bool {
 		return progress.Depth >= b.limits.Depth
 	}
 	for _, line := range progress.Lines {
-		// A shorter mate can hide behind reductions, but hardly at thrice its length.
+		// Reductions can hide a shorter mate, but hardly at three times its length in depth.
 		plies := game.Depth(game.Mate - max(line.Score, -line.Score))
 		if !line.Score.IsMate() || progress.Depth < 3*plies+8 {
 			return false
 		}
 	}
 	return true
-}
-
-// Reached reports that the last iteration met the limit on depth or mate, or
-// left nothing to search.
-func (b *Budget) Reached() bool { return b.reached }
-
-// Enough reports that, after this much thought, no new iteration should start.
-func (b *Budget) Enough(thought time.Duration) bool {
-	return b.soft != Forever && float64(thought) >= float64(b.soft)*b.scale
 }

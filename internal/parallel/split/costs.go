@@ -6,23 +6,26 @@ import (
 	"brethren/internal/game"
 )
 
-// place is a hash of a path from the root.
-type place uint64
+// pathKey is a hash of a path from the root.
+type pathKey uint64
 
-func placeOf(path []game.Move) (p place) {
+func keyOf(path []game.Move) (p pathKey) {
 	for _, move := range path {
 		p = p.after(move)
 	}
 	return p
 }
 
-func (p place) after(move game.Move) place { return (p ^ p>>29 + place(move) + 1) * 0x9e3779b97f4a7c15 }
+func (p pathKey) after(move game.Move) pathKey {
+	return (p ^ p>>29 + pathKey(move) + 1) * 0x9e3779b97f4a7c15
+}
 
-// costs remember, from one iteration to the next, what subtrees took and where.
+// costs remembers, from one iteration to the next, how many nodes each subtree took and which worker
+// searched it.
 type costs struct {
-	subtrees map[place]cost
-	// byDepth is what PV nodes have lately taken. A new PV subtree is judged by it:
-	// its null-window search says little, having been pruned far more.
+	subtrees map[pathKey]cost
+	// byDepth is the recent mean cost of PV nodes. It predicts the cost of a new PV subtree, whose own
+	// null-window search was pruned too much to be a guide.
 	byDepth [game.MaxDepth + 1]float64
 }
 
@@ -31,14 +34,14 @@ type cost struct {
 	worker string
 }
 
-func (c *costs) record(p place, nodes uint64, worker string) {
+func (c *costs) record(p pathKey, nodes uint64, worker string) {
 	c.subtrees[p] = cost{max(nodes, uint64(float64(c.subtrees[p].nodes)*costMemory), 1), worker}
 }
 
-func (c *costs) home(p place) string { return c.subtrees[p].worker }
+func (c *costs) lastWorker(p pathKey) string { return c.subtrees[p].worker }
 
 // expect guesses the nodes that a subtree will take, from its depth if it is new.
-func (c *costs) expect(p place, depth game.Depth) uint64 {
+func (c *costs) expect(p pathKey, depth game.Depth) uint64 {
 	if nodes := c.subtrees[p].nodes; nodes > 0 {
 		return uint64(float64(nodes) * iterationGrowth)
 	}
@@ -55,7 +58,7 @@ func (c *costs) recordPV(depth game.Depth, nodes uint64) {
 
 // splitDepth is the least depth at which a PV node is worth splitting.
 func (c *costs) splitDepth(policy Policy) game.Depth {
-	if policy.Spine == 0 {
+	if policy.SpineNodes == 0 {
 		return 0
 	}
 	expected := 1.0
@@ -64,7 +67,7 @@ func (c *costs) splitDepth(policy Policy) game.Depth {
 		if known > 0 {
 			expected = known
 		}
-		if expected >= float64(policy.Spine) {
+		if expected >= float64(policy.SpineNodes) {
 			return max(game.Depth(depth), 2)
 		}
 	}

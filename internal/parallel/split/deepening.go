@@ -20,7 +20,7 @@ type Task struct {
 type Event uint8
 
 const (
-	// Quiet means that the lines stand as they did.
+	// Quiet means that the lines have not changed.
 	Quiet Event = iota
 	// Changed means a new best move, or a score outside its window.
 	Changed
@@ -43,7 +43,7 @@ type Deepening struct {
 	tree    *tree
 	line    int // the one being searched
 	window  window
-	failure *game.Line // the last result outside the window, while it is news
+	failure *game.Line // the last fail high or fail low, until the re-search ends
 }
 
 // NewDeepening starts on the iteration after from, which may be empty.
@@ -51,7 +51,7 @@ func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 	d := &Deepening{
 		Policy: policy, multiPV: min(max(task.MultiPV, 1), len(task.Moves)),
 		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
-		costs:    &costs{subtrees: map[place]cost{}}, effort: map[game.Move]uint64{},
+		costs:    &costs{subtrees: map[pathKey]cost{}}, effort: map[game.Move]uint64{},
 	}
 	for _, move := range slices.Backward(from.Order) {
 		d.reorder(0, move)
@@ -85,8 +85,8 @@ func (d *Deepening) Jobs() []*Assignment {
 	return d.tree.jobs
 }
 
-// Finish takes in the outcome of one of Jobs. It returns the results of the
-// nodes that this closed, which belong in every worker's table.
+// Finish handles the outcome of one of Jobs. It returns the results of the nodes that this completed,
+// which belong in every worker's table.
 func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []Settled) {
 	t := d.tree
 	t.finish(finished, outcome, worker)
@@ -99,15 +99,15 @@ func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string
 	return event, settled
 }
 
-// follow keeps the lines up with the root's best move. A bound displaces an
-// exact line only for another move.
+// follow updates the lines with the root's best move. A bound replaces an exact line only if its move
+// differs.
 func (d *Deepening) follow(root *node) Event {
 	if root.alpha == root.Alpha {
 		return Quiet
 	}
 	line := root.line()
 	if line.Score.IsLoss() && !d.tree.over() {
-		line.Bound = game.Lower // a move that is still to come may hold out longer
+		line.Bound = game.Lower // a move that is not yet searched may lose more slowly
 	}
 	same := d.line < len(d.progress.Lines) && d.progress.Lines[d.line].PV[0] == line.PV[0]
 	if line.Bound == game.Exact || !same {

@@ -1,7 +1,5 @@
-// Package split turns the search of a position into jobs, and their outcomes
-// into lines: iterative deepening, aspiration, MultiPV, the Young Brothers Wait
-// tree along the PV, and the use of a game's clock. Deepening is a state
-// machine without I/O. The coordinator spreads its jobs over workers; a worker
-// with a whole position, and Serial, run them one after another. It may import
-// game, job and hashtable.
+// Package split turns the search of a position into jobs, and their outcomes into lines. It holds
+// iterative deepening, aspiration windows, MultiPV, the Young Brothers Wait (YBWC) tree along the PV, and
+// time management. Deepening is a state machine without I/O. The coordinator spreads its jobs over
+// workers, and Loop runs them one after another.
 package split

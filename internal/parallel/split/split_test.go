@@ -19,9 +19,9 @@ func serial(t *testing.T, name string, limits game.Limits, each func(Iteration))
 		t.Fatal(err)
 	}
 	defer table.Close()
-	host, setup := share.NewThread(table), &game.Setup{FEN: name}
+	thread, setup := share.NewThread(table), &game.Setup{FEN: name}
 	root := toy.Root(setup)
-	result, err := Serial(toy.Engine("").NewSearcher(host), host, table, Task{Setup: setup, Moves: root.Moves(), Limits: limits}, each)
+	result, err := Serial(toy.Engine("").NewSearcher(thread), thread, table, Task{Setup: setup, Moves: root.Moves(), Limits: limits}, each)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,15 +111,15 @@ func TestTheClockNeverRunsOut(t *testing.T) {
 }
 
 func TestDoubtEarnsTime(t *testing.T) {
-	enough := func(effort float64, moves ...game.Move) (thought time.Duration) {
+	enough := func(effort float64, moves ...game.Move) (elapsed time.Duration) {
 		budget := NewBudget(&Task{Moves: []game.Move{1, 2}, Limits: game.Limits{Clock: &game.Clock{Remaining: time.Minute}}})
 		for _, move := range moves {
-			budget.Note(game.Progress{Lines: []game.Line{{PV: []game.Move{move}}}, Effort: effort})
+			budget.EndIteration(game.Progress{Lines: []game.Line{{PV: []game.Move{move}}}, Effort: effort}, 0, 0)
 		}
-		for !budget.Enough(thought) {
-			thought += time.Millisecond
+		for !budget.Enough(elapsed) {
+			elapsed += time.Millisecond
 		}
-		return thought
+		return elapsed
 	}
 	if sure, changed, contested := enough(0.9, 1, 1, 1), enough(0.9, 1, 1, 2), enough(0.3, 1, 1, 1); changed <= sure || contested <= sure {
 		t.Errorf("sure %v, after a change %v, contested %v", sure, changed, contested)

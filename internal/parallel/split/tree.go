@@ -11,20 +11,20 @@ import (
 // Policy says how finely to split. The zero Policy splits only the root, into
 // one job at a time.
 type Policy struct {
-	Hands int    // the most jobs that one node's brothers are dealt into
-	Grain uint64 // nodes worth a round trip
-	Spine uint64 // nodes in a PV subtree worth splitting; zero splits only the root
-	Early bool   // start brothers before the eldest ends, on a guessed alpha
+	MaxBatches int    // the most jobs that one node's brothers are packed into
+	BatchNodes uint64 // nodes worth a round trip
+	SpineNodes uint64 // nodes in a PV subtree worth splitting; zero splits only the root
+	Early      bool   // start brothers before the eldest ends, on a guessed alpha
 }
 
 // Assignment is Work that the tree waits for.
 type Assignment struct {
 	Work
-	Cost uint64 // expected nodes
-	Home string // the worker that had it last, if any
-	Ply  int
-	// Urgent marks the foot of the spine, which all else waits for. The outcome
-	// of any other job may turn out not to be needed.
+	Cost       uint64 // expected nodes
+	LastWorker string // the worker that had it last, if any
+	Ply        int
+	// Urgent marks work at the deepest node of the spine, which the search is waiting for. Any other job
+	// is speculative.
 	Urgent bool
 
 	owner   *node // nil for a descent
@@ -37,9 +37,9 @@ type Settled struct {
 	Private bool
 }
 
-// tree is one search of the root with one window. A node has at most one child
-// in a full-window search, so the open PV nodes form a stack: the spine. Null-
-// window jobs hang from any of them, and at most one descent from its foot.
+// tree is one search of the root with one window. A node has at most one child in a full-window search, so
+// the open PV nodes form a stack: the spine. Any of them may have null-window scouts running, and the
+// deepest may have one descent.
 type tree struct {
 	policy  Policy
 	costs   *costs
@@ -55,13 +55,13 @@ type tree struct {
 type node struct {
 	job.Node
 	job.Expansion
-	place    place
-	brothers []brother // beside Expansion.Children
-	open     int       // the child in a full-window search, if any is
-	ripe     bool      // the eldest child has its value
-	alpha    game.Score
-	best     job.Value
-	nodes    uint64
+	pathKey    pathKey
+	brothers   []brother // parallel to Expansion.Children
+	open       int       // the child in a full-window search, if any is
+	eldestDone bool      // the eldest child has its value
+	alpha      game.Score
+	best       job.Value
+	nodes      uint64
 }
 
 type brother struct {
@@ -89,41 +89,41 @@ func newTree(policy Policy, costs *costs, root job.Node, order []game.Move, gues
 
 func (t *tree) over() bool { return len(t.jobs) == 0 }
 
-func (t *tree) foot() *node { return t.spine[len(t.spine)-1] }
+func (t *tree) deepest() *node { return t.spine[len(t.spine)-1] }
 
 func (t *tree) descend(from job.Node, order []game.Move) {
-	place := placeOf(from.Path)
+	key := keyOf(from.Path)
 	t.descent = &Assignment{
 		Work: Work{Node: from, Order: order, SplitDepth: t.costs.splitDepth(t.policy)},
-		Cost: t.costs.expect(place, from.Depth), Home: t.costs.home(place),
+		Cost: t.costs.expect(key, from.Depth), LastWorker: t.costs.lastWorker(key),
 		Ply: len(from.Path), Urgent: true,
 	}
 	if t.descent.splits(from) {
-		t.descent.Cost = t.policy.Spine // it searches only the cheap end of the spine
+		t.descent.Cost = t.policy.SpineNodes // it searches only the subtree below the spine
 	}
 	t.jobs = append(t.jobs, t.descent)
 }
 
-// finish takes in a live job's outcome, which must fit it.
+// finish handles a live job's outcome, which must have passed Work.Check.
 func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) {
 	t.drop(func(j *Assignment) bool { return j == finished })
 	if finished.owner == nil {
 		t.grow(finished.Node, outcome, worker)
 	} else {
-		t.note(finished, outcome.Scouts, worker)
+		t.takeScouts(finished, outcome.Scouts, worker)
 	}
-	for t.descent == nil && len(t.spine) > 0 && t.advance(t.foot()) {
+	for t.descent == nil && len(t.spine) > 0 && t.advance(t.deepest()) {
 		t.close(worker)
 	}
 	for _, n := range slices.Backward(t.spine) {
-		t.deal(n)
+		t.makeScoutJobs(n)
 	}
 	for _, j := range t.jobs {
-		j.Urgent = j == t.descent || t.descent == nil && j.owner == t.foot()
+		j.Urgent = j == t.descent || t.descent == nil && j.owner == t.deepest()
 	}
 }
 
-// drop cancels jobs. Their brothers wait to be dealt again.
+// drop cancels jobs. Their brothers become pending again.
 func (t *tree) drop(unwanted func(*Assignment) bool) {
 	t.jobs = slices.DeleteFunc(t.jobs, func(j *Assignment) bool {
 		if !unwanted(j) {
@@ -145,7 +145,7 @@ func (t *tree) grow(from job.Node, outcome *Outcome, worker string) {
 	t.descent = nil
 	for _, expansion := range outcome.Spine {
 		n := &node{
-			Node: from, Expansion: expansion, place: placeOf(from.Path), alpha: from.Alpha,
+			Node: from, Expansion: expansion, pathKey: keyOf(from.Path), alpha: from.Alpha,
 			brothers: make([]brother, len(expansion.Children)), best: job.Value{Score: -game.Infinite},
 		}
 		for i, child := range n.Children {
@@ -162,15 +162,15 @@ func (t *tree) grow(from job.Node, outcome *Outcome, worker string) {
 	t.deliver(outcome.Value, outcome.Nodes, worker)
 }
 
-// deliver gives the foot of the spine the value of its open child.
+// deliver gives the deepest node of the spine the value of its open child.
 func (t *tree) deliver(value job.Value, nodes uint64, worker string) {
-	n := t.foot()
+	n := t.deepest()
 	move, score := n.Children[n.open].Move, -value.Score
 	n.brothers[n.open].state = done
 	n.brothers[n.open].nodes += nodes
 	n.nodes += nodes
-	n.ripe = true
-	t.costs.record(n.place.after(move), nodes, worker)
+	n.eldestDone = true
+	t.costs.record(n.pathKey.after(move), nodes, worker)
 	n.best.Private = n.best.Private || value.Private
 	if score > n.alpha || n.best.PV == nil {
 		n.best.PV = append([]game.Move{move}, value.PV...)
@@ -183,7 +183,7 @@ func (t *tree) deliver(value job.Value, nodes uint64, worker string) {
 	})
 }
 
-// rootSide turns a score between this node's side and the root's.
+// rootSide converts a score between this node's side and the root's.
 func (n *node) rootSide(score game.Score) game.Score {
 	if len(n.Path)%2 == 1 {
 		return -score
@@ -191,19 +191,19 @@ func (n *node) rootSide(score game.Score) game.Score {
 	return score
 }
 
-func (t *tree) note(finished *Assignment, scouts []Scout, worker string) {
+func (t *tree) takeScouts(finished *Assignment, scouts []Scout, worker string) {
 	n := finished.owner
 	for _, scout := range scouts {
 		b := &n.brothers[n.index(scout.Move)]
 		b.state, b.scout, b.high = scouted, scout, scout.Score > finished.Node.Alpha
 		b.nodes += scout.Nodes
 		n.nodes += scout.Nodes
-		t.costs.record(n.place.after(scout.Move), scout.Nodes, worker)
+		t.costs.record(n.pathKey.after(scout.Move), scout.Nodes, worker)
 	}
 }
 
-// advance weighs the scouts' bounds against the node's alpha, which may not be
-// the one that they tried. It reports whether the node has its value.
+// advance compares the scouts' bounds with the node's alpha, which may have changed since they started. A
+// fail high starts a re-search. It reports whether the node has its value.
 func (t *tree) advance(n *node) bool {
 	if n.alpha >= n.Beta {
 		return true
@@ -233,11 +233,11 @@ func (t *tree) advance(n *node) bool {
 		t.descend(below(window, n.Children[challenger].Move, n.brothers[challenger].scout.Depth), nil)
 		return false
 	}
-	return !waiting && !n.wakeSkipped()
+	return !waiting && !n.restoreSkipped()
 }
 
-// wakeSkipped brings back the pruned moves of a node that would lose without them.
-func (n *node) wakeSkipped() (woke bool) {
+// restoreSkipped brings back the pruned moves of a node that would lose without them.
+func (n *node) restoreSkipped() (woke bool) {
 	for i := range n.brothers {
 		if n.brothers[i].state == skipped && n.best.Score.IsLoss() {
 			n.brothers[i].state, woke = pending, true
@@ -246,14 +246,14 @@ func (n *node) wakeSkipped() (woke bool) {
 	return woke
 }
 
-// close takes the foot off the spine. The root is left unclamped and unstored:
-// its moves may be a selection, and its value guides the next window.
+// close pops the deepest node off the spine. The root's value is not stored, since only some of its moves
+// may have been searched. Nor is it clamped, since it guides the next window.
 func (t *tree) close(worker string) {
-	n := t.foot()
+	n := t.deepest()
 	t.spine = t.spine[:len(t.spine)-1]
 	t.costs.recordPV(n.Node.Depth, n.nodes)
 	if n == t.root {
-		t.costs.record(n.place, n.nodes, worker)
+		t.costs.record(n.pathKey, n.nodes, worker)
 		return
 	}
 	value := n.best

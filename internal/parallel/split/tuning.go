@@ -15,23 +15,23 @@ const (
 
 // Splitting.
 const (
-	iterationGrowth = 1.5 // a subtree's nodes, over those of the last iteration
-	unknownGrowth   = 2   // a PV node's nodes, over those of one a ply shallower, until it is measured
+	iterationGrowth = 1.5 // the factor by which a subtree grows from one iteration to the next
+	unknownGrowth   = 2   // the factor by which a PV node's cost grows with each ply, until it is measured
 	depthLearning   = 0.2 // the weight of the latest PV node in the mean for its depth
-	costMemory      = 0.7 // of an old cost, kept when the table made a search cheap
+	costMemory      = 0.7 // the fraction of an old cost that is kept when table hits made a search cheap
 
 	staleAlpha game.Score = 20 // centipawns that alpha may rise before a job starts again
 )
 
-// The clock.
+// Time management.
 const (
-	movesAhead     = 22   // that the remaining time is divided among, at most
+	movesAhead     = 22   // the most moves that the remaining time is divided among
 	incrementShare = 0.75 // of the increment, spent on each move
-	overheadMoves  = 6    // for which the overhead is held in reserve
+	overheadMoves  = 6    // the moves for which the overhead is held in reserve
 	maxMovesToGo   = 60   // the same, before a time control
-	softShare      = 0.7  // of a move's allowance, after which no iteration starts
-	hardAllowances = 4    // that one move may take
-	hardShare      = 0.6  // of the remaining time, that one move may take
+	softShare      = 0.7  // soft limit, after which no iteration starts, as a fraction of a move's allowance
+	hardAllowances = 4    // hard limit, in allowances
+	hardShare      = 0.6  // hard limit, as a fraction of the remaining time
 
 	// The soft limit is scaled by effortBase - effortSlope × the best move's
 	// share of the nodes, and by 1 + fallWeight × the centipawns just lost.

@@ -20,8 +20,8 @@ func newWindow(depth game.Depth, guess game.Score) window {
 	return w
 }
 
-// edge is the window's side beyond a score. It stands open towards a won score,
-// so that the nearest mate comes back with its line.
+// edge is the window's bound on one side of a score. It is infinite beyond a winning score, so that the
+// shortest mate comes back with its PV.
 func (w *window) edge(score, side game.Score) game.Score {
 	if w.width > aspirationLimit || (score * side).IsWin() {
 		return side * game.Infinite

@@ -74,12 +74,12 @@ type Engine string
 func (e Engine) Evaluator() string { return string(e) }
 
 // NewSearcher implements job.Engine.
-func (Engine) NewSearcher(host *share.Thread) job.Searcher { return &searcher{host: host} }
+func (Engine) NewSearcher(thread *share.Thread) job.Searcher { return &searcher{thread: thread} }
 
 // searcher is an exact alpha-beta: it takes table entries only of its own depth.
 type searcher struct {
-	host *share.Thread
-	root Tree
+	thread *share.Thread
+	root   Tree
 }
 
 // ErrBroken is the error of the set-up whose FEN is "broken".
@@ -99,7 +99,7 @@ func (s *searcher) Forget() {}
 func (s *searcher) Study(question []byte) ([]byte, error) {
 	answer := slices.Clone(question)
 	slices.Reverse(answer)
-	s.host.Visit()
+	s.thread.Visit()
 	return answer, nil
 }
 
@@ -134,26 +134,26 @@ func (s *searcher) Search(node job.Node) (job.Value, error) {
 }
 
 func (s *searcher) search(t Tree, depth game.Depth, ply int, alpha, beta game.Score) job.Value {
-	s.host.Visit()
+	s.thread.Visit()
 	if score, ends := t.leaf(depth, ply); ends {
 		return job.Value{Score: score}
 	}
 	var entry hashtable.Entry
-	port, nullWindow := s.host.Port, beta == alpha+1
+	port, nullWindow := s.thread.Port, beta == alpha+1
 	if port.Probe(key(t, depth), depth, &entry) && nullWindow && entry.Bound.Cuts(entry.Score.FromTable(ply), alpha, beta) {
 		return job.Value{Score: entry.Score.FromTable(ply)}
 	}
 	watched := nullWindow && port.Shares(depth)
 	if watched {
-		s.host.Watch(key(t, depth), depth, beta)
+		s.thread.Watch(key(t, depth), depth, beta)
 	}
 	best := s.loop(t, depth, ply, alpha, beta)
 	if watched {
-		if score, overtaken := s.host.Unwatch(); overtaken {
+		if score, overtaken := s.thread.Unwatch(); overtaken {
 			return job.Value{Score: score}
 		}
 	}
-	if !s.host.Stopped() {
+	if !s.thread.Stopped() {
 		port.Store(&hashtable.Entry{
 			Key: key(t, depth), Score: best.Score.ToTable(ply), Eval: game.NoScore, Depth: depth, Bound: game.BoundOf(best.Score, alpha, beta),
 		}, false)
@@ -162,10 +162,10 @@ func (s *searcher) search(t Tree, depth game.Depth, ply int, alpha, beta game.Sc
 }
 
 func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Score) job.Value {
-	s.host.Interior++
-	port, best := s.host.Port, job.Value{Score: -game.Infinite}
+	s.thread.Interior++
+	port, best := s.thread.Port, job.Value{Score: -game.Infinite}
 	queue := slices.Clip(t.Moves())
-	for i := 0; i < len(queue) && best.Score < beta && !s.host.Stopped(); i++ {
+	for i := 0; i < len(queue) && best.Score < beta && !s.thread.Stopped(); i++ {
 		move, floor := queue[i], max(alpha, best.Score)
 		var value job.Value
 		search := func() (game.Score, bool) {
@@ -173,7 +173,7 @@ func (s *searcher) loop(t Tree, depth game.Depth, ply int, alpha, beta game.Scor
 			return -value.Score, false
 		}
 		if port.Shares(depth) {
-			score, scored := s.host.SearchMove(share.MoveAttempt{
+			score, scored := s.thread.SearchMove(share.MoveAttempt{
 				Key: key(t, depth), Move: move, Depth: depth, Alpha: floor, MayWait: i > 0 && i < len(t.Moves()),
 			}, search)
 			value.Score = -score

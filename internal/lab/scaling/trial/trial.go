@@ -1,5 +1,4 @@
-// Package trial runs one search of the scaling benchmark on a coordinator. It
-// may import coordinator, variants and api.
+// Package trial runs one search of the scaling benchmark on a coordinator.
 package trial
 
 import (

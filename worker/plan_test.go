@@ -8,7 +8,9 @@ import (
 	"brethren/wire"
 )
 
-func (r *rig) agenda() *agenda { return newAgenda(wire.Report{}, r.link, r.exchange, quiet) }
+func (r *rig) newPlanState() *planState {
+	return newPlanState(wire.Report{}, r.link, r.exchange, quiet)
+}
 
 func planOf(epoch, seq uint64, jobs ...uint64) *wire.Plan {
 	plan := &wire.Plan{Epoch: epoch, Seq: seq, Roots: []wire.Root{{Search: epoch}}}
@@ -20,7 +22,7 @@ func planOf(epoch, seq uint64, jobs ...uint64) *wire.Plan {
 
 func TestOnlyTheLatestPlanIsFollowed(t *testing.T) {
 	r := newRig(t)
-	a := r.agenda()
+	a := r.newPlanState()
 	a.follow(planOf(1, 2, 5, 6))
 	a.follow(planOf(1, 1, 4))
 	first := a.next(t.Context())
@@ -42,7 +44,7 @@ func TestOnlyTheLatestPlanIsFollowed(t *testing.T) {
 }
 
 func TestAPlanWithoutItsSetupIsNotTaken(t *testing.T) {
-	a, plan := newRig(t).agenda(), planOf(1, 1, 1)
+	a, plan := newRig(t).newPlanState(), planOf(1, 1, 1)
 	plan.Roots = nil
 	a.follow(plan)
 	if a.header.Ack != 0 || a.next(t.Context()) != nil {
@@ -51,7 +53,7 @@ func TestAPlanWithoutItsSetupIsNotTaken(t *testing.T) {
 }
 
 func TestANewCoordinatorGetsNoResultOfTheOld(t *testing.T) {
-	a := newRig(t).agenda()
+	a := newRig(t).newPlanState()
 	a.follow(planOf(1, 1, 1))
 	old := a.next(t.Context())
 	a.progress(old, wire.Result{}, false)
