@@ -305,6 +305,7 @@ components:
         outcome: {type: string, enum: [checkmate, stalemate]}
         engine: {type: string, description: "Another engine, if one did the search."}
         evaluator: {type: string, description: The network that the scores come from.}
+        checkpoint: {type: string, description: "The search's state at this depth, for resume. Pass it back unchanged."}
         horizon: {type: integer, description: "In swindle mode, the plies within which the mistake may come."}
         currmove: {type: string}
         currmovenumber: {type: integer}

@@ -18,7 +18,7 @@ type analyseFlags struct {
 	cluster        clusterFlags
 	search         searchFlags
 	files          fileFlags
-	keep           keepFlags
+	saving         saveFlags
 	asJSON, detach bool
 }
 
@@ -38,10 +38,10 @@ The table gives scores from White's side. Ctrl-C prints the best result so far.`
 	f.cluster.add(command)
 	f.search.add(command)
 	f.files.add(command)
-	f.keep.add(command)
+	f.saving.add(command)
 	flags := command.Flags()
 	flags.BoolVar(&f.asJSON, "json", false, "print one JSON object a line")
-	flags.BoolVar(&f.detach, "detach", false, "hand the work to the coordinator, print its ID and leave")
+	flags.BoolVar(&f.detach, "detach", false, "hand the work to the coordinator, print its ID and exit")
 	settings.FlagOnly(flags, "detach")
 	return command
 }
@@ -69,7 +69,7 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	if err := refuse(command, "one position", "output", "resume", "last", "total-time"); err != nil {
 		return err
 	}
-	if err := f.keep.prepare(command, &request, len(args) > 0); err != nil {
+	if err := f.saving.prepare(command, &request, len(args) > 0); err != nil {
 		return err
 	}
 	_, board, err := variants.Read(request.Position)
@@ -81,17 +81,17 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer closeCluster()
-	if err := f.keep.restore(command, cluster); err != nil {
+	if err := f.saving.restore(command, cluster); err != nil {
 		return err
 	}
 	if request.Detach {
 		return detach(command, cluster, request)
 	}
 	view := newView(command, display.Root{WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber()})
-	return f.keep.search(command, cluster, request, view)
+	return f.saving.search(command, cluster, request, view)
 }
 
-// readSubject tells a FEN, which may have lost its quotes, from a file's name.
+// readSubject decides whether the arguments are a file's name or a FEN, which need not be quoted.
 func readSubject(args []string) (fen, path string, err error) {
 	text := strings.Join(args, " ")
 	if _, err := os.Stat(text); err == nil || text == "-" {
@@ -107,7 +107,7 @@ func readSubject(args []string) (fen, path string, err error) {
 	return "", "", api.Invalidf("%.200q: no such file, and not a FEN", text)
 }
 
-// refuse reports the first of the flags that was typed, and does not suit the subject.
+// refuse returns an error if any of these flags, which do not suit the subject, is on the command line.
 func refuse(command *cobra.Command, subject string, names ...string) error {
 	for _, name := range names {
 		if settings.OnCommandLine(command.Flags(), name) {

@@ -8,12 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brethren/client"
 	"brethren/coordinator"
 	"brethren/internal/analysis/batch"
 	"brethren/internal/analysis/service"
 	"brethren/internal/api"
-	"brethren/internal/cluster/machine"
-	"brethren/internal/cluster/private"
 	"brethren/internal/front/httpapi"
 	"brethren/internal/front/page"
 	"brethren/internal/front/settings"
@@ -32,19 +31,19 @@ func (f *connectFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.tlsCA, "tls-ca", "", "connect with TLS, and trust the authority in this PEM `file`")
 }
 
-func (f *connectFlags) clientConfig(command *cobra.Command) (httpapi.ClientConfig, error) {
+func (f *connectFlags) connectOptions(command *cobra.Command) (client.ConnectOptions, error) {
 	secret, err := readSecret(command)
-	return httpapi.ClientConfig{Address: f.connect, Secret: secret, CAFile: f.tlsCA}, err
+	return client.ConnectOptions{Secret: secret, CAFile: f.tlsCA}, err
 }
 
-// dial returns a client of the cluster that --connect names, else of the one on this machine.
-func (f *connectFlags) dial(command *cobra.Command) (*httpapi.Client, error) {
-	config, err := f.clientConfig(command)
+// dial connects to the cluster that --connect names, else to the one on this machine.
+func (f *connectFlags) dial(command *cobra.Command) (*client.Cluster, error) {
+	options, err := f.connectOptions(command)
 	if err != nil {
 		return nil, err
 	}
-	config.Address, config.Reconnect = cmp.Or(config.Address, "127.0.0.1"), reconnectTime
-	return httpapi.NewClient(config)
+	options.Reconnect = reconnectTime
+	return client.Connect(cmp.Or(f.connect, "127.0.0.1"), options)
 }
 
 // clusterFlags name a running cluster, or describe a private one.
@@ -71,33 +70,33 @@ func (f *clusterFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.evalFile, "eval-file", "", "evaluate with the network in this `file`")
 }
 
-func (f *clusterFlags) localConfig(command *cobra.Command) private.Config {
-	return private.Config{
-		Workers: f.workers, Threads: cmp.Or(f.threads, max(machine.This().Cores/max(f.workers, 1), 1)),
-		Hash: int64(f.hash), Shard: int64(f.shard), EvalFile: f.evalFile, SyzygyPath: f.syzygy,
-		Version: version(), Logger: quietLogger(command),
+func (f *clusterFlags) options(command *cobra.Command) client.Options {
+	return client.Options{
+		Workers: f.workers, Threads: f.threads, Hash: int64(f.hash), Shard: int64(f.shard),
+		EvalFile: f.evalFile, SyzygyPath: f.syzygy, Logger: quietLogger(command),
 	}
 }
 
 // open connects to the cluster that --connect names, else starts a private one.
 func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func(), err error) {
-	if f.connect != "" {
+	var cluster *client.Cluster
+	switch {
+	case f.connect != "":
 		for _, name := range []string{"workers", "threads", "hash", "shard", "syzygy", "eval-file"} {
 			if settings.OnCommandLine(command.Flags(), name) {
 				command.PrintErrf("--%s has no effect on the running cluster at %s; --connect \"\" uses a private one\n", name, f.connect)
 			}
 		}
-		client, err := f.dial(command)
-		if err != nil {
-			return nil, nil, err
-		}
-		return client, client.Close, nil
+		cluster, err = f.dial(command)
+	case f.workers == 0 || f.hash == 0: // which client.Options would take for the default
+		err = api.Invalidf("a private cluster has from 1 to %d workers, and at least 1 MB of --hash", client.MaxWorkers)
+	default:
+		cluster, err = client.Start(f.options(command))
 	}
-	cluster, err := private.Start(f.localConfig(command))
 	if err != nil {
 		return nil, nil, err
 	}
-	return cluster, cluster.Close, nil
+	return cluster.API, cluster.Close, nil
 }
 
 // newAPI returns what a coordinator serves to clients. Close it before the coordinator.

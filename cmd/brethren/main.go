@@ -94,7 +94,7 @@ Each setting comes from its flag, else BRETHREN_<FLAG>, else the config file.`,
 	flags.String(settings.ConfigFlag, "", "read settings from this `file`, not from brethren/brethren.yaml in the user's config folder")
 	flags.String("secret-file", "", "read the cluster's secret from this `file` (or set BRETHREN_SECRET)")
 	settings.Confidential(flags, new(string), "secret")
-	flags.Var(settings.Choice(new(string), "info", "debug", "warn", "error"), "log-level", "the least level to log")
+	flags.Var(settings.Choice(new(string), "info", "debug", "warn", "error"), "log-level", "the lowest level to log")
 	flags.Var(settings.Choice(new(string), "text", "json"), "log-format", "how to write logs")
 	addChildren(root, "")
 	return root

@@ -187,7 +187,7 @@ func (f *scalingFlags) open(command *cobra.Command) (bed *scaling.Testbed, close
 		if err != nil {
 			return nil, nil, err
 		}
-		bed, err = scaling.Remote(ctx, client, b)
+		bed, err = scaling.Remote(ctx, client.API.(scaling.Client), b) // a running cluster also takes trials
 		return bed, client.Close, err
 	}
 	if err != nil {

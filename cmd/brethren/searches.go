@@ -17,7 +17,7 @@ import (
 
 func init() { register("", newSearchesCommand) }
 
-// recentSearches is how many that have ended, and were not detached, are listed.
+// recentSearches is how many of the latest searches are listed, beside the running and the detached ones.
 const recentSearches = 10
 
 // searchesFlags are those of searches and of the commands below it.
@@ -145,8 +145,8 @@ func (f *searchesFlags) attach(command *cobra.Command, cluster api.Cluster, sear
 	return err
 }
 
-// fetch writes a file's analysis. It replaces an output only if asked, or if
-// that is the start of this one, fetched earlier.
+// fetch writes a file's analysis. It replaces an existing file only with
+// --force, or if that file is an earlier, shorter copy of the same analysis.
 func (f *searchesFlags) fetch(command *cobra.Command, cluster api.Cluster, id string) error {
 	if f.output == "" || f.output == "-" {
 		return cluster.Output(command.Context(), id, command.OutOrStdout())

@@ -68,8 +68,8 @@ func (f *limitFlags) add(command *cobra.Command) {
 	flags.IntVar(&f.mate, "mate", 0, "search for a mate in at most this many moves")
 }
 
-// limits are None if the user gave none. A negative --time means at once, and so
-// does zero where it is the only limit.
+// limits are None if the user gave none. A negative --time means "answer at once",
+// and so does zero if it is the only limit.
 func (f *limitFlags) limits(command *cobra.Command) api.Limits {
 	limits := api.Limits{Depth: f.depth, Nodes: f.nodes, Mate: f.mate}
 	if command.Flags().Changed("time") && (f.time != 0 || limits.None()) {
@@ -99,7 +99,7 @@ func (f *searchFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.exclude, "exclude", "", "leave out these `moves`")
 	flags.IntVar(&f.contempt, "contempt", 0, "the `centipawns` that White gives up to avoid a draw")
 	flags.Var(settings.Choice(&f.swindle, "off", "safe", "bold", "model"), "swindle", "set traps in drawn and lost positions")
-	flags.Var(settings.Choice(&f.mistakes, "plausible", "any"), "mistakes", "the mistakes that a swindle counts on")
+	flags.Var(settings.Choice(&f.mistakes, "plausible", "any"), "mistakes", "the mistakes that a swindle expects of the opponent")
 	flags.Var(settings.Choice(&f.priority, "auto", string(api.Background), string(api.Interactive), string(api.Game)),
 		"priority", "a higher one pre-empts other searches on the cluster")
 	settings.FlagOnly(flags, "searchmoves", "exclude")

@@ -17,9 +17,10 @@ func newUCICommand() *cobra.Command {
 		Long:  "Be a UCI engine on standard input and output. The flags give the options their defaults.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			client, err := flags.clientConfig(command)
+			connect, err := flags.connectOptions(command)
 			if err == nil {
-				uci.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), uci.Config{Local: flags.localConfig(command), Client: client})
+				config := uci.Config{Version: version(), Private: flags.options(command), Address: flags.connect, Connect: connect}
+				uci.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), config)
 			}
 			return err
 		},

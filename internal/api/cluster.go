@@ -11,7 +11,7 @@ const Version = 1
 
 // Cluster is a coordinator and its workers, here or across the network.
 type Cluster interface {
-	// Start begins a search. The context bounds the stream too.
+	// Start begins a search. The stream ends with the context.
 	Start(ctx context.Context, request Request) (Stream, error)
 	// Attach follows a search, running or kept, from its first iteration.
 	Attach(ctx context.Context, id string) (Stream, error)
@@ -27,7 +27,7 @@ type Cluster interface {
 	Output(ctx context.Context, id string, to io.Writer) error
 	// Status describes the workers and the running searches.
 	Status(ctx context.Context) (Status, error)
-	// Dump hands over the shared table's entries, in batches.
+	// Dump calls batch with all the shared table's entries, a batch at a time.
 	Dump(ctx context.Context, batch func(packed []byte) error) error
 	// Load puts a batch from Dump into the shared table.
 	Load(ctx context.Context, packed []byte) error
@@ -39,13 +39,13 @@ type Stream interface {
 	ID() string
 	// Next waits for a report. After the result it returns io.EOF.
 	Next() (Report, error)
-	// Close lets go of the search, which stops unless it is detached or has
+	// Close ends the stream. The search stops too, unless it is detached or has
 	// another client.
 	Close()
 }
 
-// stopPatience is how long a stopped search has to give its result.
-const stopPatience = 3 * time.Second
+// stopTimeout is how long a stopped search has to give its result.
+const stopTimeout = 3 * time.Second
 
 // Run searches to the end and returns the result. If observe is not nil, it
 // sees every report, the result included. When the context ends, the search
@@ -56,15 +56,15 @@ func Run(ctx context.Context, cluster Cluster, request Request, observe func(Rep
 	}
 	streamCtx, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	keep := context.AfterFunc(ctx, abandon)
+	release := context.AfterFunc(ctx, abandon)
 	stream, err := cluster.Start(streamCtx, request)
-	keep()
+	release()
 	if err != nil {
 		return Report{}, err
 	}
 	defer stream.Close()
 	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(stopPatience, abandon)
+		time.AfterFunc(stopTimeout, abandon)
 		if cluster.Stop(streamCtx, stream.ID()) != nil {
 			abandon()
 		}
@@ -84,7 +84,7 @@ func Run(ctx context.Context, cluster Cluster, request Request, observe func(Rep
 	return result, err
 }
 
-// Follow reads a stream up to its result, showing observe each report.
+// Follow reads a stream up to its result, and calls observe with each report.
 func Follow(stream Stream, observe func(Report)) (Report, error) {
 	for {
 		report, err := stream.Next()

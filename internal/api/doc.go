@@ -1,5 +1,4 @@
 // Package api holds what clients and a cluster say to each other: the JSON
 // objects, their limits and errors, and the Cluster interface that both the
-// service in this process and the HTTP client implement. It imports nothing of
-// the project.
+// service in this process and the HTTP client implement.
 package api

@@ -30,7 +30,7 @@ func Errorf(kind Kind, format string, args ...any) error {
 	return kindError{fmt.Errorf(format, args...), kind}
 }
 
-// Invalidf formats an error that blames the input. Commands exit with 2 on it.
+// Invalidf formats an error that is caused by bad input. Commands exit with status 2 on it.
 func Invalidf(format string, args ...any) error { return Errorf(Invalid, format, args...) }
 
 // KindOf returns the kind of an error, however it has been wrapped.

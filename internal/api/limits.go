@@ -21,5 +21,5 @@ const (
 	MaxRequestRate     = 5000 // a second, from one address
 )
 
-// NewID makes a search's name: short enough to type, and never in use already.
+// NewID makes a random ID for a search, short enough to type.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }

@@ -33,7 +33,7 @@ type Report struct {
 	NPS      uint64  `json:"nps"`
 
 	EBF           float64 `json:"ebf"`  // nodes(N) / nodes(N-1)
-	EBF2          float64 `json:"ebf2"` // the root of nodes(N) / nodes(N-2)
+	EBF2          float64 `json:"ebf2"` // the square root of nodes(N) / nodes(N-2)
 	MeanBranching float64 `json:"mean_branching"`
 
 	Lines   []Line        `json:"lines"` // best first
@@ -50,7 +50,10 @@ type Report struct {
 	// Evaluator names the network that the scores come from.
 	Evaluator string `json:"evaluator,omitempty"`
 
-	// Horizon, in swindle mode, is the plies within which the mistake may come.
+	// Checkpoint is the search's state at this depth, which Request.Resume goes on from. It is opaque.
+	Checkpoint string `json:"checkpoint,omitempty"`
+
+	// Horizon, in swindle mode, is the number of plies within which the opponent may err.
 	Horizon int `json:"horizon,omitempty"`
 
 	CurrentMove       string `json:"currmove,omitempty"`
@@ -80,7 +83,7 @@ const (
 type Line struct {
 	Move  string   `json:"move"`
 	Score Score    `json:"score"`
-	Bound string   `json:"bound,omitempty"` // "lower" or "upper" while unsettled
+	Bound string   `json:"bound,omitempty"` // "lower" or "upper" after a fail high or low
 	PV    []string `json:"pv"`
 	SAN   []string `json:"san"`
 
@@ -149,7 +152,7 @@ func (s Score) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, `{"cp":%d}`, s.Value), nil
 }
 
-// UnmarshalJSON undoes MarshalJSON.
+// UnmarshalJSON reads what MarshalJSON writes.
 func (s *Score) UnmarshalJSON(data []byte) error {
 	var fields struct{ CP, Mate *int }
 	switch err := json.Unmarshal(data, &fields); {

@@ -37,7 +37,7 @@ const (
 	DefaultFileTimeMS = 1_000
 )
 
-// None reports that nothing would end the search.
+// None reports that no limit is set.
 func (l Limits) None() bool { return l == Limits{} }
 
 // Clock is both sides' time in a game, as UCI gives it.
@@ -58,7 +58,7 @@ func (c *Clock) Of(white bool) (remainingMS, incrementMS int64) {
 	return c.BlackMS, c.BlackIncrementMS
 }
 
-// Duration converts milliseconds, however many, without overflow.
+// Duration converts milliseconds, clamped so that they cannot overflow.
 func Duration(ms int64) time.Duration {
 	return time.Duration(min(max(ms, -MaxTimeMS), MaxTimeMS)) * time.Millisecond
 }
@@ -76,8 +76,8 @@ const (
 
 // Request asks for a search.
 type Request struct {
-	// ID, if the client chooses one, makes the request safe to repeat: a search
-	// that the coordinator already has by that name is joined instead.
+	// ID, if the client chooses one, makes the request safe to repeat: the second
+	// request joins the search that the first one started.
 	ID string `json:"id,omitempty"`
 
 	Position
@@ -110,7 +110,7 @@ type Request struct {
 	LeaseMS int64 `json:"lease_ms,omitempty"`
 	// Trace asks for a timeline of the jobs, in the result.
 	Trace bool `json:"trace,omitempty"`
-	// File, which needs Detach, has the limits apply to each of its positions.
+	// File is a file to analyse, with the limits applied to each position. It needs Detach.
 	File *File `json:"file,omitempty"`
 }
 

@@ -16,7 +16,7 @@ type Worker struct {
 	Name     string  `json:"name"`
 	Threads  int     `json:"threads"`
 	State    string  `json:"state"`
-	Reason   string  `json:"reason,omitempty"` // why it waits aside
+	Reason   string  `json:"reason,omitempty"` // why it is not used
 	NPS      uint64  `json:"nps"`
 	Busy     float64 `json:"busy"`
 	Jobs     uint64  `json:"jobs"`
@@ -33,7 +33,7 @@ const (
 	Queued  State = "waiting"
 	Running State = "running"
 	Done    State = "done"
-	Broken  State = "failed"
+	Errored State = "failed"
 )
 
 // Summary is a search in a list.

@@ -2,12 +2,13 @@ package api
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 )
 
 // Printable blanks the control characters in text from elsewhere, so that it
-// stays on its line and cannot steer a terminal.
+// stays on one line and cannot send escape sequences to a terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
@@ -33,4 +34,12 @@ func Numbered(san []string, moveNumber int, whiteToMove bool) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Rounded keeps three decimals. It turns infinity and NaN, which JSON lacks, into zero.
+func Rounded(x float64) float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
+	}
+	return math.Round(x*1000) / 1000
 }

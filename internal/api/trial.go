@@ -17,7 +17,7 @@ type Trial struct {
 	Method
 }
 
-// Method takes parts out of the distributed search.
+// Method turns parts of the distributed search off, to measure what they are worth.
 type Method struct {
 	Scheme    string `json:"scheme,omitempty"` // root, pv, ybwc or lazy
 	NoPush    bool   `json:"no_push,omitempty"`
@@ -27,7 +27,7 @@ type Method struct {
 	NoHistory bool   `json:"no_history,omitempty"`
 }
 
-// Measurement is what a Trial took.
+// Measurement is the outcome of a Trial.
 type Measurement struct {
 	Threads       int     `json:"threads"` // of all its workers
 	Depth         int     `json:"depth"`

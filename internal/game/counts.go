@@ -8,7 +8,7 @@ type Counts struct {
 	SelDepth      int // the greatest ply reached
 }
 
-// Add takes in other work.
+// Add adds other counts to these.
 func (c *Counts) Add(other Counts) {
 	c.Nodes += other.Nodes
 	c.Interior += other.Interior
@@ -16,7 +16,7 @@ func (c *Counts) Add(other Counts) {
 	c.SelDepth = max(c.SelDepth, other.SelDepth)
 }
 
-// Since is the work that came after an earlier reading of the same counts.
+// Since subtracts an earlier reading of the same counts.
 func (c Counts) Since(earlier Counts) Counts {
 	return Counts{c.Nodes - earlier.Nodes, c.Interior - earlier.Interior, c.TablebaseHits - earlier.TablebaseHits, c.SelDepth}
 }

@@ -1,4 +1,4 @@
 // Package game holds the values that every game and every part of the cluster
-// agree on: moves, scores, depths, a search's set-up, limits and progress, and
-// the notation that a game offers to users. It imports nothing of the project.
+// share: moves, scores, depths, a search's set-up, limits and progress, and the
+// interface to a game's rules and notation.
 package game

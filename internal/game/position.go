@@ -1,7 +1,7 @@
 package game
 
-// Position is a game's rules and notation, for whoever talks to users. It is
-// immutable, and no search uses it.
+// Position is a game's rules and notation, for code that talks to users. It is
+// immutable. Searches use the game's own, faster types instead.
 type Position interface {
 	// FEN writes the position in the game's notation.
 	FEN() string
@@ -11,7 +11,7 @@ type Position interface {
 	MoveNumber() int
 	// Moves lists the legal moves. There are none once the game is over.
 	Moves() []Move
-	// Lost tells a loss from a stalemate where there are no moves.
+	// Lost reports, where there are no moves, whether that is a loss or a stalemate.
 	Lost() bool
 	// Play returns the position after a legal move.
 	Play(Move) Position

@@ -68,7 +68,8 @@ func (s Score) MateMoves() int {
 	return -int(Mate+s) / 2
 }
 
-// ToTable makes a score found at ply count from its own node, as tables keep it.
+// ToTable converts a mate or tablebase score from distance to the root into
+// distance to the node at ply, which is how the transposition table stores it.
 func (s Score) ToTable(ply int) Score {
 	switch {
 	case s >= MinTableWin && s <= Mate:
@@ -104,7 +105,7 @@ func BoundOf(score, alpha, beta Score) Bound {
 	return Exact
 }
 
-// Cuts reports whether a score with this bound settles the window.
+// Cuts reports whether a score with this bound allows a cutoff in the window.
 func (b Bound) Cuts(score, alpha, beta Score) bool {
 	return b == Exact || b == Lower && score >= beta || b == Upper && score <= alpha
 }

@@ -6,7 +6,7 @@ import "time"
 // scores. The cluster carries it without reading it.
 type Setup struct {
 	Variant    string // "" is chess
-	Definition string // a user's own variant file, by content
+	Definition string // the text of a user's own variant file
 	FEN        string // the position before Moves, in the game's notation
 	Moves      []Move // played from FEN to reach the root
 	Chess960   bool
@@ -25,8 +25,8 @@ type Limits struct {
 	Mate  int    // a mate in at most so many moves
 	Clock *Clock
 
-	// Infinite holds the result back until the search is stopped, and Ponder
-	// until then or the ponder hit, from which Time and Clock count.
+	// With Infinite, the result is not sent until the search is stopped. With Ponder
+	// it waits for a stop or a ponder hit, and Time and Clock count from the hit.
 	Infinite bool
 	Ponder   bool
 }

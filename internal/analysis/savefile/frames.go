@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	magic         = "Brethren analysis\r\n\x1a\n" // a transfer as text changes it
+	magic         = "Brethren analysis\r\n\x1a\n" // as in PNG, a transfer in text mode would change it
 	formatVersion = 1
 	maxFrameBytes = 8 << 20
 )

@@ -14,6 +14,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"brethren/internal/api"
+	"brethren/internal/game/variants"
 )
 
 // Analysis is a search, and how far it came.
@@ -22,7 +23,7 @@ type Analysis struct {
 	Report  api.Report  `json:"report"`
 }
 
-// CheckWritable reports, before a night's work, whether Save could write there.
+// CheckWritable returns the error that Save would give for this path, so that it comes before the search.
 func CheckWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return api.Invalidf("cannot save to %s: it is not an ordinary file", path)
@@ -44,7 +45,7 @@ func Save(ctx context.Context, path string, cluster api.Cluster, analysis Analys
 	}
 	analysis.Request.ID, analysis.Request.Resume = "", nil
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved // so that a link stays a link
+		path = resolved // so that a symbolic link is not replaced
 	}
 	target, reason := path, analysis.obstacle(path)
 	for n := 2; analysis.obstacle(target) != ""; n++ {
@@ -113,8 +114,7 @@ func (a *Analysis) write(ctx context.Context, to io.Writer, cluster api.Cluster)
 
 // IsOf reports whether this is an analysis of the given position.
 func (a *Analysis) IsOf(variant, fen string) bool {
-	isChess := func(name string) bool { return name == "" || name == "chess" }
-	sameGame := a.Request.Variant == variant || isChess(a.Request.Variant) && isChess(variant)
+	sameGame := a.Request.Variant == variant || variants.IsChess(a.Request.Position) && variants.IsChess(api.Position{Variant: variant})
 	return sameGame && api.WithoutCounters(a.Report.FEN) == api.WithoutCounters(fen)
 }
 

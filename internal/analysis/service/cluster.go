@@ -3,12 +3,10 @@ package service
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"brethren/coordinator"
 	"brethren/hashtable"
 	"brethren/internal/api"
-	"brethren/internal/game"
 )
 
 // Status implements api.Cluster.
@@ -21,7 +19,7 @@ func (s *Service) Status(context.Context) (api.Status, error) {
 	for _, worker := range from.Workers {
 		status.Workers = append(status.Workers, api.Worker{
 			Name: worker.Name, Threads: worker.Threads, State: worker.State, Reason: worker.Reason, NPS: uint64(worker.NPS),
-			Busy: rounded(worker.Busy), Jobs: worker.Effort.Jobs, Shards: worker.Shards, Entries: worker.Entries, HashFull: worker.HashFull,
+			Busy: api.Rounded(worker.Busy), Jobs: worker.Effort.Jobs, Shards: worker.Shards, Entries: worker.Entries, HashFull: worker.HashFull,
 		})
 	}
 	return status, nil
@@ -33,28 +31,9 @@ func (s *Service) Tree(_ context.Context, id string) (api.Tree, error) {
 	if err != nil {
 		return api.Tree{}, err
 	}
-	search.mu.Lock()
-	running := search.running
-	tree := api.Tree{Depth: search.latest.Depth + 1, Nodes: []api.TreeNode{}}
-	search.mu.Unlock()
-	if running == nil {
-		return api.Tree{Nodes: tree.Nodes}, nil
-	}
-	from := running.Tree()
-	san := func(path []game.Move) []string {
-		_, san := search.root.notation(path)
-		return san
-	}
-	for _, branch := range from.Spine {
-		tree.Nodes = append(tree.Nodes, api.TreeNode{
-			SAN: san(branch.Path), Depth: int(branch.Depth), Moves: branch.Moves, Solved: branch.Solved,
-		})
-	}
-	for _, task := range from.Tasks {
-		if len(task.Workers) > 0 { // a job of several brothers stands at the first
-			path := slices.Concat(task.Path, task.Moves[:min(len(task.Moves), 1)])
-			tree.Nodes = append(tree.Nodes, api.TreeNode{SAN: san(path), Depth: int(task.Depth), Kind: task.Kind, Workers: task.Workers})
-		}
+	tree := api.Tree{Nodes: search.runner.SplitTree()}
+	if !search.ended() {
+		tree.Depth = search.newest().Depth + 1
 	}
 	return tree, nil
 }
@@ -72,6 +51,7 @@ func (s *Service) Load(ctx context.Context, packed []byte) error {
 	return explain(s.config.Coordinator.Load(ctx, packed))
 }
 
+// explain gives the coordinator's errors their kind, and a cure.
 func explain(err error) error {
 	switch {
 	case errors.Is(err, coordinator.ErrNoWorkers):

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"brethren/internal/analysis/store"
 	"brethren/internal/api"
-	"brethren/internal/game/swindle"
 )
 
 // A detached search is checked for a new iteration this often, and saved at
@@ -29,10 +29,10 @@ func (s *search) prepare() error {
 	case !s.request.Detach:
 		return nil
 	case store == nil:
-		s.warn("this coordinator has no --state, so the search would not survive its restart")
+		s.runner.Warn("this coordinator has no --state, so the search would not survive its restart")
 		return nil
 	}
-	err := store.create(&s.request)
+	err := store.Create(&s.request)
 	if err != nil {
 		return fmt.Errorf("keeping a detached search: %w", err)
 	}
@@ -40,24 +40,23 @@ func (s *search) prepare() error {
 		s.request.File = new(*file)
 		s.request.File.Content = nil // it is read back only while it runs
 	}
-	return store.save(s.checkpoint())
+	return store.Save(s.checkpoint())
 }
 
-func (s *search) checkpoint() checkpoint {
+func (s *search) checkpoint() store.Search {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return checkpoint{s.request, s.started, slices.Clone(s.history), s.latest}
+	return store.Search{Request: s.request, Started: s.started, History: slices.Clone(s.history), Latest: s.latest}
 }
 
 // keepCheckpoints saves a detached search until end is called with its result,
 // which is on disk before any client hears of it.
 func (s *search) keepCheckpoints() (end func(result api.Report)) {
-	store := s.service.store
-	if store == nil || !s.request.Detach {
+	if s.service.store == nil || !s.request.Detach {
 		return func(api.Report) {}
 	}
-	save := func(saved checkpoint) {
-		if err := store.save(saved); err != nil {
+	save := func(saved store.Search) {
+		if err := s.service.store.Save(saved); err != nil {
 			s.service.config.Logger.Warn("cannot checkpoint a detached search", "id", s.request.ID, "error", err)
 		}
 	}
@@ -90,19 +89,12 @@ func (s *search) keepCheckpoints() (end func(result api.Report)) {
 }
 
 // revive takes up a detached search after a restart. It needs s.mu.
-func (s *Service) revive(saved checkpoint) error {
-	request := saved.Request
-	var best api.Report
-	for _, report := range saved.History {
-		if report.Searched() {
-			best = report
-		}
+func (s *Service) revive(saved store.Search) error {
+	var resumer api.Resumer
+	for _, report := range append(slices.Clone(saved.History), saved.Latest) {
+		resumer.Note(report)
 	}
-	if best.Searched() {
-		resume := best
-		resume.TimeMS, resume.Nodes = max(best.TimeMS, saved.Latest.TimeMS), max(best.Nodes, saved.Latest.Nodes)
-		request.Resume, request.Continue = &resume, true
-	}
+	request := resumer.Resume(saved.Request, api.Duration(max(saved.Latest.TimeMS, resumer.Best.TimeMS)))
 	search, err := s.newSearch(request, saved.Started)
 	if err != nil {
 		return err
@@ -113,8 +105,8 @@ func (s *Service) revive(saved checkpoint) error {
 		s.searches[request.ID] = search
 		return nil
 	}
-	search.history, search.best, search.revived = saved.History, best, true
-	s.config.Logger.Info("resuming a detached search", "id", request.ID, "depth", best.Depth)
+	search.history, search.revived = saved.History, true
+	s.config.Logger.Info("resuming a detached search", "id", request.ID, "depth", resumer.Best.Depth)
 	s.launch(search)
 	return nil
 }
@@ -125,14 +117,14 @@ func (s *search) analyseFile() (api.Report, error) {
 	request := s.request
 	request.File = new(*request.File)
 	var err error
-	request.File.Content, err = os.ReadFile(store.inputPath(request.ID))
+	request.File.Content, err = os.ReadFile(store.InputPath(request.ID))
 	if err != nil {
-		return s.blank(api.Result), errors.Unwrap(err)
+		return s.runner.Blank(api.Result), errors.Unwrap(err)
 	}
-	dir := store.searchDir(request.ID)
+	dir := store.SearchDir(request.ID)
 	request.ID, request.LeaseMS = "", 0 // each position is a search of its own
 	err = config.RunFile(s.stopping, s.service, request, dir, func(progress api.Progress) {
-		update := s.blank(api.Update)
+		update := s.runner.Blank(api.Update)
 		update.File, update.TimeMS = &progress, time.Since(began).Milliseconds()
 		s.publish(update)
 	})
@@ -142,12 +134,4 @@ func (s *search) analyseFile() (api.Report, error) {
 		result.Message, err = "stopped before the end of the file", nil
 	}
 	return result, err
-}
-
-// remembers reports whether the search's result is kept by position, and an
-// earlier one shown: it is for analysis of all the moves, on their merits.
-func (s *search) remembers() bool {
-	request := &s.request
-	return s.service.store != nil && request.Priority != api.Game && !request.Whole && request.File == nil &&
-		!s.root.narrowed && s.root.mode == swindle.Off
 }

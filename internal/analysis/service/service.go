@@ -12,10 +12,11 @@ import (
 	"time"
 
 	"brethren/coordinator"
+	"brethren/internal/analysis/store"
 	"brethren/internal/api"
 )
 
-// What is remembered of searches that have ended. Detached ones stay for good.
+// How many ended searches stay in memory. Detached ones always do.
 const (
 	keptResults   = 1000
 	keptHistories = 32 // with their iterations
@@ -36,7 +37,7 @@ type Config struct {
 // Service is the api.Cluster in this process.
 type Service struct {
 	config  Config
-	store   *store // nil with no state folder
+	store   *store.Store // nil with no state folder
 	runners sync.WaitGroup
 
 	mu       sync.Mutex
@@ -57,13 +58,13 @@ func New(config Config) (*Service, error) {
 		return s, nil
 	}
 	var err error
-	s.store, err = openStore(config.StateDir, config.Logger)
+	s.store, err = store.Open(config.StateDir, config.Logger)
 	if err != nil {
 		return nil, fmt.Errorf("opening the state folder: %w", err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, saved := range s.store.checkpoints() {
+	for _, saved := range s.store.Searches() {
 		if err := s.revive(saved); err != nil {
 			config.Logger.Warn("cannot resume a detached search", "id", saved.Request.ID, "error", err)
 		}
@@ -97,15 +98,16 @@ func (s *Service) Start(ctx context.Context, request api.Request) (api.Stream, e
 func (s *Service) Launch(request api.Request, leaseMS int64) (id string, err error) {
 	err = s.start(request, func(search *search) {
 		id = search.request.ID
-		search.pollOnly(api.Duration(leaseMS))
+		search.allowPolling(api.Duration(leaseMS))
 	})
 	return id, err
 }
 
 var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
 
-// start finds or makes the request's search, and calls claim before it can end.
-func (s *Service) start(request api.Request, claim func(*search)) error {
+// start joins or makes the request's search. It calls attach first, so that the
+// search has a client before it can end.
+func (s *Service) start(request api.Request, attach func(*search)) error {
 	request.ID = cmp.Or(request.ID, api.NewID())
 	if !idPattern.MatchString(request.ID) {
 		return api.Invalidf("an id has at most 64 lower-case letters, digits and dashes")
@@ -120,10 +122,10 @@ func (s *Service) start(request api.Request, claim func(*search)) error {
 	case s.closed:
 		return errClosing
 	case old != nil && old.interruption() == nil:
-		if old.root.fen != fresh.root.fen {
+		if old.root.FEN != fresh.root.FEN {
 			return api.Invalidf("the id %s is taken by a search of another position", request.ID)
 		}
-		claim(old)
+		attach(old)
 		return nil
 	case s.live >= api.MaxSearches:
 		return api.Errorf(api.Busy, "the queue is full, with %d searches", s.live)
@@ -133,7 +135,7 @@ func (s *Service) start(request api.Request, claim func(*search)) error {
 	if err := fresh.prepare(); err != nil {
 		return err
 	}
-	claim(fresh)
+	attach(fresh)
 	s.launch(fresh)
 	return nil
 }
@@ -155,8 +157,8 @@ func (s *Service) count(search *search, change int) {
 	}
 }
 
-// retire makes room for a search that has ended. A file's positions come by the
-// hundred thousand, and are dropped at once.
+// retire moves a search to the ended ones, and forgets the oldest. The positions
+// of a file are too many to keep, and are forgotten at once.
 func (s *Service) retire(ended *search) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -231,7 +233,7 @@ func (s *Service) PonderHit(_ context.Context, id string) error {
 	if !search.request.Ponder {
 		return api.Invalidf("the search %s is not pondering", id)
 	}
-	search.ponderHit()
+	search.runner.PonderHit()
 	return nil
 }
 
@@ -271,5 +273,5 @@ func (s *Service) Output(_ context.Context, id string, to io.Writer) error {
 	if search.request.File == nil {
 		return api.Invalidf("the search %s is of a position, not a file", id)
 	}
-	return s.store.copyOutput(id, to)
+	return s.store.CopyOutput(id, to)
 }

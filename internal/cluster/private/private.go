@@ -35,19 +35,24 @@ type Config struct {
 	Shard            int64 // bytes; zero is a quarter of Hash
 
 	EvalFile, SyzygyPath string
-	// Engine, if set, is used instead of loading those files. The caller closes it.
-	Engine *variants.AllGames
 
 	// MaxNPS and LinkDelay slow the workers and their links, to emulate a larger cluster.
 	MaxNPS    int
 	LinkDelay time.Duration
 
-	Version string
-	Logger  *slog.Logger // nil logs nothing
+	Logger *slog.Logger // nil logs nothing
 }
 
-// NewEngine loads the network and the tablebases.
-func (c *Config) NewEngine() (*variants.AllGames, error) {
+// CheckFiles loads the network and the tablebases, only to see that it can.
+func (c *Config) CheckFiles() error {
+	engine, err := (&Config{EvalFile: c.EvalFile, SyzygyPath: c.SyzygyPath}).newEngine()
+	if err == nil {
+		engine.Close()
+	}
+	return err
+}
+
+func (c *Config) newEngine() (*variants.AllGames, error) {
 	engine, err := variants.NewEngine(search.Config{EvalFile: c.EvalFile, SyzygyPath: c.SyzygyPath, Logger: c.Logger})
 	if err != nil {
 		return nil, api.Invalidf("%w", err)
@@ -76,6 +81,7 @@ type Cluster struct {
 	*service.Service
 	Coordinator *coordinator.Coordinator
 
+	engine  *variants.AllGames
 	closers []func() // in the order of starting
 	closing sync.Once
 }
@@ -87,14 +93,11 @@ func Start(config Config) (*Cluster, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	c := &Cluster{}
-	if config.Engine == nil {
-		engine, err := config.NewEngine()
-		if err != nil {
-			return nil, err
-		}
-		config.Engine, c.closers = engine, append(c.closers, engine.Close)
+	engine, err := config.newEngine()
+	if err != nil {
+		return nil, err
 	}
+	c := &Cluster{engine: engine, closers: []func(){engine.Close}}
 	machine.Reserve(config.Workers * config.Threads)
 	if err := c.start(&config); err != nil {
 		c.Close()
@@ -115,7 +118,7 @@ func (c *Cluster) start(config *Config) error {
 	if err := c.startWorkers(server, config); err != nil {
 		return err
 	}
-	c.Service, err = service.New(service.Config{Coordinator: c.Coordinator, Version: config.Version, Logger: config.Logger})
+	c.Service, err = service.New(service.Config{Coordinator: c.Coordinator, Logger: config.Logger})
 	if err != nil {
 		return err
 	}
@@ -152,7 +155,7 @@ func (c *Cluster) startWorkers(server *broker.Server, config *Config) error {
 		}
 		c.closers = append(c.closers, conn.Close)
 		w, err := worker.Start(worker.Config{
-			Conn: conn, Name: name, Engine: config.Engine, Threads: config.Threads, Hash: config.Hash, Shard: config.Shard,
+			Conn: conn, Name: name, Engine: c.engine, Threads: config.Threads, Hash: config.Hash, Shard: config.Shard,
 			MaxNPS: config.MaxNPS, LinkDelay: config.LinkDelay, Logger: config.Logger,
 		})
 		if err != nil {

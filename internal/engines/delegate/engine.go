@@ -10,9 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"brethren/internal/api"
 	"brethren/internal/chess"
 	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
+	"brethren/internal/game/variants"
 	"brethren/internal/parallel/split"
 )
 
@@ -41,7 +43,7 @@ func (e *Delegate) Name() string { return e.name }
 
 // Takes reports whether the game is chess.
 func (e *Delegate) Takes(setup *game.Setup) bool {
-	return setup.Variant == "" && setup.Definition == ""
+	return variants.IsChess(api.Position{Variant: setup.Variant, Definition: setup.Definition})
 }
 
 // Close ends the engine's process. No search may be running.

@@ -8,13 +8,13 @@ import (
 	"brethren/internal/api"
 )
 
-// Root is what it takes to number a position's moves and turn its scores.
+// Root has what is needed to number a position's moves and give its scores from White's side.
 type Root struct {
 	WhiteToMove bool
 	MoveNumber  int
 }
 
-// score is from White's side. A bound turns with it.
+// score is from White's side. A lower bound for Black is an upper bound for White.
 func (r Root) score(score api.Score, bound string) string {
 	if !r.WhiteToMove {
 		score = score.Negate()

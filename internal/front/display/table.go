@@ -15,8 +15,8 @@ const (
 	rowFormat = "%5s %7s %7s %6s %6s %5s  %s%s"
 	// mostSparks is the most workers that a row draws one by one.
 	mostSparks = 16
-	// In a solved position the depths race by. Past racingDepth, one that changes
-	// nothing gets a row only racingPauseMS after the last.
+	// In a solved position, iterations take almost no time. Beyond racingDepth, one
+	// that changes nothing gets a row only if racingPauseMS has passed since the last row.
 	racingDepth   = 30
 	racingPauseMS = 100
 )
@@ -26,7 +26,7 @@ type table struct {
 	screen
 	root    Root
 	started bool
-	crew    int        // the width of the workers' column
+	busyWidth int        // the width of the workers' column
 	last    api.Report // the last iteration that got rows
 }
 
@@ -96,7 +96,7 @@ func (t *table) rows(report *api.Report) (rows []string) {
 	}
 	if !t.started {
 		t.started = true
-		t.crew = len("Busy") + 2
+		t.busyWidth = len("Busy") + 2
 		rows = append(rows, fit(api.Printable(report.FEN), width-2), "")
 		rows = append(rows, t.style(bold, fmt.Sprintf(rowFormat, "Depth", "Score", "Time", "Nodes", "Speed", "EBF", t.padded("Busy"), "Line")))
 	}
@@ -106,20 +106,20 @@ func (t *table) rows(report *api.Report) (rows []string) {
 			rows = append(rows, t.style(dim, fit(fmt.Sprintf(rowFormat, "", score, "", "", "", "", t.padded(""), moves), width-2)))
 			continue
 		}
-		crew := sparks(report.Workers)
+		busy := sparks(report.Workers)
 		if len(report.Workers) > mostSparks {
-			crew = fmt.Sprintf("%.0f%%", 100*meanBusy(report.Workers))
+			busy = fmt.Sprintf("%.0f%%", 100*meanBusy(report.Workers))
 		}
 		rows = append(rows, fit(fmt.Sprintf(rowFormat, fmt.Sprint(report.Depth), score, clock(report.TimeMS),
-			Count(report.Nodes), Count(report.NPS), factor(report.EBF), t.padded(crew), moves), width-2))
+			Count(report.Nodes), Count(report.NPS), factor(report.EBF), t.padded(busy), moves), width-2))
 	}
 	return rows
 }
 
 // padded widens the workers' column as workers join.
 func (t *table) padded(text string) string {
-	t.crew = max(t.crew, len([]rune(text))+2)
-	return fmt.Sprintf("%-*s", t.crew, text)
+	t.busyWidth = max(t.busyWidth, len([]rune(text))+2)
+	return fmt.Sprintf("%-*s", t.busyWidth, text)
 }
 
 func meanBusy(workers []api.WorkerShare) (mean float64) {
@@ -131,16 +131,16 @@ func meanBusy(workers []api.WorkerShare) (mean float64) {
 
 // live is the panel: the iteration in progress, and each worker's part.
 func (t *table) live(report *api.Report) []string {
-	doing := fmt.Sprintf("Searching depth %d", report.Depth+1)
+	status := fmt.Sprintf("Searching depth %d", report.Depth+1)
 	switch {
 	case report.Horizon > 0:
 		return append([]string{"", fmt.Sprintf("Swindles, with a mistake within %d plies:", report.Horizon)}, t.lines(report)...)
 	case len(report.Lines) > 0 && report.Lines[0].Bound != "":
-		doing += ": " + t.root.moves(report.Lines[0].SAN[:1]) + " " + t.root.score(report.Lines[0].Score, report.Lines[0].Bound)
+		status += ": " + t.root.moves(report.Lines[0].SAN[:1]) + " " + t.root.score(report.Lines[0].Score, report.Lines[0].Bound)
 	case report.CurrentMove != "":
-		doing += fmt.Sprintf(", move %d", report.CurrentMoveNumber)
+		status += fmt.Sprintf(", move %d", report.CurrentMoveNumber)
 	}
-	return append([]string{"", doing + " · " + effort(report)}, workerRows(report)...)
+	return append([]string{"", status + " · " + effort(report)}, workerRows(report)...)
 }
 
 func effort(report *api.Report) string {

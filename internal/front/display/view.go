@@ -16,7 +16,7 @@ import (
 // View shows a search as it runs. Its methods are safe to call at the same time.
 type View interface {
 	Show(report *api.Report)
-	// Note tells the user something that is no result.
+	// Note tells the user something that is not a result.
 	Note(text string)
 	// Close takes any live panel off the screen.
 	Close()
@@ -27,7 +27,7 @@ type screen struct {
 	mu         sync.Mutex
 	out, notes io.Writer
 	panel      []string
-	waiting    string // what the user was last told of it
+	waiting    string // the last waiting message that was printed
 }
 
 // terminalSize reports false for a pipe or a file.
@@ -62,7 +62,7 @@ func (s *screen) setPanel(lines []string) {
 	fmt.Fprint(s.notes, text.String())
 }
 
-// notice shows the reports that are only words, and says whether this was one.
+// notice shows a warning, a waiting message or a file's progress, and reports whether this was one.
 func (s *screen) notice(report *api.Report) bool {
 	switch {
 	case report.Type == api.Warning:

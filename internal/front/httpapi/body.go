@@ -14,8 +14,8 @@ import (
 	"brethren/internal/textfile"
 )
 
-// bodyPatience is how long a client has to send a request's body.
-const bodyPatience = 2 * time.Minute
+// bodyTimeout is how long a client has to send a request's body.
+const bodyTimeout = 2 * time.Minute
 
 // limitBody bounds a request's body in size and time. The caller reads it, then calls done.
 func limitBody(w http.ResponseWriter, r *http.Request, limit int64) (done func(), err error) {
@@ -24,7 +24,7 @@ func limitBody(w http.ResponseWriter, r *http.Request, limit int64) (done func()
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(bodyPatience)) // not every writer can
+	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout)) // not every writer can
 	return func() { _ = control.SetReadDeadline(time.Time{}) }, nil
 }
 
@@ -82,7 +82,7 @@ func decode(data []byte, value any) error {
 	return nil
 }
 
-// decodeRequest takes a time_ms of 0, where it is the only limit, to mean at once.
+// decodeRequest treats a time_ms of 0 as "answer at once" if it is the only limit.
 func decodeRequest(data []byte) (api.Request, error) {
 	var body struct {
 		api.Request
@@ -95,7 +95,7 @@ func decodeRequest(data []byte) (api.Request, error) {
 	return body.Request, err
 }
 
-// readUpload reads a form with the parts "file" and, if it likes, "request".
+// readUpload reads a form with the parts "file" and, optionally, "request".
 func readUpload(w http.ResponseWriter, r *http.Request) (request api.Request, err error) {
 	done, err := limitBody(w, r, api.MaxFileBytes+api.MaxRequestBytes)
 	if err != nil {

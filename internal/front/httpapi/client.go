@@ -24,8 +24,8 @@ import (
 
 const (
 	defaultPort = "7940"
-	// patience is how long a coordinator may be silent before it counts as gone.
-	patience = 8 * time.Second
+	// silenceTimeout is how long a coordinator may be silent before it counts as gone.
+	silenceTimeout = 8 * time.Second
 	// maxAnswerBytes bounds any one object from a server.
 	maxAnswerBytes = 64 << 20
 )
@@ -41,7 +41,7 @@ type ClientConfig struct {
 	Reconnect time.Duration
 }
 
-// Client is a cluster across the network. Its errors name the cause and the cure.
+// Client is a cluster across the network. Its errors say what went wrong and what to do.
 type Client struct {
 	config ClientConfig
 	base   *url.URL
@@ -59,8 +59,8 @@ func NewClient(config ClientConfig) (*Client, error) {
 		return nil, err
 	}
 	transport := &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: patience / 2}).DialContext,
-		TLSHandshakeTimeout: patience,
+		DialContext:         (&net.Dialer{Timeout: silenceTimeout / 2}).DialContext,
+		TLSHandshakeTimeout: silenceTimeout,
 		MaxIdleConnsPerHost: 256, // a file keeps a stream open for each worker
 		IdleConnTimeout:     30 * time.Second,
 		DisableCompression:  true,
@@ -75,8 +75,8 @@ func NewClient(config ClientConfig) (*Client, error) {
 			return nil, api.Invalidf("%s holds no PEM certificate", config.CAFile)
 		}
 	}
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{config: config, base: base, http: &http.Client{Transport: transport, CheckRedirect: stay}}, nil
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{config: config, base: base, http: &http.Client{Transport: transport, CheckRedirect: noRedirect}}, nil
 }
 
 func parseAddress(address string, secure bool) (*url.URL, error) {
@@ -120,8 +120,8 @@ type call struct {
 	slow         bool // its answer may take any time to begin
 }
 
-// send returns the body of a successful answer. Until that is closed, silence
-// from the server ends it with an error.
+// send returns the body of a successful answer. Reading it fails if the server
+// is silent for silenceTimeout.
 func (c *Client) send(ctx context.Context, call call) (io.ReadCloser, error) {
 	watched := newWatchedBody(ctx, c, len(call.body))
 	if call.slow {

@@ -1,4 +1,4 @@
 // Package httpapi carries package api over HTTP: the coordinator's routes with
-// their guards, and the client that --connect uses. Reports travel as
-// server-sent events. It may import api, variants and what reads pasted games.
+// their access checks, and the client that --connect uses. Reports travel as
+// server-sent events. To add a route, list it in routes and in docs/openapi.yaml.
 package httpapi

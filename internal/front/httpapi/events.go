@@ -13,8 +13,8 @@ const (
 	eventStream = "text/event-stream"
 	// heartbeat is the longest that a stream stays silent.
 	heartbeat = time.Second
-	// writePatience is how long a client may leave its stream unread.
-	writePatience = 30 * time.Second
+	// writeTimeout is how long a client may leave its stream unread.
+	writeTimeout = 30 * time.Second
 )
 
 // stream sends a search's reports as server-sent events, up to its result.
@@ -51,7 +51,7 @@ func writeEvents(w http.ResponseWriter, r *http.Request, reports <-chan api.Repo
 	pulse := time.NewTicker(heartbeat)
 	defer pulse.Stop()
 	for control.Flush() == nil {
-		_ = control.SetWriteDeadline(time.Now().Add(writePatience))
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		select {
 		case report, ok := <-reports:
 			data, err := json.Marshal(report)

@@ -21,7 +21,7 @@ func (s *server) admit(r *http.Request) error {
 	if !s.rates.allow(hostOf(r.RemoteAddr)) {
 		return api.Errorf(api.Busy, "more than %d requests a second from this address", api.MaxRequestRate)
 	}
-	asUnsafe := *r // even a GET holds a search open, so none is exempt
+	asUnsafe := *r // a GET keeps a search alive, so it is checked like a POST
 	asUnsafe.Method = http.MethodPost
 	if s.origins.Check(&asUnsafe) != nil {
 		return refusal{http.StatusForbidden, "a page from another origin may not use this coordinator"}
@@ -44,7 +44,7 @@ func (s *server) authorize(r *http.Request) error {
 	if !strings.EqualFold(scheme, "Bearer") {
 		return api.Errorf(api.Denied, "this coordinator needs its secret, as Authorization: Bearer <secret>")
 	}
-	// Digests have one length, so the time taken tells nothing of the token's.
+	// Digests all have one length, so the time taken does not reveal the token's length.
 	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.Token))
 	if subtle.ConstantTimeCompare(given[:], wanted[:]) == 0 {
 		return api.Errorf(api.Denied, "wrong secret")
@@ -52,7 +52,7 @@ func (s *server) authorize(r *http.Request) error {
 	return nil
 }
 
-// immuneToRebinding reports whether no DNS server decides where a host leads.
+// immuneToRebinding reports whether a host is resolved without DNS, which rules out DNS rebinding.
 func immuneToRebinding(host string) bool {
 	_, err := netip.ParseAddr(host)
 	return err == nil || strings.EqualFold(strings.TrimSuffix(host, "."), "localhost")

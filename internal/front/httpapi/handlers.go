@@ -125,7 +125,7 @@ func (s *server) load(w http.ResponseWriter, r *http.Request) error {
 	return answer(w, struct{}{}, s.backend.Load(r.Context(), packed))
 }
 
-// download is a body that can fail after it has begun.
+// download is a response body that can fail after its first bytes are sent.
 type download struct {
 	to    http.ResponseWriter
 	begun bool
@@ -136,8 +136,8 @@ func (d *download) Write(data []byte) (int, error) {
 	return d.to.Write(data)
 }
 
-// end breaks the connection if it is too late for an error status, so that no
-// client takes a part for the whole.
+// end breaks the connection if it is too late for an error status, so that the
+// client does not mistake a truncated body for a complete one.
 func (d *download) end(err error) error {
 	if err != nil && d.begun {
 		panic(http.ErrAbortHandler)

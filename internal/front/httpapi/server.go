@@ -15,8 +15,8 @@ import (
 
 const (
 	prefix = "/api/v1"
-	// versionHeader carries api.Version both ways. It also tells a coordinator
-	// from any other web server.
+	// versionHeader carries api.Version both ways. It also distinguishes a
+	// coordinator from any other web server.
 	versionHeader = "Brethren-Api"
 )
 
@@ -121,7 +121,7 @@ func wrongMethod(allowed []string) func(http.ResponseWriter, *http.Request) erro
 	}
 }
 
-// refusal is an error that only HTTP has.
+// refusal is an error with an HTTP status that no api.Kind maps to.
 type refusal struct {
 	status int
 	cause  string
@@ -162,7 +162,7 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	_ = json.NewEncoder(w).Encode(value) // it fails only if the client has gone
 }
 
-// answer writes a value, unless making it failed.
+// answer writes a value as JSON if err is nil, and returns err.
 func answer(w http.ResponseWriter, value any, err error) error {
 	if err == nil {
 		writeJSON(w, http.StatusOK, value)

@@ -27,7 +27,7 @@ const (
 type remoteStream struct {
 	client  *Client
 	id      string
-	request *api.Request // nil if the search is not this client's to start again
+	request *api.Request // nil for a detached or attached search, which is never started again
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -37,9 +37,9 @@ type remoteStream struct {
 	events *bufio.Scanner
 	ended  bool
 
-	best   api.Report // the last iteration
-	nodes  uint64
-	origin time.Time // when the search's time began; zero while it waits
+	resumer api.Resumer
+	spent   time.Duration // by the search, at its last report
+	heardAt time.Time     // the time of that report; zero while the search waits
 
 	lostAt, warnedAt time.Time
 	lostBy           error
@@ -71,8 +71,8 @@ func (c *Client) newStream(ctx context.Context, id string) *remoteStream {
 	return s
 }
 
-// opened returns the stream after its first try at connecting. A coordinator
-// that this client has never reached is more likely a wrong address than a restart.
+// opened returns the stream after its first try at connecting. It retries only
+// if the coordinator was reached before: otherwise the address is probably wrong.
 func (s *remoteStream) opened(err error) (api.Stream, error) {
 	switch {
 	case err == nil:
@@ -175,8 +175,8 @@ func (s *remoteStream) read() (report api.Report, err error) {
 	return report, unreachable("the coordinator at %s ended the search early", s.client.Address())
 }
 
-// note takes in a report, and says whether it is news: a search that is joined
-// again repeats its iterations.
+// note records a report, and says whether it is new. After a reconnection the
+// coordinator sends the earlier iterations again.
 func (s *remoteStream) note(report api.Report) bool {
 	switch report.Type {
 	case api.Result:
@@ -184,28 +184,28 @@ func (s *remoteStream) note(report api.Report) bool {
 		_, _ = io.Copy(io.Discard, s.body) // frees the connection for the next search
 		s.body.Close()
 	case api.Waiting:
-		s.origin = time.Time{}
+		s.heardAt = time.Time{}
 	case api.Iteration:
-		if !s.lostAt.IsZero() && report.Depth <= s.best.Depth {
+		if !s.lostAt.IsZero() && report.Depth <= s.resumer.Best.Depth {
 			return false
 		}
-		s.best = report
 		fallthrough
 	case api.Update:
-		s.nodes, s.origin = report.Nodes, time.Now().Add(-time.Duration(report.TimeMS)*time.Millisecond)
+		s.resumer.Note(report)
+		s.spent, s.heardAt = api.Duration(report.TimeMS), time.Now()
 	}
 	return true
 }
 
-// reconnect tries to get the search back, until there is something to tell.
+// reconnect tries to get the search back, until it has a warning, a result or an error to return.
 func (s *remoteStream) reconnect() (api.Report, error) {
 	for {
 		if time.Since(s.warnedAt) > warningPause {
 			s.warnedAt = time.Now()
 			return s.warning("%v; trying again", s.lostBy), nil
 		}
-		if s.request != nil && s.request.TimeMS > 0 && s.best.Searched() && s.soFar().TimeMS >= s.request.TimeMS {
-			result := s.soFar()
+		if s.request != nil && s.request.TimeMS > 0 && s.resumer.Best.Searched() && s.timeSpent() >= api.Duration(s.request.TimeMS) {
+			result := *s.resumer.Resume(*s.request, s.timeSpent()).Resume
 			result.Type, s.ended = api.Result, true
 			return result, nil
 		}
@@ -227,21 +227,15 @@ func (s *remoteStream) resume() error {
 	if s.request == nil {
 		return s.attach()
 	}
-	request := *s.request
-	if s.best.Searched() {
-		request.Resume, request.Continue = new(s.soFar()), true
-	}
-	return s.post(request)
+	return s.post(s.resumer.Resume(*s.request, s.timeSpent()))
 }
 
-// soFar is the last iteration, with all the time and nodes spent since.
-func (s *remoteStream) soFar() api.Report {
-	report := s.best
-	report.Nodes = s.nodes
-	if !s.origin.IsZero() {
-		report.TimeMS = time.Since(s.origin).Milliseconds()
+// timeSpent assumes that a running search has kept running since its last report.
+func (s *remoteStream) timeSpent() time.Duration {
+	if s.heardAt.IsZero() {
+		return s.spent
 	}
-	return report
+	return s.spent + time.Since(s.heardAt)
 }
 
 func (s *remoteStream) warning(format string, args ...any) api.Report {

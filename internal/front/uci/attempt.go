@@ -8,7 +8,7 @@ import (
 	"brethren/internal/api"
 )
 
-// attempt is a thought's search on one cluster.
+// attempt is the part of a goSearch that runs on one cluster.
 type attempt struct {
 	ctx     context.Context
 	cluster api.Cluster
@@ -16,26 +16,26 @@ type attempt struct {
 	calls   sync.WaitGroup
 }
 
-// attempt searches until the result, a fault or the watch's word. No call to
-// the cluster blocks it, since a frozen one answers none.
-func (t *thought) attempt(cluster api.Cluster, watch watch) (api.Report, error) {
-	request := t.remainder()
+// attempt searches until there is a result or an error, or the watch gives up. Calls
+// to the cluster run on other goroutines, because a frozen one never answers.
+func (g *goSearch) attempt(cluster api.Cluster, watch watch) (api.Report, error) {
+	request := g.remainder()
 	ctx, cancel := context.WithCancel(context.Background())
 	a := &attempt{ctx: ctx, cluster: cluster, id: request.ID}
 	defer a.calls.Wait()
 	defer cancel()
 
 	reports, failure := make(chan api.Report), make(chan error, 1)
-	a.calls.Go(func() { failure <- a.follow(t, request, reports) })
+	a.calls.Go(func() { failure <- a.follow(g, request, reports) })
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for stop, hit := t.stopping.Done(), t.hit; ; {
+	for stop, hit := g.stopping.Done(), g.hit; ; {
 		select {
 		case report := <-reports:
 			if err := watch.heard(&report); err != nil {
 				return report, err
 			}
-			t.observe(report)
+			g.observe(report)
 			if report.Type == api.Result {
 				return report, nil
 			}
@@ -57,13 +57,13 @@ func (t *thought) attempt(cluster api.Cluster, watch watch) (api.Report, error) 
 }
 
 // follow starts the search, relays stop and ponderhit, and sends its reports.
-func (a *attempt) follow(t *thought, request api.Request, reports chan<- api.Report) error {
+func (a *attempt) follow(g *goSearch, request api.Request, reports chan<- api.Report) error {
 	stream, err := a.cluster.Start(a.ctx, request)
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	a.calls.Go(func() { a.relay(t, request) })
+	a.calls.Go(func() { a.relay(g, request) })
 	_, err = api.Follow(stream, func(report api.Report) {
 		select {
 		case reports <- report:
@@ -73,22 +73,22 @@ func (a *attempt) follow(t *thought, request api.Request, reports chan<- api.Rep
 	return err
 }
 
-// relay ignores errors: a command that is lost leaves the search overdue, which
-// the watch sees.
-func (a *attempt) relay(t *thought, request api.Request) {
+// relay ignores errors: if a command is lost, the search runs late and the watch
+// notices.
+func (a *attempt) relay(g *goSearch, request api.Request) {
 	if request.Depth == 1 && !request.Ponder {
-		return // it ends in a moment, and with a better move than if stopped
+		return // depth 1 ends at once, and with a better move than if it were stopped
 	}
 	var hit <-chan struct{}
 	if request.Ponder {
-		hit = t.hit
+		hit = g.hit
 	}
 	for {
 		select {
 		case <-hit:
 			hit = nil
 			a.calls.Go(func() { _ = a.cluster.PonderHit(a.ctx, a.id) })
-		case <-t.stopping.Done():
+		case <-g.stopping.Done():
 			_ = a.cluster.Stop(a.ctx, a.id)
 			return
 		case <-a.ctx.Done():

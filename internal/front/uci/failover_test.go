@@ -35,7 +35,7 @@ func (f freezable) Write(data []byte) (int, error) {
 func (f freezable) Unwrap() http.ResponseWriter { return f.ResponseWriter }
 
 func newRemote(t *testing.T) *remote {
-	r := &remote{Cluster: testenv.Must(private.Start(small))}
+	r := &remote{Cluster: testenv.Must(private.Start(private.Config{Workers: 1, Threads: 1, Hash: small.Hash}))}
 	handler := httpapi.NewHandler(r.Cluster, httpapi.ServerConfig{})
 	r.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		wait := func() {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"brethren/client"
 	"brethren/internal/api"
-	"brethren/internal/cluster/private"
 	"brethren/internal/game/variants"
 )
 
@@ -32,30 +32,30 @@ func defaultOptions() options {
 	return options{multiPV: 1, overheadMS: 20, probeDepth: 1, fiftyMoves: true, swindle: "off", mistakes: "plausible"}
 }
 
-// option is a line of the greeting, and what setoption does.
+// option is a UCI option: its declaration in the answer to uci, and what setoption does.
 type option struct {
 	name, declaration string
 	set               func(value string) error
 }
 
 func (s *session) optionTable() []option {
-	o, base, given := &s.options, defaultOptions(), s.config.Local
-	resize := func(name string, change func(*private.Config, int)) func(int) error {
+	o, base, given := &s.options, defaultOptions(), s.config.Private
+	resize := func(name string, change func(*client.Options, int)) func(int) error {
 		return func(n int) error {
 			s.noteLocalOnly(name)
-			s.private.resize(func(config *private.Config) { change(config, n) })
+			s.private.resize(func(config *client.Options) { change(config, n) })
 			return nil
 		}
 	}
-	reload := func(name string, change func(*private.Config, string)) func(string) error {
+	reload := func(name string, change func(*client.Options, string)) func(string) error {
 		return func(path string) error {
 			s.noteLocalOnly(name)
-			return s.private.reload(func(config *private.Config) { change(config, path) })
+			return s.private.reload(func(config *client.Options) { change(config, path) })
 		}
 	}
 	return []option{
-		spin("Threads", given.Threads, 1, private.MaxThreads, resize("Threads", func(c *private.Config, n int) { c.Threads = n })),
-		spin("Hash", int(max(given.Hash/megabyte, 1)), 1, 1<<25, resize("Hash", func(c *private.Config, n int) { c.Hash = int64(n) * megabyte })),
+		spin("Threads", given.Threads, 1, client.MaxThreads, resize("Threads", func(c *client.Options, n int) { c.Threads = n })),
+		spin("Hash", int(max(given.Hash/megabyte, 1)), 1, 1<<25, resize("Hash", func(c *client.Options, n int) { c.Hash = int64(n) * megabyte })),
 		button("Clear Hash", func() error { s.loaded = nil; return s.clear("Clear Hash") }),
 		spin("MultiPV", base.multiPV, 1, 500, store(&o.multiPV)),
 		check("Ponder", base.ponder, &o.ponder),
@@ -64,15 +64,15 @@ func (s *session) optionTable() []option {
 		check("UCI_ShowWDL", base.showWDL, &o.showWDL),
 		check("UCI_AnalyseMode", base.analysing, &o.analysing),
 		{"UCI_Variant", comboDeclaration(variants.Names()), s.setVariant},
-		text("SyzygyPath", given.SyzygyPath, reload("SyzygyPath", func(c *private.Config, path string) { c.SyzygyPath = path })),
+		text("SyzygyPath", given.SyzygyPath, reload("SyzygyPath", func(c *client.Options, path string) { c.SyzygyPath = path })),
 		check("Syzygy50MoveRule", base.fiftyMoves, &o.fiftyMoves),
 		spin("SyzygyProbeDepth", base.probeDepth, 1, 100, store(&o.probeDepth)),
-		text("EvalFile", given.EvalFile, reload("EvalFile", func(c *private.Config, path string) { c.EvalFile = path })),
+		text("EvalFile", given.EvalFile, reload("EvalFile", func(c *client.Options, path string) { c.EvalFile = path })),
 		spin("Contempt", base.contempt, -api.MaxContempt, api.MaxContempt, store(&o.contempt)),
 		combo("Swindle", &o.swindle, "off", "safe", "bold", "model"),
 		combo("Mistakes", &o.mistakes, "plausible", "any"),
-		spin("Workers", given.Workers, 1, private.MaxWorkers, resize("Workers", func(c *private.Config, n int) { c.Workers = n })),
-		text("Connect", s.config.Client.Address, s.connect),
+		spin("Workers", given.Workers, 1, client.MaxWorkers, resize("Workers", func(c *client.Options, n int) { c.Workers = n })),
+		text("Connect", s.config.Address, s.connect),
 		text("Analysis File", "", store(&o.analysisFile)),
 		button(saveButton, func() error { return s.save("") }),
 		button("Load Analysis", func() error { return s.load("") }),

@@ -16,7 +16,7 @@ import (
 // command is a line of input: its first known word, and what follows.
 type command struct{ name, rest string }
 
-// Names that no line can have.
+// Pseudo-commands, which no line of input can name.
 const (
 	unknown    = "<unknown>"
 	tooLong    = "<too long>"
@@ -83,9 +83,9 @@ type goCommand struct {
 
 var goNumbers = []string{"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"}
 
-// faultyGoMS is the time for a go whose only limits could not be read: it must
+// badGoMS is the time for a go whose only limits could not be read: it must
 // still get its bestmove.
-const faultyGoMS = 100
+const badGoMS = 100
 
 // parseGo returns a usable command even with an error.
 func parseGo(text string) (c goCommand, err error) {
@@ -117,14 +117,14 @@ func parseGo(text string) (c goCommand, err error) {
 	case c.Infinite:
 		c.Limits = api.Limits{Infinite: true}
 	case c.None() && err != nil:
-		c.TimeMS = faultyGoMS
+		c.TimeMS = badGoMS
 	case c.None():
 		c.Infinite = true
 	}
 	return c, err
 }
 
-// parseNumber takes fractions too, which some GUIs send, and caps what is absurd.
+// parseNumber takes fractions too, which some GUIs send, and clamps huge values.
 func parseNumber(words []string) (int64, bool) {
 	if len(words) == 0 {
 		return 0, false
@@ -134,7 +134,7 @@ func parseNumber(words []string) (int64, bool) {
 	return int64(min(max(number, -most), most)), err == nil && !math.IsNaN(number)
 }
 
-// setLimits makes a limit of zero or less the least there is, and not none.
+// setLimits treats a limit of zero or less as the smallest limit, not as no limit.
 func (c *goCommand) setLimits(numbers map[string]int64) {
 	limit := func(name string, most int64) int64 {
 		if number, ok := numbers[name]; ok {

@@ -31,7 +31,7 @@ func (p *printer) info(format string, args ...any) {
 	p.line("info string %s", api.Printable(strings.TrimSpace(fmt.Sprintf(format, args...))))
 }
 
-func (p *printer) fault(err error) { p.info("error: %v", err) }
+func (p *printer) error(err error) { p.info("error: %v", err) }
 
 // warnings returns a log handler that writes info strings.
 func (p *printer) warnings() slog.Handler {
@@ -69,7 +69,7 @@ func (p *printer) report(report *api.Report, showWDL bool) {
 	}
 }
 
-// update tells of the iteration after the report's depth.
+// update prints the state of the iteration in progress, which is one deeper than the report.
 func (p *printer) update(finished *api.Report, showWDL bool) {
 	if finished.Horizon > 0 {
 		p.lines(finished, showWDL)

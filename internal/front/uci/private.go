@@ -4,83 +4,74 @@ import (
 	"context"
 	"sync"
 
+	"brethren/client"
 	"brethren/internal/cluster/machine"
-	"brethren/internal/cluster/private"
 )
 
-// localCluster is the private cluster in this process. It starts when first needed, so that
-// the greeting is quick and a run of options costs one start.
-type localCluster struct {
+// privateCluster is the cluster in this process. It starts when first needed, so
+// that uciok comes quickly and a run of setoption commands costs only one start.
+type privateCluster struct {
 	out *printer
 
 	mu      sync.Mutex
-	config  private.Config
-	running *private.Cluster
-	started private.Config // what running was started with
+	options client.Options
+	running *client.Cluster
+	started client.Options // what running was started with
 }
 
 // cluster returns a running cluster. If the new sizes fail, the old ones stay.
-func (p *localCluster) cluster() (*private.Cluster, error) {
+func (p *privateCluster) cluster() (*client.Cluster, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.running != nil && p.started == p.config {
+	if p.running != nil && p.started == p.options {
 		return p.running, nil
 	}
-	if p.config.Engine == nil {
-		engine, err := p.config.NewEngine()
-		if err != nil { // from a flag, which no GUI can mend: play on without
-			p.out.fault(err)
-			p.config.EvalFile, p.config.SyzygyPath = "", ""
-			engine, err = p.config.NewEngine()
-			if err != nil {
-				return nil, err
-			}
-		}
-		p.config.Engine = engine
+	if err := p.options.CheckFiles(); err != nil { // the file came from a flag, so play on without it
+		p.out.error(err)
+		p.options.EvalFile, p.options.SyzygyPath = "", ""
 	}
-	cluster, err := private.Start(p.config)
+	cluster, err := client.Start(p.options)
 	if err != nil && p.running != nil {
-		p.out.fault(err)
-		p.config = p.started
+		p.out.error(err)
+		p.options = p.started
 		return p.running, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.stop()
-	// After each command, the blocking read of the next holds a P for 10 to 20 ms.
-	machine.Reserve(max(p.config.Workers, 1)*max(p.config.Threads, 1) + 1)
-	p.running, p.started = cluster, p.config
+	p.close()
+	// One more than the search needs: after each command, the blocking read of the
+	// next one holds a P for 10 to 20 ms.
+	machine.Reserve(p.options.Workers*p.options.Threads + 1)
+	p.running, p.started = cluster, p.options
 	return cluster, nil
 }
 
 // resize takes effect at the next call of cluster.
-func (p *localCluster) resize(change func(*private.Config)) {
+func (p *privateCluster) resize(change func(*client.Options)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	change(&p.config)
+	change(&p.options)
 }
 
-// reload opens another network or other tablebases, or keeps the old ones.
-func (p *localCluster) reload(change func(*private.Config)) error {
+// reload changes the network or the tablebases. On an error the old ones stay.
+func (p *privateCluster) reload(change func(*client.Options)) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	config := p.config
-	change(&config)
-	if config == p.config && config.EvalFile+config.SyzygyPath == "" {
+	options := p.options
+	change(&options)
+	if options == p.options && options.EvalFile+options.SyzygyPath == "" {
 		return nil
 	}
-	engine, err := config.NewEngine()
-	if err != nil {
+	if err := options.CheckFiles(); err != nil {
 		return err
 	}
 	p.close()
-	config.Engine = engine
-	p.config = config
+	p.options = options
 	return nil
 }
 
-func (p *localCluster) clear() error {
+func (p *privateCluster) clear() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.running == nil {
@@ -89,17 +80,9 @@ func (p *localCluster) clear() error {
 	return p.running.Clear(context.Background())
 }
 
-func (p *localCluster) stop() {
+func (p *privateCluster) close() {
 	if p.running != nil {
 		p.running.Close()
 		p.running = nil
-	}
-}
-
-func (p *localCluster) close() {
-	p.stop()
-	if p.config.Engine != nil {
-		p.config.Engine.Close()
-		p.config.Engine = nil
 	}
 }

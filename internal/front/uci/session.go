@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"brethren/client"
 	"brethren/internal/analysis/savefile"
 	"brethren/internal/api"
-	"brethren/internal/cluster/private"
-	"brethren/internal/front/httpapi"
 )
 
 // maxLineBytes holds a game of api.MaxMoves in any variant.
@@ -19,9 +18,11 @@ const maxLineBytes = 2 << 20
 
 // Config gives the options their defaults.
 type Config struct {
-	Local private.Config
-	// Client is for Connect, which is its Address.
-	Client httpapi.ClientConfig
+	Version string
+	Private client.Options
+	// Address is the default of the option Connect.
+	Address string
+	Connect client.ConnectOptions
 }
 
 // session is the engine's state. One goroutine owns it.
@@ -29,16 +30,16 @@ type session struct {
 	out     *printer
 	config  Config
 	options options
-	private localCluster
-	link    *link // nil unless Connect is set
+	private privateCluster
+	shared  *sharedCluster // nil unless Connect is set
 
 	position api.Position
 	rejected bool               // the last position was bad
 	loaded   *savefile.Analysis // waiting for a search of its position
 
-	thought *thought  // the search or perft that is running
-	last    *thought  // the latest search, which save writes
-	queue   []command // what waits for the thought to end
+	running *goSearch // the search or perft that is running
+	last    *goSearch // the latest search, which save writes
+	queue   []command // commands that wait for it to end
 	quit    bool
 }
 
@@ -50,12 +51,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	commands := make(chan command)
-	go readCommands(ctx, in, commands) // which a read can hold up, until the input closes
+	go readCommands(ctx, in, commands) // it may outlive Serve, blocked in a read until the input closes
 
 	for interrupted := ctx.Done(); !s.quit; {
 		var finished <-chan struct{}
-		if s.thought != nil {
-			finished = s.thought.finished
+		if s.running != nil {
+			finished = s.running.finished
 		}
 		select {
 		case command := <-commands:
@@ -65,7 +66,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) {
 			s.accept(command{name: "quit"})
 		case <-finished:
 			waiting := s.queue
-			s.thought, s.queue = nil, nil
+			s.running, s.queue = nil, nil
 			for _, command := range waiting {
 				s.accept(command)
 			}
@@ -76,14 +77,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) {
 func newSession(out io.Writer, config Config) *session {
 	s := &session{out: &printer{to: out}, config: config}
 	// A GUI shows no standard error, so warnings go to it as well.
-	config.Local.Logger = slog.New(slog.NewMultiHandler(config.Local.Logger.Handler(), s.out.warnings()))
-	s.private = localCluster{out: s.out, config: config.Local}
+	config.Private.Logger = slog.New(slog.NewMultiHandler(config.Private.Logger.Handler(), s.out.warnings()))
+	s.private = privateCluster{out: s.out, options: config.Private}
 	s.options = defaultOptions()
 	return s
 }
 
 func (s *session) close() {
-	s.link.close()
+	s.shared.close()
 	s.private.close()
 }
 
@@ -123,10 +124,10 @@ func readLine(reader *bufio.Reader) (line []byte, err error) {
 }
 
 // accept runs a command, or queues it behind the running search. Commands keep
-// their order, but for those that the protocol wants answered in mid-search.
+// their order, except those that UCI answers during a search.
 func (s *session) accept(c command) {
-	t := s.thought
-	if t == nil {
+	g := s.running
+	if g == nil {
 		if !s.quit {
 			s.execute(c)
 		}
@@ -135,7 +136,7 @@ func (s *session) accept(c command) {
 	goIsQueued := slices.ContainsFunc(s.queue, func(c command) bool { return c.name == "go" })
 	switch c.name {
 	case "isready":
-		if !t.stopped() {
+		if !g.stopped() {
 			s.out.line("readyok")
 			return
 		}
@@ -151,14 +152,14 @@ func (s *session) accept(c command) {
 		}
 	case "ponderhit":
 		if !goIsQueued {
-			t.ponderHit()
+			g.ponderHit()
 			return
 		}
 	case "stop", "quit":
-		t.stop()
+		g.stop()
 	case "go", endOfInput:
-		if t.endless() {
-			t.stop()
+		if g.needsStop() {
+			g.stop()
 		}
 	}
 	s.queue = append(s.queue, c)
@@ -195,60 +196,55 @@ func (s *session) execute(c command) {
 		err = api.Invalidf("unknown command %.80q", c.rest)
 	}
 	if err != nil {
-		s.out.fault(err)
+		s.out.error(err)
 	}
 }
 
 func (s *session) greet() {
-	lines := []string{"id name Brethren " + s.config.Local.Version, "id author the Brethren project"}
+	lines := []string{"id name Brethren " + s.config.Version, "id author the Brethren project"}
 	for _, option := range s.optionTable() {
 		lines = append(lines, "option name "+option.name+" type "+option.declaration)
 	}
 	s.out.line("%s\nuciok", strings.Join(lines, "\n"))
 }
 
-// warmUp readies the private cluster even with Connect, so that a game can
+// warmUp starts the private cluster even with Connect, so that a game can
 // fall back on it without losing time.
 func (s *session) warmUp() {
-	link := s.connection()
+	shared := s.connection()
 	if _, err := s.private.cluster(); err != nil {
-		s.out.fault(err)
+		s.out.error(err)
 	}
-	link.awaitFirstProbe()
+	shared.awaitFirstProbe()
 }
 
-// connection returns the link that Connect asks for, or nil.
-func (s *session) connection() *link {
-	if s.link == nil && s.config.Client.Address != "" {
-		if err := s.connect(s.config.Client.Address); err != nil {
-			s.config.Client.Address = ""
-			s.out.fault(err)
+// connection returns the shared cluster that Connect asks for, or nil.
+func (s *session) connection() *sharedCluster {
+	if s.shared == nil && s.config.Address != "" {
+		if err := s.connect(s.config.Address); err != nil {
+			s.config.Address = ""
+			s.out.error(err)
 		}
 	}
-	return s.link
+	return s.shared
 }
 
 func (s *session) connect(address string) error {
-	config := s.config.Client
-	config.Address = address
-	var client *httpapi.Client
+	var shared *sharedCluster
 	if address != "" {
-		var err error
-		client, err = httpapi.NewClient(config)
+		cluster, err := client.Connect(address, s.config.Connect)
 		if err != nil {
 			return err
 		}
+		shared = newSharedCluster(cluster, s.out)
 	}
-	s.link.close()
-	s.link, s.config.Client = nil, config
-	if client != nil {
-		s.link = newLink(client, s.out)
-	}
+	s.shared.close()
+	s.shared, s.config.Address = shared, address
 	return nil
 }
 
-// newGame keeps an analysis that was loaded and not used yet: a GUI sends
-// ucinewgame of its own accord.
+// newGame clears the tables, unless they hold an analysis that was just loaded:
+// a GUI sends ucinewgame without the user asking.
 func (s *session) newGame() error {
 	if s.loaded != nil {
 		return nil
@@ -262,7 +258,7 @@ func (s *session) clear(cause string) error {
 }
 
 func (s *session) noteLocalOnly(what string) {
-	if address := s.config.Client.Address; address != "" {
+	if address := s.config.Address; address != "" {
 		s.out.info("%s leaves the shared cluster at %s as it is: it applies only to searches on this machine", what, address)
 	}
 }

@@ -13,16 +13,15 @@ import (
 
 	"go.uber.org/goleak"
 
+	"brethren/client"
 	"brethren/internal/api"
-	"brethren/internal/cluster/private"
-	"brethren/internal/front/httpapi"
 	"brethren/internal/game/variants"
 	"brethren/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var small = private.Config{Workers: 1, Threads: 1, Hash: 2 << 20, Logger: slog.New(slog.DiscardHandler)}
+var small = client.Options{Workers: 1, Threads: 1, Hash: 2 << 20, Logger: slog.New(slog.DiscardHandler)}
 
 // gui is the other end of a session.
 type gui struct {
@@ -41,7 +40,7 @@ func newGUI(t *testing.T, address string) *gui {
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer toGUI.Close()
-		Serve(t.Context(), fromGUI, toGUI, Config{Local: small, Client: httpapi.ClientConfig{Address: address}})
+		Serve(t.Context(), fromGUI, toGUI, Config{Private: small, Address: address})
 	})
 	running.Go(func() {
 		for scanner := bufio.NewScanner(out); scanner.Scan(); {
@@ -201,7 +200,7 @@ func FuzzCommands(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		c := parseCommand(line)
 		parseOption(c.rest)
-		s := newSession(io.Discard, Config{Local: small})
+		s := newSession(io.Discard, Config{Private: small})
 		if s.setPosition(c.rest) == nil && s.draw() != nil {
 			t.Error("an accepted position cannot be drawn")
 		}

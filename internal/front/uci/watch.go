@@ -9,22 +9,22 @@ import (
 	"brethren/internal/api"
 )
 
-// watch decides when an attempt should give way to the other cluster.
+// watch decides when to abandon an attempt and switch to the other cluster.
 type watch interface {
-	// heard takes in a report, or says why it will not do.
+	// heard takes in a report, or returns why the attempt must be abandoned.
 	heard(report *api.Report) error
 	// check returns why the attempt is over, or when to be called again.
 	check(a *attempt) (time.Duration, error)
 }
 
-// How long the shared cluster may be silent: a share of the time for the move,
-// within bounds, so that enough is left to search here.
+// How long the shared cluster may be silent: a fraction of the time for the move,
+// within bounds, so that enough is left to search on the private cluster.
 const (
-	patienceShare    = 6
-	leastPatience    = 30 * time.Millisecond
-	gamePatience     = 1500 * time.Millisecond
-	analysisPatience = 3 * time.Second
-	stopPatience     = 200 * time.Millisecond
+	timeoutDivisor  = 6
+	minTimeout      = 30 * time.Millisecond
+	gameTimeout     = 1500 * time.Millisecond
+	analysisTimeout = 3 * time.Second
+	stopTimeout     = 200 * time.Millisecond
 	// moveTimeGrace is how late the result of a search for a fixed time may be.
 	moveTimeGrace = 200 * time.Millisecond
 )
@@ -32,7 +32,7 @@ const (
 // remoteWatch gives up on a shared cluster that is silent, late, or keeps a
 // game waiting.
 type remoteWatch struct {
-	thought   *thought
+	search    *goSearch
 	lastHeard atomic.Pointer[time.Time]
 	pinging   atomic.Bool
 	waiting   string // why the search waits, if it does
@@ -40,8 +40,8 @@ type remoteWatch struct {
 	stoppedAt time.Time
 }
 
-func newRemoteWatch(t *thought) *remoteWatch {
-	w := &remoteWatch{thought: t}
+func newRemoteWatch(g *goSearch) *remoteWatch {
+	w := &remoteWatch{search: g}
 	w.lastHeard.Store(new(time.Now()))
 	return w
 }
@@ -60,39 +60,39 @@ func (w *remoteWatch) heard(report *api.Report) error {
 }
 
 func (w *remoteWatch) check(a *attempt) (time.Duration, error) {
-	t, address := w.thought, w.thought.link.client.Address()
-	silence, patience := time.Since(*w.lastHeard.Load()), analysisPatience
-	allowance, timed := t.allowance()
-	if spent, running := t.elapsed(); timed && running {
+	g, address := w.search, w.search.shared.cluster.Address()
+	silence, timeout := time.Since(*w.lastHeard.Load()), analysisTimeout
+	allowance, timed := g.allowance()
+	if spent, running := g.elapsed(); timed && running {
 		deadline := allowance * 9 / 10
-		if allowance == api.Duration(t.request.TimeMS) {
+		if allowance == api.Duration(g.request.TimeMS) {
 			deadline = allowance + moveTimeGrace
 		}
-		patience = min(max(deadline/patienceShare, leastPatience), gamePatience)
-		if t.request.Clock == nil {
-			patience = min(deadline, gamePatience) // no game is lost by waiting
+		timeout = min(max(deadline/timeoutDivisor, minTimeout), gameTimeout)
+		if g.request.Clock == nil {
+			timeout = min(deadline, gameTimeout) // no game is lost by waiting
 		}
 		silence = min(silence, spent)
-		if spent > max(deadline, leastPatience) {
+		if spent > max(deadline, minTimeout) {
 			return 0, fmt.Errorf("%s did not answer in time", address)
 		}
-		if w.waiting != "" && min(time.Since(w.waitedAt), spent) > patience/2 {
+		if w.waiting != "" && min(time.Since(w.waitedAt), spent) > timeout/2 {
 			return 0, errors.New(w.waiting)
 		}
 	}
-	if t.stopped() {
+	if g.stopped() {
 		if w.stoppedAt.IsZero() {
 			w.stoppedAt = time.Now()
 		}
-		silence, patience = time.Since(w.stoppedAt), min(patience, stopPatience)
+		silence, timeout = time.Since(w.stoppedAt), min(timeout, stopTimeout)
 	}
-	if silence > patience {
+	if silence > timeout {
 		return 0, fmt.Errorf("%s has been silent for %v", address, silence.Round(time.Millisecond))
 	}
-	if silence > patience/3 && !w.pinging.Swap(true) {
+	if silence > timeout/3 && !w.pinging.Swap(true) {
 		a.calls.Go(func() { w.ping(a) })
 	}
-	return patience / 8, nil
+	return timeout / 8, nil
 }
 
 func (w *remoteWatch) ping(a *attempt) {
@@ -109,25 +109,25 @@ const warningPause = 5 * time.Second
 // localWatch keeps warning that the cluster is lost, and hands an analysis back
 // to it when it returns. A move on the clock is finished here.
 type localWatch struct {
-	thought  *thought
+	search   *goSearch
 	warnedAt time.Time
 }
 
 func (*localWatch) heard(*api.Report) error { return nil }
 
 func (w *localWatch) check(*attempt) (time.Duration, error) {
-	t := w.thought
-	if t.link == nil {
+	g := w.search
+	if g.shared == nil {
 		return time.Hour, nil
 	}
-	_, timed := t.allowance()
-	switch fault := t.link.down(); {
-	case t.stopped():
-	case fault == nil && !timed:
+	_, timed := g.allowance()
+	switch cause := g.shared.down(); {
+	case g.stopped():
+	case cause == nil && !timed:
 		return 0, errClusterBack
-	case fault != nil && time.Since(w.warnedAt) > warningPause:
+	case cause != nil && time.Since(w.warnedAt) > warningPause:
 		w.warnedAt = time.Now()
-		t.link.warn(fault)
+		g.shared.warn(cause)
 	}
 	return probePause / 2, nil
 }

@@ -6,60 +6,67 @@ import (
 	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/internal/parallel/share"
-	"brethren/internal/shogi"
 	"brethren/search"
 )
 
-// AllGames searches whichever game a root belongs to.
-type AllGames struct {
-	chess *search.Engine
-	shogi job.Engine
-}
+// AllGames is the job.Engine that searches whichever game a root belongs to.
+type AllGames struct{ engines map[*Game]job.Engine }
 
-// NewEngine loads what the configuration names. Close releases it.
+// NewEngine loads the network and tablebases that config names. Close releases them.
 func NewEngine(config search.Config) (*AllGames, error) {
-	chess, err := search.New(config)
-	if err != nil {
-		return nil, err
+	e := &AllGames{map[*Game]job.Engine{}}
+	for _, g := range games {
+		engine, err := g.newEngine(config)
+		if err != nil {
+			e.Close()
+			return nil, err
+		}
+		e.engines[g] = engine
 	}
-	return &AllGames{chess, shogi.NewEngine()}, nil
+	return e, nil
 }
 
 // Close releases the tablebases. No searcher may run afterwards.
-func (e *AllGames) Close() { e.chess.Close() }
-
-// Evaluator names the chess network, the one evaluation that users can change.
-func (e *AllGames) Evaluator() string { return e.chess.Evaluator() }
-
-// NewSearcher implements job.Engine.
-func (e *AllGames) NewSearcher(host *share.Thread) job.Searcher {
-	chess := e.chess.NewSearcher(host)
-	return &searcher{Searcher: chess, chess: chess, engine: e, host: host}
+func (e *AllGames) Close() {
+	for _, engine := range e.engines {
+		if closer, ok := engine.(interface{ Close() }); ok {
+			closer.Close()
+		}
+	}
 }
 
-// searcher embeds the searcher of the present root's game.
+// Evaluator names the chess network, the one evaluation that users can change.
+func (e *AllGames) Evaluator() string { return e.engines[games[0]].Evaluator() }
+
+// NewSearcher implements job.Engine.
+func (e *AllGames) NewSearcher(thread *share.Thread) job.Searcher {
+	first := e.engines[games[0]].NewSearcher(thread)
+	return &searcher{Searcher: first, byGame: map[*Game]job.Searcher{games[0]: first}, engine: e, thread: thread}
+}
+
+// searcher embeds the searcher of the current root's game.
 type searcher struct {
 	job.Searcher
-	chess, shogi job.Searcher // the second is made when first needed
-	engine       *AllGames
-	host         *share.Thread
+	byGame map[*Game]job.Searcher // all but the default are made when first needed
+	engine *AllGames
+	thread *share.Thread
 }
 
 func (s *searcher) SetRoot(setup *game.Setup) error {
-	s.Searcher = s.chess
-	if !isChess(setup) {
-		if s.shogi == nil {
-			s.shogi = s.engine.shogi.NewSearcher(s.host)
-		}
-		s.Searcher = s.shogi
+	g, err := Find(setup.Variant, setup.Definition)
+	if err != nil {
+		return err
 	}
+	if s.byGame[g] == nil {
+		s.byGame[g] = s.engine.engines[g].NewSearcher(s.thread)
+	}
+	s.Searcher = s.byGame[g]
 	return s.Searcher.SetRoot(setup)
 }
 
 func (s *searcher) Forget() {
-	s.chess.Forget()
-	if s.shogi != nil {
-		s.shogi.Forget()
+	for _, searcher := range s.byGame {
+		searcher.Forget()
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"brethren/internal/game"
 )
 
-// Score is a search's score as users get it.
+// Score converts a search's score to the API's form.
 func Score(score game.Score) api.Score {
 	if score.IsMate() {
 		return api.Score{Value: score.MateMoves(), Mate: true}
@@ -13,7 +13,7 @@ func Score(score game.Score) api.Score {
 	return api.Score{Value: int(score)}
 }
 
-// GameScore undoes Score. Any number gives a score that a search could have.
+// GameScore is the inverse of Score. It clamps to the range that a search can give.
 func GameScore(score api.Score) game.Score {
 	const mostMoves, most = int(game.Mate-game.MinMate) / 2, int(game.MinMate - 1)
 	switch {

@@ -11,7 +11,6 @@ import (
 	"brethren/internal/game/variants"
 	"brethren/internal/lab/bench"
 	"brethren/internal/lab/scaling/trial"
-	"brethren/internal/shogi"
 	"brethren/internal/textfile"
 )
 
@@ -19,16 +18,20 @@ import (
 // middlegames, or those of a file. Each is checked before any is searched.
 func Positions(numberOrPath string, of api.Position) ([]string, error) {
 	var fens []string
+	g, err := variants.Find(of.Variant, of.Definition)
+	if err != nil {
+		return nil, err
+	}
 	count, err := strconv.Atoi(numberOrPath)
 	switch {
 	case err != nil:
 		fens, err = readPositions(numberOrPath, variants.IsChess(of))
 	case count < 1 || count > len(bench.Middlegames()):
 		err = fmt.Errorf("there are from 1 to %d built-in positions: give a file for more", len(bench.Middlegames()))
-	case variants.IsChess(of):
+	case g.Middlegames == nil:
 		fens = bench.Middlegames()[:count]
 	default:
-		fens, err = shogi.Middlegames(&game.Setup{Variant: of.Variant, Definition: of.Definition}, count, 1)
+		fens, err = g.Middlegames(&game.Setup{Variant: of.Variant, Definition: of.Definition}, count, 1)
 	}
 	if err != nil {
 		return nil, api.Invalidf("%w", err)

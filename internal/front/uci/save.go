@@ -57,8 +57,8 @@ func (s *session) fileAndCluster(path string) (string, api.Cluster, error) {
 	if path == "" {
 		return "", nil, errors.New("name a file, or set the option Analysis File")
 	}
-	if link := s.connection(); link != nil && link.down() == nil {
-		return path, link.client, nil
+	if shared := s.connection(); shared != nil && shared.down() == nil {
+		return path, shared.cluster, nil
 	}
 	cluster, err := s.private.cluster()
 	return path, cluster, err

@@ -17,14 +17,14 @@ import (
 	"brethren/internal/game/variants"
 )
 
-// keepFlags name the files that a search of one position reads and writes.
-type keepFlags struct {
+// saveFlags name the files that a search of one position reads and writes.
+type saveFlags struct {
 	save, load, trace string
 	every             time.Duration
 	loaded            *savefile.Analysis
 }
 
-func (f *keepFlags) add(command *cobra.Command) {
+func (f *saveFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.save, "save", "", "keep the lines and the shared table in this `file`")
 	flags.StringVar(&f.load, "load", "", "go on from the analysis in this `file`")
@@ -33,9 +33,9 @@ func (f *keepFlags) add(command *cobra.Command) {
 	settings.FlagOnly(flags, "save", "load", "trace")
 }
 
-// prepare checks both files before any work. The saved search's settings hold
-// where the user has given none.
-func (f *keepFlags) prepare(command *cobra.Command, request *api.Request, hasFEN bool) (err error) {
+// prepare checks both files before any work. The saved search's settings are
+// the defaults for those that the user did not give.
+func (f *saveFlags) prepare(command *cobra.Command, request *api.Request, hasFEN bool) (err error) {
 	if request.Detach {
 		err = refuse(command, "--detach, which the coordinator keeps itself", "save")
 	}
@@ -81,7 +81,7 @@ func (f *keepFlags) prepare(command *cobra.Command, request *api.Request, hasFEN
 	return nil
 }
 
-func (f *keepFlags) restore(command *cobra.Command, cluster api.Cluster) error {
+func (f *saveFlags) restore(command *cobra.Command, cluster api.Cluster) error {
 	if f.loaded == nil {
 		return nil
 	}
@@ -92,8 +92,8 @@ func (f *keepFlags) restore(command *cobra.Command, cluster api.Cluster) error {
 	return err
 }
 
-// search runs a search, and saves it now and then, at its end, and on Ctrl-C.
-func (f *keepFlags) search(command *cobra.Command, cluster api.Cluster, request api.Request, view display.View) error {
+// search runs a search, and saves it every --save-every, at its end, and on Ctrl-C.
+func (f *saveFlags) search(command *cobra.Command, cluster api.Cluster, request api.Request, view display.View) error {
 	defer view.Close()
 	var best atomic.Pointer[api.Report]
 	save := func(ctx context.Context) error {

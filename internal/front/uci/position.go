@@ -45,25 +45,25 @@ func (s *session) startGo(text string) {
 	began := time.Now()
 	command, err := parseGo(text)
 	if err != nil {
-		s.out.fault(err)
+		s.out.error(err)
 	}
 	position, board, err := s.board()
 	if err == nil && command.perft != nil {
 		err = s.startPerft(board, *command.perft)
 	}
 	if err != nil {
-		s.out.fault(err)
+		s.out.error(err)
 	}
 	switch {
 	case command.perft != nil:
 	case err != nil:
 		s.out.line("bestmove %s", noMove)
 	default:
-		t := newThought(s.request(position, board, command), began)
-		t.out, t.private, t.link = s.out, &s.private, s.connection()
-		t.board, t.showWDL = board, s.options.showWDL && variants.IsChess(position)
-		s.thought, s.last = t, t
-		go t.think()
+		g := newGoSearch(s.request(position, board, command), began)
+		g.out, g.private, g.shared = s.out, &s.private, s.connection()
+		g.board, g.showWDL = board, s.options.showWDL && variants.IsChess(position)
+		s.running, s.last = g, g
+		go g.run()
 	}
 }
 
@@ -95,15 +95,15 @@ func (s *session) startPerft(board game.Position, depth int) error {
 	if err := variants.CheckPerftDepth(depth); err != nil {
 		return err
 	}
-	t := newThought(api.Request{}, time.Now())
-	s.thought = t
+	g := newGoSearch(api.Request{}, time.Now())
+	s.running = g
 	go func() {
-		defer close(t.finished)
-		total, err := variants.Perft(t.stopping, board, depth, func(move string, leaves uint64) {
+		defer close(g.finished)
+		total, err := variants.Perft(g.stopping, board, depth, func(move string, leaves uint64) {
 			s.out.line("%s: %d", move, leaves)
 		})
 		if err != nil {
-			s.out.fault(fmt.Errorf("perft was stopped: %w", err))
+			s.out.error(fmt.Errorf("perft was stopped: %w", err))
 			return
 		}
 		s.out.line("\nNodes searched: %d", total)

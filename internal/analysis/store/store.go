@@ -1,4 +1,5 @@
-package service
+// Package store keeps detached searches and finished results in the state folder.
+package store
 
 import (
 	"bytes"
@@ -18,23 +19,24 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"brethren/internal/analysis/root"
 	"brethren/internal/api"
 )
 
 const storeVersion = 1
 
-// store is the state folder:
+// Store is the state folder:
 //
 //	searches/search-ID/checkpoint.json   a detached search; a file's input and output lie beside it
 //	results/KEY.json                     the deepest result for a position
-type store struct {
+type Store struct {
 	dir     string
 	logger  *slog.Logger
 	results sync.Mutex // between reading a result and replacing it
 }
 
-// checkpoint is a detached search on disk.
-type checkpoint struct {
+// Search is a detached search on disk.
+type Search struct {
 	Request api.Request  `json:"request"`
 	Started time.Time    `json:"started"`
 	History []api.Report `json:"history"`
@@ -48,44 +50,48 @@ type versioned[T any] struct {
 	Value   T   `json:"value"`
 }
 
-func openStore(dir string, logger *slog.Logger) (*store, error) {
+// Open makes the folder if it is missing.
+func Open(dir string, logger *slog.Logger) (*Store, error) {
 	for _, sub := range []string{"searches", "results"} {
 		if err := os.MkdirAll(filepath.Join(dir, sub), 0o700); err != nil {
 			return nil, err
 		}
 	}
-	return &store{dir: dir, logger: logger}, nil
+	return &Store{dir: dir, logger: logger}, nil
 }
 
-func (s *store) searchDir(id string) string { return filepath.Join(s.dir, "searches", "search-"+id) }
+// SearchDir is a detached search's folder.
+func (s *Store) SearchDir(id string) string { return filepath.Join(s.dir, "searches", "search-"+id) }
 
-func (s *store) inputPath(id string) string { return filepath.Join(s.searchDir(id), "upload") }
+// InputPath is where an uploaded file is kept.
+func (s *Store) InputPath(id string) string { return filepath.Join(s.SearchDir(id), "upload") }
 
-func (s *store) save(saved checkpoint) error {
-	return writeJSON(filepath.Join(s.searchDir(saved.Request.ID), "checkpoint.json"), saved)
+// Save replaces a detached search's record.
+func (s *Store) Save(saved Search) error {
+	return writeJSON(filepath.Join(s.SearchDir(saved.Request.ID), "checkpoint.json"), saved)
 }
 
-// create makes a detached search's folder, with its file if it has one.
-func (s *store) create(request *api.Request) error {
-	if err := os.Mkdir(s.searchDir(request.ID), 0o700); errors.Is(err, fs.ErrExist) {
+// Create makes a detached search's folder, with its file if it has one.
+func (s *Store) Create(request *api.Request) error {
+	if err := os.Mkdir(s.SearchDir(request.ID), 0o700); errors.Is(err, fs.ErrExist) {
 		return api.Invalidf("the id %s is taken by a search in the state folder", request.ID)
 	} else if err != nil || request.File == nil {
 		return err
 	}
-	return atomic.WriteFile(s.inputPath(request.ID), bytes.NewReader(request.File.Content))
+	return atomic.WriteFile(s.InputPath(request.ID), bytes.NewReader(request.File.Content))
 }
 
-// checkpoints returns the detached searches, oldest first. One that cannot be
+// Searches returns the detached searches, oldest first. One that cannot be
 // read is left where it is, with a warning.
-func (s *store) checkpoints() (all []checkpoint) {
+func (s *Store) Searches() (all []Search) {
 	entries, err := os.ReadDir(filepath.Join(s.dir, "searches"))
 	if err != nil {
 		s.logger.Warn("cannot list the detached searches", "error", err)
 	}
 	for _, entry := range entries {
 		dir := filepath.Join(s.dir, "searches", entry.Name())
-		saved, err := readJSON[checkpoint](filepath.Join(dir, "checkpoint.json"))
-		if err == nil && s.searchDir(saved.Request.ID) != dir {
+		saved, err := readJSON[Search](filepath.Join(dir, "checkpoint.json"))
+		if err == nil && s.SearchDir(saved.Request.ID) != dir {
 			err = errors.New("it is of another search")
 		}
 		if err == nil {
@@ -94,12 +100,13 @@ func (s *store) checkpoints() (all []checkpoint) {
 			s.logger.Warn("cannot read a detached search", "folder", dir, "error", err)
 		}
 	}
-	slices.SortFunc(all, func(a, b checkpoint) int { return a.Started.Compare(b.Started) })
+	slices.SortFunc(all, func(a, b Search) int { return a.Started.Compare(b.Started) })
 	return all
 }
 
-func (s *store) copyOutput(id string, to io.Writer) error {
-	file, err := os.Open(filepath.Join(s.searchDir(id), "output"))
+// CopyOutput copies what the analysis of a file has written so far.
+func (s *Store) CopyOutput(id string, to io.Writer) error {
+	file, err := os.Open(filepath.Join(s.SearchDir(id), "output"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil // nothing has been written yet
 	} else if err != nil {
@@ -111,22 +118,23 @@ func (s *store) copyOutput(id string, to io.Writer) error {
 }
 
 // resultPath depends on the position and all else that changes its scores or notation.
-func (s *store) resultPath(r *root) string {
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %v %d %v", r.setup.Variant, r.setup.Definition,
-		api.WithoutCounters(r.fen), r.setup.Chess960, r.setup.Contempt, r.setup.IgnoreFiftyMoves))
+func (s *Store) resultPath(r *root.Root) string {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %v %d %v", r.Setup.Variant, r.Setup.Definition,
+		api.WithoutCounters(r.FEN), r.Setup.Chess960, r.Setup.Contempt, r.Setup.IgnoreFiftyMoves))
 	return filepath.Join(s.dir, "results", hex.EncodeToString(key[:16])+".json")
 }
 
-// earlier returns the deepest result that a position has had.
-func (s *store) earlier(r *root) (api.Report, bool) {
+// Result returns the deepest result that a position has had.
+func (s *Store) Result(r *root.Root) (api.Report, bool) {
 	report, err := readJSON[api.Report](s.resultPath(r))
 	return report, err == nil && report.Searched()
 }
 
-func (s *store) keepResult(r *root, result api.Report) {
+// KeepResult stores a result, unless the position has a deeper one.
+func (s *Store) KeepResult(r *root.Root, result api.Report) {
 	s.results.Lock()
 	defer s.results.Unlock()
-	if old, ok := s.earlier(r); ok && old.Depth > result.Depth {
+	if old, ok := s.Result(r); ok && old.Depth > result.Depth {
 		return
 	}
 	result.Trace = nil

@@ -1,7 +1,4 @@
-// Package trace writes a search's jobs as a timeline in the Trace Event format,
-// which Perfetto opens: one track for each worker, with gaps where it had no
-// job. It may import coordinator and game.
-package trace
+package runner
 
 import (
 	"encoding/json"
@@ -24,8 +21,9 @@ type event struct {
 	Args     map[string]any `json:"args,omitempty"`
 }
 
-// JSON is the timeline of a search from root, as the coordinator saw it.
-func JSON(spans []coordinator.Span, root game.Position) json.RawMessage {
+// traceJSON writes a search's jobs as a timeline in the Trace Event format, which
+// Perfetto opens. Each worker has a track, with gaps where it had no job.
+func traceJSON(spans []coordinator.Span, root game.Position) json.RawMessage {
 	var workers []string
 	for _, span := range spans {
 		workers = append(workers, span.Worker)

@@ -33,12 +33,12 @@ const slowestUpload = 256 << 10
 func newWatchedBody(ctx context.Context, client *Client, sent int) *watchedBody {
 	w := &watchedBody{client: client}
 	w.ctx, w.cancel = context.WithCancelCause(ctx)
-	w.timer = time.AfterFunc(patience+time.Duration(sent/slowestUpload)*time.Second, func() { w.cancel(errSilent) })
+	w.timer = time.AfterFunc(silenceTimeout+time.Duration(sent/slowestUpload)*time.Second, func() { w.cancel(errSilent) })
 	return w
 }
 
 func (w *watchedBody) Read(into []byte) (int, error) {
-	w.timer.Reset(patience)
+	w.timer.Reset(silenceTimeout)
 	n, err := w.body.Read(into)
 	w.timer.Stop() // a slow reader is no fault of the server's
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -58,7 +58,7 @@ func (w *watchedBody) Close() error {
 
 const portHint = "clients use the coordinator's HTTP port (" + defaultPort + " unless --http says otherwise)"
 
-// explain gives a failed request its likely cause and cure.
+// explain turns a failed request into an error that names the likely cause and what to do.
 func (w *watchedBody) explain(err error) error {
 	address := w.client.Address()
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
@@ -70,7 +70,7 @@ func (w *watchedBody) explain(err error) error {
 	dialing := operation != nil && operation.Op == "dial"
 	switch {
 	case errors.Is(context.Cause(w.ctx), errSilent):
-		return unreachable("%s has been silent for %v: the coordinator is frozen or cut off, or this is another port; %s", address, patience, portHint)
+		return unreachable("%s has been silent for %v: the coordinator is frozen or cut off, or this is another port; %s", address, silenceTimeout, portHint)
 	case w.ctx.Err() != nil:
 		return w.ctx.Err()
 	case w.body != nil:
