@@ -10,9 +10,9 @@ import (
 
 const hugePage = 2 << 20
 
-// allocate maps count zeroed items, which must hold no pointers. Outside the
-// Go heap, a table does not raise the collector's target, so memory stays flat.
-// It returns the mapping too, for release.
+// allocate maps memory for count zeroed items, which must hold no pointers. It also returns the mapping,
+// to pass to release. The memory is outside the Go heap, so a large table does not raise the garbage
+// collector's target.
 func allocate[T any](count int64) ([]T, []byte, error) {
 	var item T
 	size := int(count) * int(unsafe.Sizeof(item))
@@ -26,11 +26,11 @@ func allocate[T any](count int64) ([]T, []byte, error) {
 }
 
 func warm(ctx context.Context, memory []byte) {
-	for stretch := range slices.Chunk(memory, 4*hugePage) {
+	for chunk := range slices.Chunk(memory, 4*hugePage) {
 		if ctx.Err() != nil {
 			return
 		}
-		populate(stretch)
+		populate(chunk)
 	}
 }
 

@@ -5,11 +5,11 @@ import "hash/fnv"
 // shards is the fixed number of parts that the keys fall into.
 const shards = 1024
 
-// Owners deals the shards to workers by rendezvous hashing: a worker that joins
-// or leaves moves only its own share, and all who know the same members agree.
+// Owners assigns the shards to workers by rendezvous hashing. All workers that know the same members
+// compute the same owners, and a worker that joins or leaves moves only its own shards.
 type Owners struct{ names [shards]string }
 
-// NewOwners deals the shards among members, in whatever order they come.
+// NewOwners assigns the shards to members, whose order does not matter.
 func NewOwners(members []string) *Owners {
 	var owners Owners
 	var best [shards]uint64
@@ -32,7 +32,7 @@ func scramble(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// Of names the key's owner, or nobody if there are no members.
+// Of names the key's owner. It is empty if there are no members.
 func (o *Owners) Of(key uint64) string { return o.names[key%shards] }
 
 // Count is the number of shards that a worker owns.

@@ -25,8 +25,8 @@ func Pack(batch []byte, entry *Entry) []byte {
 	return append(batch, byte(max(entry.Depth, 0)), flags)
 }
 
-// Unpack visits a batch's entries, up to the first that no search could have
-// made. visit must not keep the entry.
+// Unpack visits a batch's entries. It stops with an error at the first whose fields are out of range.
+// visit must not keep the entry.
 func Unpack(batch []byte, visit func(*Entry)) error {
 	if len(batch)%PackedSize != 0 {
 		return errors.New("a batch of table entries is cut short")

@@ -10,20 +10,20 @@ import (
 	"brethren/internal/game"
 )
 
-// A record is a packed entry, with its whole key, and the search that wrote it.
+// A record is a packed entry, which has the whole key, and the age of the search that last used it.
 type record struct {
 	packed [PackedSize]byte
 	age    uint8
 	used   bool
 }
 
-type shelf [6]record
+type recordBucket [6]record
 
-// Shard holds the entries of the shards that one worker owns: the cluster's
-// long memory. It is safe for concurrent use.
+// Shard holds the entries of the shards that one worker owns. They are deep results, and outlast those of
+// the local tables. It is safe for concurrent use.
 type Shard struct {
 	mu      sync.Mutex
-	shelves []shelf
+	buckets []recordBucket
 	memory  []byte
 	age     uint8
 	count   int
@@ -31,11 +31,11 @@ type Shard struct {
 
 // NewShard returns a store of at most the given size in bytes. Close frees it.
 func NewShard(size int64) (*Shard, error) {
-	shelves, memory, err := allocate[shelf](max(1, size/int64(unsafe.Sizeof(shelf{}))))
+	buckets, memory, err := allocate[recordBucket](max(1, size/int64(unsafe.Sizeof(recordBucket{}))))
 	if err != nil {
 		return nil, fmt.Errorf("allocating a shard of %d MB: %w", size>>20, err)
 	}
-	return &Shard{shelves: shelves, memory: memory}, nil
+	return &Shard{buckets: buckets, memory: memory}, nil
 }
 
 // Close frees the store, which nothing may use any more.
@@ -43,17 +43,17 @@ func (s *Shard) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	release(s.memory)
-	s.shelves, s.memory = nil, nil
+	s.buckets, s.memory = nil, nil
 }
 
-// Warm is as for a Table.
+// Warm faults the memory in, as Table.Warm does.
 func (s *Shard) Warm(ctx context.Context) { warm(ctx, s.memory) }
 
 // Clear empties the store.
 func (s *Shard) Clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	clear(s.shelves)
+	clear(s.buckets)
 	s.count = 0
 }
 
@@ -71,13 +71,13 @@ func (s *Shard) Len() int {
 	return s.count
 }
 
-// find returns the key's record and fills held, or else returns the record
-// that is worth least.
+// find returns the key's record and unpacks it into held. If the key is absent, it returns the record to
+// overwrite.
 func (s *Shard) find(key uint64, held *Entry) (r *record, found bool) {
-	index, _ := bits.Mul64(key, uint64(len(s.shelves)))
+	index, _ := bits.Mul64(key, uint64(len(s.buckets)))
 	least := game.Depth(1 << 30)
-	for i := range s.shelves[index] {
-		candidate, worth := &s.shelves[index][i], game.Depth(-1<<20)
+	for i := range s.buckets[index] {
+		candidate, worth := &s.buckets[index][i], game.Depth(-1<<20)
 		if candidate.used {
 			unpack(candidate.packed[:], held)
 			if held.Key == key {
@@ -103,7 +103,7 @@ func (s *Shard) Get(key uint64, entry *Entry) bool {
 	return found
 }
 
-// Put reconciles an entry with what is held.
+// Put stores an entry, or reconciles it with the one held for its key.
 func (s *Shard) Put(entry *Entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -119,9 +119,9 @@ func (s *Shard) Put(entry *Entry) {
 	r.age, r.used = s.age, true
 }
 
-// reconcile makes one entry of two for a position. The deeper wins. At equal
-// depths the bounds merge, and where they cross the newer wins. A known move
-// is kept.
+// reconcile merges two entries for one position. The deeper wins. At equal depth the tighter bound wins,
+// equal upper and lower bounds become exact, and if the bounds contradict each other the newer wins. A
+// known move or evaluation is kept.
 func reconcile(older, newer Entry) Entry {
 	winner, loser := newer, older
 	switch {
@@ -140,30 +140,29 @@ func reconcile(older, newer Entry) Entry {
 	return winner
 }
 
-// implies reports that a's bound says all that b's does.
+// implies reports that a's bound is tighter than b's.
 func implies(a, b Entry) bool {
 	return b.Bound == game.NoBound ||
 		b.Bound == game.Lower && a.Bound&game.Lower != 0 && a.Score > b.Score ||
 		b.Bound == game.Upper && a.Bound&game.Upper != 0 && a.Score < b.Score
 }
 
-// scanShelves bounds how long one Scan holds the lock, and its batch's size.
-const scanShelves = 4096
+// scanBuckets bounds how long one Scan holds the lock, and its batch's size.
+const scanBuckets = 4096
 
-// Scan visits the entries of one stretch of the store, from cursor, and removes
-// those for which visit returns false. It returns the next cursor, or zero at
-// the end. A stretch's entries pack into less than 512 KiB.
+// Scan visits the entries of some buckets, starting at cursor, and removes those for which visit returns
+// false. It returns the next cursor, or zero at the end. One call's entries pack into less than 512 KiB.
 func (s *Shard) Scan(cursor int, visit func(*Entry) (keep bool)) (next int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.count == 0 || cursor < 0 || cursor >= len(s.shelves) {
+	if s.count == 0 || cursor < 0 || cursor >= len(s.buckets) {
 		return 0
 	}
-	end := min(cursor+scanShelves, len(s.shelves))
+	end := min(cursor+scanBuckets, len(s.buckets))
 	var entry Entry
 	for i := cursor; i < end; i++ {
-		for j := range s.shelves[i] {
-			if r := &s.shelves[i][j]; r.used {
+		for j := range s.buckets[i] {
+			if r := &s.buckets[i][j]; r.used {
 				unpack(r.packed[:], &entry)
 				if !visit(&entry) {
 					r.used = false
@@ -172,5 +171,5 @@ func (s *Shard) Scan(cursor int, visit func(*Entry) (keep bool)) (next int) {
 			}
 		}
 	}
-	return end % len(s.shelves)
+	return end % len(s.buckets)
 }

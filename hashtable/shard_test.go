@@ -44,7 +44,7 @@ func TestShardReconciles(t *testing.T) {
 func TestOldSearchesAgeOut(t *testing.T) {
 	shard := newShard(t, 1)
 	fill := func(from uint64) bool {
-		for key := range uint64(len(shelf{})) {
+		for key := range uint64(len(recordBucket{})) {
 			shard.Put(&Entry{Key: from + key, Depth: 6})
 		}
 		return shard.Get(1, new(Entry))

@@ -47,11 +47,10 @@ const (
 	ageMask    = 31
 	checkShift = 16
 
-	// agePlies is the depth that a slot loses, in the choice of which to
-	// overwrite, for each search since it was written.
+	// When choosing a slot to overwrite, each search since it was written counts as agePlies less depth.
 	agePlies = 8
-	// keepPlies is how much shallower a bound may be and still overwrite its own
-	// position's entry: a fresh bound suits the current window better.
+	// A new bound overwrites its position's entry unless it is at least keepPlies shallower. A fresh bound
+	// is more likely to suit the current window.
 	keepPlies = 4
 )
 
@@ -84,8 +83,8 @@ func (t *Table) Close() {
 	t.buckets, t.memory = nil, nil
 }
 
-// Warm has the system provide the table's memory now, where it can be asked to,
-// so that a search does not wait for each page. The table may be in use.
+// Warm faults the table's memory in now, where the system allows it, so that a search does not wait for
+// page faults. The table may be in use.
 func (t *Table) Warm(ctx context.Context) { warm(ctx, t.memory) }
 
 // Clear empties the table.
@@ -137,11 +136,11 @@ func (t *Table) Store(entry *Entry) {
 	t.put(entry, slack)
 }
 
-// Merge keeps an entry from elsewhere, unless a deeper one is here.
+// Merge stores an entry from another worker or a shard, unless this search has stored a deeper one.
 func (t *Table) Merge(entry *Entry) { t.put(entry, 0) }
 
-// put writes entry, unless this search stored one for the position that is
-// more than slack deeper. A known move is kept.
+// put writes entry, unless this search has stored one for the position that is more than slack plies
+// deeper. An entry without a move keeps the old move.
 //
 //go:norace
 func (t *Table) put(entry *Entry, slack game.Depth) {

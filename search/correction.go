@@ -7,14 +7,13 @@ import (
 
 const correctionSlots = 1 << 13
 
-// corrections records by how much searches have beaten the static evaluation,
-// in positions that share a feature (correction history). The last index is the
-// side to move.
+// corrections are the correction histories. They record how far search results differ from the static
+// evaluation, in positions that share a feature. The last index is the side to move.
 type corrections struct {
-	pawns, white, black, lastMoves [correctionSlots][2]tally
+	pawns, white, black, lastMoves [correctionSlots][2]historyScore
 }
 
-func (c *corrections) entries(f *frame) (pawns, white, black, lastMoves *tally) {
+func (c *corrections) entries(f *frame) (pawns, white, black, lastMoves *historyScore) {
 	pos, side := &f.pos, f.pos.Side()
 	return &c.pawns[pos.PawnKey()%correctionSlots][side],
 		&c.white[pos.NonPawnKey(chess.White)%correctionSlots][side],
@@ -28,12 +27,12 @@ const pieceToStride = 6311
 // correction is what to add to the frame's evaluation.
 func (h *history) correction(f *frame) game.Score {
 	pawns, white, black, lastMoves := h.corrections.entries(f)
-	return (game.Score(*pawns) + game.Score(*white) + game.Score(*black) + game.Score(*lastMoves)) / tallyPerCentipawn
+	return (game.Score(*pawns) + game.Score(*white) + game.Score(*black) + game.Score(*lastMoves)) / correctionPerCentipawn
 }
 
-// learnCorrection takes in a search's result, where it shows the evaluation to
-// be wrong for a reason other than a capture.
-func (s *searcher) learnCorrection(n *node, score game.Score, bound game.Bound) {
+// updateCorrection records a node's result if it shows that the static evaluation was wrong, and the best
+// move is not a capture or promotion.
+func (s *searcher) updateCorrection(n *node, score game.Score, bound game.Bound) {
 	f := n.frame
 	if f.eval.IsDecisive() || score.IsDecisive() || n.bestMove.IsNoisy() || !bound.Cuts(score, f.eval, f.eval) {
 		return // NoScore, in check, counts as decisive

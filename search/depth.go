@@ -17,8 +17,8 @@ var logarithms = func() (table [256]int32) {
 	return table
 }()
 
-// baseReduction is a quiet move's late-move reduction by depth and number alone,
-// in fractions of a ply.
+// baseReduction is a quiet move's late move reduction (LMR) from the depth and the move number alone, in
+// fractions of a ply.
 func baseReduction(depth game.Depth, number int) int {
 	return reductionBase + int(logarithms[uint8(depth)]*logarithms[uint8(min(number, 255))])*reductionSlope>>10
 }
@@ -45,11 +45,11 @@ func (n *node) shiftReductions() {
 		shift += reduceNoisyTableMove
 	}
 	// Where the evaluation needs much correction, the position is sharp.
-	shift -= min(int(max(n.correction, -n.correction))*reducePerDoubt, ply)
+	shift -= min(int(max(n.correction, -n.correction))*reducePerCorrection, ply)
 	n.reductionShift = shift
 }
 
-// depths gives the depth of the position after a move, and that of a first try.
+// depths returns the depth to search after a move: in full, and reduced for the first try.
 func (n *node) depths(c *candidate) (full, reduced game.Depth) {
 	full = n.depth - 1
 	if c.move == n.tableMove {
@@ -73,8 +73,8 @@ func (n *node) depths(c *candidate) (full, reduced game.Depth) {
 	return full, min(max(full-game.Depth(r/ply), 1), full)
 }
 
-// hindsight corrects a parent's reduction, now that the evaluation shows what
-// its move lost: less is reduced after a good move, and more after a bad one.
+// hindsight adjusts the parent's reduction, now that the static evaluation shows what its move gained or
+// lost. It returns a ply more after a good move, and a ply less after a bad one.
 func hindsight(reduction, depth game.Depth, swing game.Score) game.Depth {
 	switch {
 	case reduction >= hindsightReduction && swing < 0:
@@ -85,7 +85,7 @@ func hindsight(reduction, depth game.Depth, swing game.Score) game.Depth {
 	return 0
 }
 
-// margins say at what depth to confirm a reduced move's fail-high.
+// margins decide the depth of the re-search after a reduced move fails high.
 func (s *searcher) margins(n *node) job.Margins {
 	if n.ply >= s.extensionPlies {
 		return job.Margins{}
@@ -93,17 +93,18 @@ func (s *searcher) margins(n *node) job.Margins {
 	return job.Margins{Near: shallowerMargin, Far: deeperBase + deeperMargin*game.Score(n.depth-1)}
 }
 
-// extendTableMove sets the extension of the table's move. Finding it may show
-// that several moves fail high, which settles the node (multi-cut).
+// extendTableMove sets the table move's extension: singular, double, triple or negative. If the singular
+// search shows that another move fails high too, that settles the node (multi-cut).
 func (s *searcher) extendTableMove(n *node) (score game.Score, settled bool) {
 	entry := &n.entry
 	if n.tableMove == chess.NoMove || n.ply >= s.extensionPlies {
 		return 0, false
 	}
 	if n.depth < singularDepth {
-		// Too shallow to test: extend a check, or a move that is all that holds the node up.
+		// Too shallow for a singular search. Extend a check, or a move that failed high though the
+		// evaluation is below alpha.
 		if n.checks(n.tableMove) ||
-			n.kind == cutNode && entry.Bound == game.Lower && n.eval+lonelyMoveMargin <= n.alpha {
+			n.kind == cutNode && entry.Bound == game.Lower && n.eval+shallowSingularMargin <= n.alpha {
 			n.extension = 1
 		}
 		return 0, false
@@ -118,7 +119,7 @@ func (s *searcher) extendTableMove(n *node) (score game.Score, settled bool) {
 	beta := entry.Score - margin
 	score = s.searchOthers(n, beta)
 	switch {
-	case s.host.Stopped():
+	case s.thread.Stopped():
 		return 0, true
 	case score < beta:
 		n.extension = n.singularExtension(beta - score)
@@ -130,18 +131,18 @@ func (s *searcher) extendTableMove(n *node) (score game.Score, settled bool) {
 	return 0, false
 }
 
-// searchOthers asks, at half the depth, whether any move but the table's reaches beta.
+// searchOthers is the singular search: at half the depth, does any move but the table's reach beta?
 func (s *searcher) searchOthers(n *node, beta game.Score) game.Score {
 	others := *n
 	others.excluded, others.tableMove = n.tableMove, chess.NoMove
 	others.depth, others.alpha, others.beta = (n.depth-1)/2, beta-1, beta
-	others.asked = others.depth
+	others.requested = others.depth
 	if n.kind == pvNode {
 		others.kind = allNode
 	}
 	s.searchMoves(&others)
-	if others.bestMove != chess.NoMove && !s.host.Stopped() {
-		s.learnFromMoves(&others)
+	if others.bestMove != chess.NoMove && !s.thread.Stopped() {
+		s.updateHistories(&others)
 	}
 	if others.searched == 0 {
 		return beta - 1
@@ -149,7 +150,7 @@ func (s *searcher) searchOthers(n *node, beta game.Score) game.Score {
 	return others.best
 }
 
-// singularExtension extends a move by how far all others fall short.
+// singularExtension is the table move's extension, given its lead over all other moves.
 func (n *node) singularExtension(lead game.Score) game.Depth {
 	if n.kind == pvNode {
 		lead -= doublePVMargin

@@ -1,6 +1,4 @@
-// Package search is the chess alpha-beta: a principal variation search with
-// quiescence, its pruning, reductions, extensions, move ordering and recognizers.
-// It searches or expands one node at a time, as a job.Engine, and knows nothing
-// of the cluster, iterative deepening or the clock. It may import hashtable and
-// the internal packages for rules, evaluation, endings, jobs and sharing.
+// Package search is the chess alpha-beta search: a principal variation search (PVS) with quiescence,
+// pruning, reductions, extensions, move ordering and endgame recognizers. As a job.Engine it searches or
+// expands one node at a time. Iterative deepening, time management and the cluster are its callers' work.
 package search

@@ -17,8 +17,8 @@ type draws struct {
 	fromHistory uint64
 }
 
-// learnHistory takes in the game that led to the root.
-func (s *searcher) learnHistory() {
+// setGameHistory takes in the game that led to the root.
+func (s *searcher) setGameHistory() {
 	earlier := s.game.Earlier
 	keys := append(slices.Clone(earlier[max(0, len(earlier)-chess.FiftyMoves):]), s.root.pos.Key())
 	s.draws.twice = s.draws.twice[:0]
@@ -27,8 +27,8 @@ func (s *searcher) learnHistory() {
 			s.draws.twice = append(s.draws.twice, key)
 		}
 	}
-	// Nobody has claimed the fifty moves, so the opponent may play on. If every
-	// quiet move drew at once, hanging the queen would do as well as any.
+	// Nobody has claimed the fifty-move draw, so the game may go on. Leave two plies on the clock: if
+	// every quiet move drew at once, hanging the queen would score as well as any other.
 	if s.root.pos.HalfMoves() >= chess.FiftyMoves {
 		s.root.pos.SetHalfMoves(chess.FiftyMoves - 2)
 	}
@@ -52,13 +52,14 @@ func (s *searcher) usePlainDraws(plain bool) {
 // drawScore is a draw's value to the side to move.
 func (s *searcher) drawScore(pos *chess.Position) game.Score { return s.draws.score[pos.Side()] }
 
-// jitteredDraw is a point off either way, so that the search does not fix on one repetition.
+// jitteredDraw is the draw score plus or minus one, so that the search does not settle on the first
+// repetition that it finds.
 func (s *searcher) jitteredDraw(f *frame) game.Score {
-	return s.drawScore(&f.pos) + s.draws.jitter*(game.Score(s.host.Nodes&2)-1)
+	return s.drawScore(&f.pos) + s.draws.jitter*(game.Score(s.thread.Nodes&2)-1)
 }
 
-// isDraw applies the fifty-move and repetition rules. A position that repeats
-// one after the root is a draw already, as the side that chose to can do so again.
+// isDraw applies the fifty-move and repetition rules. One repetition of a position after the root counts
+// as a draw, because the side that repeated can do so again.
 func (s *searcher) isDraw(f *frame) bool {
 	clock, key := f.pos.HalfMoves(), f.pos.Key()
 	if clock >= chess.FiftyMoves && (!f.pos.InCheck() || f.pos.HasMoves()) {
@@ -78,8 +79,8 @@ func (s *searcher) isDraw(f *frame) bool {
 	return false
 }
 
-// canRepeat reports that one move returns to a position after the root, so
-// that the side to move has a draw in hand (upcoming repetition detection).
+// canRepeat is upcoming repetition detection. It reports that the side to move can draw at once, by
+// returning to a position after the root.
 func (s *searcher) canRepeat(f *frame) bool {
 	pos, us := &f.pos, f.pos.Side()
 	for back := 3; back <= min(pos.HalfMoves(), f.sinceNull, f.ply-1); back += 2 {

@@ -9,7 +9,7 @@ import (
 	"brethren/internal/parallel/share"
 )
 
-// Config says what an Engine knows. The zero Config works.
+// Config configures an Engine. The zero Config works.
 type Config struct {
 	// EvalFile is a network to use instead of the built-in one.
 	EvalFile string
@@ -17,18 +17,18 @@ type Config struct {
 	SyzygyPath string
 	// NoRecognizers turns the interior-node recognizers off, to measure what they gain.
 	NoRecognizers bool
-	// Logger hears of tablebases that cannot be read. Nil discards.
+	// Logger gets warnings about tablebases that cannot be read. Nil discards them.
 	Logger *slog.Logger
 }
 
 // Engine holds what a worker's threads share, and makes their searchers.
 type Engine struct {
-	network   *nnue.Network
-	knowledge knowledge
-	salt      uint64 // the evaluator's part in every table key
+	network  *nnue.Network
+	endgames endgames
+	salt     uint64 // keeps different networks' table entries apart
 }
 
-// New loads what the configuration names. Close releases it.
+// New loads the network and opens the tablebases. Close releases them.
 func New(config Config) (*Engine, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
@@ -37,7 +37,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{network: network, knowledge: openKnowledge(config)}
+	e := &Engine{network: network, endgames: openEndgames(config)}
 	hash := fnv.New64a()
 	hash.Write([]byte("chess " + e.Evaluator()))
 	e.salt = hash.Sum64()
@@ -52,15 +52,15 @@ func loadNetwork(path string) (*nnue.Network, error) {
 }
 
 // Close releases the tablebases. No searcher may run afterwards.
-func (e *Engine) Close() { e.knowledge.close() }
+func (e *Engine) Close() { e.endgames.close() }
 
 // Evaluator names the network by its hash.
 func (e *Engine) Evaluator() string { return e.network.ID() }
 
 // NewSearcher returns the state of one thread.
-func (e *Engine) NewSearcher(host *share.Thread) job.Searcher {
-	s := &searcher{engine: e, host: host, port: host.Port, evaluator: nnue.NewEvaluator(e.network)}
-	s.link()
-	host.OnHistory = s.history.learn
+func (e *Engine) NewSearcher(thread *share.Thread) job.Searcher {
+	s := &searcher{engine: e, thread: thread, port: thread.Port, evaluator: nnue.NewEvaluator(e.network)}
+	s.linkFrames()
+	thread.OnHistory = s.history.apply
 	return s
 }

@@ -23,15 +23,15 @@ func (s *searcher) evaluate(n *node) {
 	}
 }
 
-// keepEval stores the evaluation alone, of a node that ends with no result to store.
+// keepEval stores only the static evaluation, for a node that ends without a score worth storing.
 func (s *searcher) keepEval(n *node) {
 	if n.entry.Eval == game.NoScore && n.entry.Bound == game.NoBound {
 		s.store(n, 0, game.NoBound, hashtable.MinDepth)
 	}
 }
 
-// correct fades an evaluation as the fifty moves pass, and adds what searches
-// and recognizers know about positions like it.
+// correct scales a static evaluation down as the fifty-move clock runs, adds the correction histories, and
+// lets the recognizers override it.
 func (s *searcher) correct(f *frame, raw game.Score) game.Score {
 	eval := raw*game.Score(fadePlies-f.pos.HalfMoves())/fadePlies + f.correction
 	eval = min(max(eval, -game.MaxEval), game.MaxEval)

@@ -9,7 +9,8 @@ import (
 	"brethren/internal/game/job"
 )
 
-// Expand takes the search's own steps at a PV node, and lays out its move loop.
+// Expand takes the search's steps before the move loop of a PV node, and returns the moves for others to
+// search.
 func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error) {
 	f, err := s.enter(at)
 	if err != nil {
@@ -29,24 +30,24 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 		score, settled = s.gameOver(f), true
 	}
 	if !settled {
-		score, settled = s.open(&n)
+		score, settled = s.beforeMoves(&n)
 	}
 	if settled {
 		expansion := n.expansion(nil)
 		expansion.Key, expansion.Value = s.tableKey(f), s.value(f, score, pvNode)
 		return expansion, nil
 	}
-	s.host.Interior++
+	s.thread.Interior++
 	expansion := n.expansion(s.children(&n))
 	expansion.Margins = s.margins(&n)
-	s.learnAhead(&n, expansion.Children)
+	s.updateHistoriesAhead(&n, expansion.Children)
 	return expansion, nil
 }
 
-// learnAhead teaches the histories what a PV node most often does, as no thread
-// will see this one end: that the table's move is best again. Without these few
-// lessons, a split tree is a fifth larger.
-func (s *searcher) learnAhead(n *node, children []job.Child) {
+// updateHistoriesAhead updates the histories as if the table move had proved best again, which it usually
+// does. No thread sees a split node end, so none would make this update otherwise. Without it, a split
+// tree is a fifth larger.
+func (s *searcher) updateHistoriesAhead(n *node, children []job.Child) {
 	if n.tableMove == chess.NoMove || n.entry.Bound&game.Lower == 0 {
 		return
 	}
@@ -56,14 +57,15 @@ func (s *searcher) learnAhead(n *node, children []job.Child) {
 		}
 	}
 	n.bestMove = n.tableMove
-	s.learnFromMoves(n)
+	s.updateHistories(n)
 }
 
 func (n *node) expansion(children []job.Child) job.Expansion {
 	return job.Expansion{Children: children, Key: n.entry.Key, Depth: n.depth, Floor: n.floor, Ceiling: n.ceiling}
 }
 
-// children lists the moves as the loop would meet them, were alpha to stay put.
+// children lists the moves in the move loop's order, with the depths that they would get if alpha did not
+// rise.
 func (s *searcher) children(n *node) []job.Child {
 	f := n.frame
 	n.shiftReductions()
@@ -71,19 +73,19 @@ func (s *searcher) children(n *node) []job.Child {
 	children := make([]job.Child, 0, f.pos.CountMoves())
 	number, quietsDropped := 0, false
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		c, judged := s.candidate(f, m, number+1), drop
+		c, decision := s.candidate(f, m, number+1), drop
 		// The loop never sees the quiet moves after a dropQuiet, so they take no number.
 		if m.IsNoisy() || !quietsDropped {
 			number++
 			if number == 1 {
-				judged = keep
+				decision = keep
 			} else {
-				judged = n.judge(&c)
+				decision = n.pruneMove(&c)
 			}
 		}
 		f.next.cutoffs = number - 2 // about as many as the loop would have seen
-		quietsDropped = quietsDropped || judged == dropQuiet
-		children = append(children, n.child(&c, judged != keep))
+		quietsDropped = quietsDropped || decision == dropQuiet
+		children = append(children, n.child(&c, decision != keep))
 	}
 	return children
 }
@@ -93,8 +95,8 @@ func (n *node) child(c *candidate, optional bool) job.Child {
 	return job.Child{Move: game.Move(c.move), Depth: full, Reduced: reduced, Optional: optional}
 }
 
-// expandRoot lays out the given moves. None is pruned or extended, and a draw
-// that could be claimed here is searched all the same.
+// expandRoot expands the root with the given moves. None is pruned or extended, and the root is searched
+// even if a draw could be claimed there.
 func (s *searcher) expandRoot(n *node, order []game.Move, iteration game.Depth) (job.Expansion, error) {
 	f := n.frame
 	if len(order) == 0 {
@@ -110,13 +112,13 @@ func (s *searcher) expandRoot(n *node, order []game.Move, iteration game.Depth) 
 	n.entry.Key, n.entry.Eval = s.tableKey(f), s.rootEval
 	f.wasPV, f.correction, f.next.cutoffs = true, s.history.correction(f), 0
 	s.prepare(n)
-	f.survey()
+	f.findThreats()
 	n.shiftReductions()
 	children := make([]job.Child, len(order))
 	for i, move := range order {
 		c := s.candidate(f, chess.Move(move), i+1)
 		children[i] = n.child(&c, false)
 	}
-	s.host.Interior++
+	s.thread.Interior++
 	return n.expansion(children), nil
 }

@@ -5,12 +5,12 @@ import (
 	"brethren/internal/game"
 )
 
-// framesBefore is how many blank frames precede the root, so that a node can
-// look back without asking how deep it is.
+// framesBefore blank frames precede the root, so that a node can read its ancestors without checking its
+// ply.
 const framesBefore = 4
 
-// frame is one ply of the search's stack: what a node's neighbours need of it,
-// and its working room. Positions are copied down, so nothing is unmade.
+// frame is one ply of the search stack: a node's scratch space, and what its parent and children read of
+// it. The search is copy-make, so no move is ever unmade.
 type frame struct {
 	prev, next *frame
 	ply        int
@@ -19,29 +19,29 @@ type frame struct {
 	sinceNull  int        // plies since a null move, or since the root
 	recent     [4]pieceTo // the moves that led here, the last first
 	eval       game.Score // static and corrected; NoScore in check
-	correction game.Score // what the correction histories add to it
+	correction game.Score // the correction histories' part of eval
 	wasPV      bool       // the position is or has been on a principal variation
 	killer     chess.Move
-	cutoffs    int // by this node and its elder brothers and cousins
+	cutoffs    int // beta cutoffs by this node and its elder brothers and cousins
 
-	// The move being searched: NoMove for a null move, and number 0 outside a move loop.
+	// The move being searched. move is NoMove for a null move, and number is 0 outside a move loop.
 	move             chess.Move
 	number           int
 	reduction        game.Depth
-	doubleExtensions int // along the path, with this move's
+	doubleExtensions int // on the path from the root, including this move's
 
 	threats      chess.Threats
 	checkSquares [8]chess.Bitboard
 	picker       picker
 
-	// The moves that were searched in vain, to be marked down in the histories.
+	// The moves that did not beat alpha, which get a history penalty.
 	failedQuiets, failedNoisy [32]chess.Move
 
 	pvLength int
 	pv       [game.MaxPly + 1]chess.Move
 }
 
-func (s *searcher) link() {
+func (s *searcher) linkFrames() {
 	for i := range s.frames {
 		f := &s.frames[i]
 		f.ply, f.eval = i-framesBefore, game.NoScore
@@ -54,10 +54,10 @@ func (s *searcher) link() {
 func (s *searcher) play(f *frame, m chess.Move) {
 	s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt)
 	s.advance(f, m)
-	s.host.Visit()
+	s.thread.Visit()
 }
 
-// advance is play without the count.
+// advance is play without counting a node.
 func (s *searcher) advance(f *frame, m chess.Move) {
 	next := f.next
 	s.evaluator.Push(&f.pos, m)
@@ -70,35 +70,35 @@ func (s *searcher) advance(f *frame, m chess.Move) {
 // undo ends the latest play.
 func (s *searcher) undo() { s.evaluator.Pop() }
 
-// pass makes a null move into the next frame. It needs no undo.
-func (s *searcher) pass(f *frame) {
+// playNull makes a null move into the next frame. It needs no undo.
+func (s *searcher) playNull(f *frame) {
 	next := f.next
 	f.pos.MakeNull(&next.pos)
 	s.port.Prefetch(s.tableKey(next))
 	f.move = chess.NoMove
 	next.sinceNull = 0
 	next.recent = [4]pieceTo{noPieceTo, f.recent[0], f.recent[1], f.recent[2]}
-	s.host.Visit()
+	s.thread.Visit()
 }
 
-// survey finds what ordering and pruning need to know of the board.
-func (f *frame) survey() {
+// findThreats computes the attacked squares and the checking squares, for move ordering and pruning.
+func (f *frame) findThreats() {
 	f.threats = f.pos.Threats()
 	f.pos.CheckSquares(&f.checkSquares)
 }
 
-// checks reports whether the man that moves gives check. It needs a survey.
+// checks reports whether the moving piece gives a direct check. Call findThreats first.
 func (f *frame) checks(m chess.Move) bool {
 	return f.checkSquares[f.pos.At(m.From()).Kind()].Has(m.To())
 }
 
-// extendPV makes the frame's line a move and the next frame's line.
+// extendPV sets the frame's PV to m, followed by the next frame's PV.
 func (f *frame) extendPV(m chess.Move) {
 	f.pv[0] = m
 	f.pvLength = 1 + copy(f.pv[1:], f.next.pv[:f.next.pvLength])
 }
 
-// improving reports that the evaluation has risen since this side's last turn.
+// improving reports that the evaluation has risen since this side's last attempt.
 func (f *frame) improving() bool {
 	earlier := f.prev.prev.eval
 	if earlier == game.NoScore {

@@ -5,7 +5,7 @@ import (
 	"brethren/internal/game"
 )
 
-// pieceTo is a move as its piece and the square that it reaches.
+// pieceTo identifies a move by its piece and its target square.
 type pieceTo uint16
 
 const (
@@ -18,39 +18,44 @@ func pieceToOf(pos *chess.Position, m chess.Move) pieceTo {
 	return pieceTo(pos.At(m.From()))<<6 | pieceTo(m.To())
 }
 
-// tally is a running record of success, within ±tallyLimit.
-type tally int16
+// historyScore is one entry of a history table, within ±maxHistoryScore.
+type historyScore int16
 
-const tallyLimit = 1 << 14
+const maxHistoryScore = 1 << 14
 
-// add moves a tally by a bonus, and by less as it nears its limit (history gravity).
-func (t *tally) add(bonus int) { *t += tally(bonus - int(*t)*max(bonus, -bonus)/tallyLimit) }
+// add applies a bonus, which has less effect as the score nears its limit (history gravity).
+func (t *historyScore) add(bonus int) {
+	*t += historyScore(bonus - int(*t)*max(bonus, -bonus)/maxHistoryScore)
+}
 
-// history is what a thread has learnt about moves and evaluations.
+// history holds a thread's history heuristics: butterfly, capture and continuation history, counter moves,
+// and the correction histories.
 type history struct {
-	quiet        [2][2][64][64][2]tally    // by side and squares, and whether each is attacked
-	noisy        [pieceTos][8]tally        // by victim
-	continuation [pieceTos][pieceTos]tally // by an earlier move, then a quiet one
-	counters     [pieceTos]chess.Move      // the quiet move that last refuted a move
+	quiet        [2][2][64][64][2]historyScore    // by side, from and to square, and whether each is attacked
+	noisy        [pieceTos][8]historyScore        // by victim
+	continuation [pieceTos][pieceTos]historyScore // by an earlier move, then a quiet one
+	counters     [pieceTos]chess.Move             // the quiet move that last refuted a move
 	corrections  corrections
 }
 
-func (h *history) after(earlier pieceTo) *[pieceTos]tally { return &h.continuation[earlier%pieceTos] }
-
-// row is the continuations of an earlier move by one piece, by its new square.
-func (h *history) row(earlier pieceTo, piece chess.Piece) *[64]tally {
-	return (*[64]tally)(h.after(earlier)[int(piece&15)*64:])
+func (h *history) after(earlier pieceTo) *[pieceTos]historyScore {
+	return &h.continuation[earlier%pieceTos]
 }
 
-func (h *history) quietEntry(f *frame, m chess.Move) *tally {
+// row is one piece's continuation history after an earlier move, by target square.
+func (h *history) row(earlier pieceTo, piece chess.Piece) *[64]historyScore {
+	return (*[64]historyScore)(h.after(earlier)[int(piece&15)*64:])
+}
+
+func (h *history) quietEntry(f *frame, m chess.Move) *historyScore {
 	return &h.quiet[f.pos.Side()][bit(f.threats.All, m.From())][m.From()][m.To()][bit(f.threats.All, m.To())]
 }
 
-func (h *history) noisyEntry(pos *chess.Position, m chess.Move) *tally {
+func (h *history) noisyEntry(pos *chess.Position, m chess.Move) *historyScore {
 	return &h.noisy[pieceToOf(pos, m)%pieceTos][pos.At(m.To()).Kind()]
 }
 
-// quietScore is a quiet move's record, as pruning and reductions weigh it.
+// quietScore is the history score that pruning and reductions use for a quiet move.
 func (h *history) quietScore(f *frame, m chess.Move) int {
 	place := pieceToOf(&f.pos, m) % pieceTos
 	return int(*h.quietEntry(f, m)) + int(h.after(f.recent[0])[place]) + int(h.after(f.recent[1])[place])
@@ -62,7 +67,8 @@ func (h *history) addContinuation(earlier, place pieceTo, bonus int) {
 	}
 }
 
-// addQuiet credits a quiet move, by what a search of some depth has shown.
+// addQuiet adds a bonus to a quiet move's histories. The depth decides whether other threads get the
+// update too.
 func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth) {
 	h, place := &s.history, pieceToOf(&f.pos, m)
 	h.quietEntry(f, m).add(bonus)
@@ -70,23 +76,23 @@ func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth)
 	h.addContinuation(f.recent[1], place, bonus)
 	h.addContinuation(f.recent[3], place, bonus)
 	if s.port.SendsHistory(depth) {
-		s.teachQuiet(f, m, bonus, depth)
+		s.sendQuietUpdate(f, m, bonus, depth)
 	}
 }
 
 func (s *searcher) addNoisy(f *frame, m chess.Move, bonus int, depth game.Depth) {
 	s.history.noisyEntry(&f.pos, m).add(bonus)
 	if s.port.SendsHistory(depth) {
-		s.teachNoisy(&f.pos, m, bonus, depth)
+		s.sendNoisyUpdate(&f.pos, m, bonus, depth)
 	}
 }
 
 func reward(depth game.Depth) int  { return min(rewardSlope*int(depth)-rewardOffset, maxReward) }
 func penalty(depth game.Depth) int { return -min(penaltySlope*int(depth)-penaltyOffset, maxPenalty) }
 
-// learnFromMoves credits the best move and marks down those tried in vain. If
-// none beat alpha, the credit goes to the opponent's move that led here.
-func (s *searcher) learnFromMoves(n *node) {
+// updateHistories gives the best move a bonus, and the moves tried before it a penalty. If no move beat
+// alpha, the opponent's last move gets the bonus.
+func (s *searcher) updateHistories(n *node) {
 	f, h, best := n.frame, &s.history, n.bestMove
 	if best == chess.NoMove {
 		if prev := f.prev; prev.number > 0 && !prev.move.IsNoisy() && n.kind != allNode {
@@ -95,7 +101,7 @@ func (s *searcher) learnFromMoves(n *node) {
 		return
 	}
 	depth := n.depth
-	if f.eval <= n.alpha { // the move did more than the evaluation promised
+	if f.eval <= n.alpha { // the move did better than the evaluation predicted
 		depth++
 	}
 	for _, m := range f.failedNoisy[:n.noisy] {
@@ -114,8 +120,9 @@ func (s *searcher) learnFromMoves(n *node) {
 	}
 }
 
-// learnFromSwing credits a frame's quiet move with what it gained in evaluation.
-func (s *searcher) learnFromSwing(f *frame, loss game.Score) {
+// updateFromEvalSwing gives a frame's quiet move a bonus or penalty for the change in static evaluation
+// that it made.
+func (s *searcher) updateFromEvalSwing(f *frame, loss game.Score) {
 	if f.move != chess.NoMove && !f.move.IsNoisy() && f.number > 0 {
 		s.history.quietEntry(f, f.move).add(min(max(swingWeight*int(swingTempo-loss), -maxSwingBonus), maxSwingBonus))
 	}

@@ -54,14 +54,14 @@ func TestNoAllocationPerNode(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 11, -game.Infinite, game.Infinite)
 	for _, claim := range []game.Depth{share.Never, 2} {
-		r.host.Port.Claim = claim
+		r.thread.Port.Claim = claim
 		allocations := testing.AllocsPerRun(2, func() {
 			r.hub.Clear()
-			r.host.Begin(nil)
+			r.thread.Begin(nil)
 			_, _ = r.searcher.Search(node)
 		})
-		if allocations > 1 || r.host.Nodes < 1000 { // the one is the PV
-			t.Errorf("%v allocations in %d nodes", allocations, r.host.Nodes)
+		if allocations > 1 || r.thread.Nodes < 1000 { // the PV is allocated
+			t.Errorf("%v allocations in %d nodes", allocations, r.thread.Nodes)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func TestExpandSettlesAFinishedGame(t *testing.T) {
 func TestBadNodesAreRefused(t *testing.T) {
 	r := newRig(t, Config{})
 	if _, err := r.searcher.Search(job.Node{Path: []game.Move{1}, Beta: 1}); err == nil {
-		t.Error("a search without a root passes")
+		t.Error("a search without a root was accepted")
 	}
 	good := r.at(middlegame, "a3 b3", 3, -game.Infinite, game.Infinite)
 	bad := good
@@ -121,7 +121,7 @@ func TestBadNodesAreRefused(t *testing.T) {
 		t.Errorf("an illegal path gives the error %v", err)
 	}
 	if _, err := r.searcher.Expand(job.Node{Depth: 1, Beta: 1}, good.Path[1:]); err == nil {
-		t.Error("an illegal root move passes")
+		t.Error("an illegal root move was accepted")
 	}
 	fresh := newRig(t, Config{})
 	if got, want := r.value(good), fresh.value(fresh.at(middlegame, "a3 b3", 3, -game.Infinite, game.Infinite)); got.Score != want.Score {
@@ -149,11 +149,11 @@ func TestDrawsFromHistoryArePrivate(t *testing.T) {
 func TestPrivateResultsAreNotExported(t *testing.T) {
 	for clock, wantExported := range map[string]bool{"0": true, "98": false} {
 		r := newRig(t, Config{})
-		r.host.Port.Export = 1
+		r.thread.Port.Export = 1
 		node := r.at("r3k3/rr6/8/8/8/8/8/4K1NN w - - "+clock+" 80", "Kd1", 3, -game.Infinite, game.Infinite)
 		r.value(node)
 		key := r.searcher.tableKey(r.searcher.root.next)
-		r.host.Port.Drain(func(box *share.Outbox) {
+		r.thread.Port.Drain(func(box *share.Outbox) {
 			if slices.ContainsFunc(box.Entries, func(e hashtable.Entry) bool { return e.Key == key }) != wantExported {
 				t.Errorf("with the clock at %s, exported is not %v", clock, wantExported)
 			}
@@ -190,15 +190,15 @@ func TestKeysAreSalted(t *testing.T) {
 func TestStoppedSearchStoresNothing(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 40, -game.Infinite, game.Infinite)
-	r.host.Begin(func() {
-		if r.host.Nodes > 3000 {
-			r.host.Stop()
+	r.thread.Begin(func() {
+		if r.thread.Nodes > 3000 {
+			r.thread.Stop()
 		}
 	})
 	r.value(node)
 	var entry hashtable.Entry
-	if r.hub.Table.Probe(r.searcher.tableKey(r.searcher.root.next), &entry) && entry.Depth > 10 || r.host.Nodes > 3500 {
-		t.Errorf("stopped after %d nodes, with the entry %+v", r.host.Nodes, entry)
+	if r.hub.Table.Probe(r.searcher.tableKey(r.searcher.root.next), &entry) && entry.Depth > 10 || r.thread.Nodes > 3500 {
+		t.Errorf("stopped after %d nodes, with the entry %+v", r.thread.Nodes, entry)
 	}
 }
 
@@ -210,10 +210,10 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 	const depth = 7
 	node := r.at(backRank, "Rc8", depth, game.MinMate, game.Infinite)
 	expansion := r.expand(node, nil)
-	for _, child := range expansion.Children[:maxPutOff] {
+	for _, child := range expansion.Children[:maxDeferred] {
 		r.hub.ReceiveMark(share.Mark{Key: share.MoveKey(expansion.Key, child.Move), State: share.Claimed, Depth: depth})
 	}
-	r.host.Port.Claim = depth
+	r.thread.Port.Claim = depth
 	if got := r.value(node); got.Score != game.MateIn(4) {
 		t.Errorf("with busy moves the result is %+v", got)
 	}
@@ -222,19 +222,19 @@ func TestBusyMovesAreStillSearched(t *testing.T) {
 func TestANodeSettledElsewhereIsLeft(t *testing.T) {
 	r := newRig(t, Config{})
 	node := r.at(middlegame, "a3", 40, 76, 77)
-	r.host.Port.Claim = 2
-	r.host.Begin(func() {
-		if r.host.Nodes > 2000 {
+	r.thread.Port.Claim = 2
+	r.thread.Begin(func() {
+		if r.thread.Nodes > 2000 {
 			key := r.searcher.tableKey(r.searcher.root.next)
 			r.hub.Table.Merge(&hashtable.Entry{Key: key, Score: 77, Eval: game.NoScore, Depth: 40, Bound: game.Lower})
 			r.hub.Notify()
 		}
-		if r.host.Nodes > 100_000 {
-			r.host.Stop()
+		if r.thread.Nodes > 100_000 {
+			r.thread.Stop()
 		}
 	})
-	if got := r.value(node); got.Score != 77 || r.host.Stopped() || r.host.Nodes > 2500 {
-		t.Errorf("%+v after %d nodes", got, r.host.Nodes)
+	if got := r.value(node); got.Score != 77 || r.thread.Stopped() || r.thread.Nodes > 2500 {
+		t.Errorf("%+v after %d nodes", got, r.thread.Nodes)
 	}
 }
 
@@ -243,14 +243,14 @@ func TestThreadsShareANode(t *testing.T) {
 	node, setup := r.at(backRank, "Rc8", 9, game.MinMate, game.MinMate+1), setupOf(t, backRank)
 	var threads sync.WaitGroup
 	for range 3 {
-		host := share.NewThreadAt(r.hub)
-		host.Port.Claim = 2
-		thread := r.searcher.engine.NewSearcher(host)
+		thread := share.NewThreadAt(r.hub)
+		thread.Port.Claim = 2
+		searcher := r.searcher.engine.NewSearcher(thread)
 		threads.Go(func() {
-			if err := thread.SetRoot(setup); err != nil {
+			if err := searcher.SetRoot(setup); err != nil {
 				t.Error(err)
 			}
-			if value, err := thread.Search(node); err != nil || host.Stopped() || value.Score < node.Beta || value.Score > game.MateIn(4) {
+			if value, err := searcher.Search(node); err != nil || thread.Stopped() || value.Score < node.Beta || value.Score > game.MateIn(4) {
 				t.Errorf("%+v, error %v", value, err)
 			}
 		})

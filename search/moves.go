@@ -8,13 +8,13 @@ import (
 	"brethren/internal/parallel/share"
 )
 
-// candidate is a move in a node's loop, with what pruning and reductions weigh.
+// candidate is a move in a node's loop, with the facts that pruning and reductions use.
 type candidate struct {
 	move    chess.Move
 	checks  bool
 	number  int // its place in the order, from 1
 	history int
-	cutoffs int // next.cutoffs, when the move was put off
+	cutoffs int // next.cutoffs, when the move was deferred
 }
 
 func (s *searcher) candidate(f *frame, m chess.Move, number int) candidate {
@@ -27,65 +27,65 @@ func (s *searcher) candidate(f *frame, m chess.Move, number int) candidate {
 	return c
 }
 
-// maxPutOff is the most moves that a node puts off because other threads are on them.
-const maxPutOff = 16
+// maxDeferred is the most moves that a node defers because other threads are searching them.
+const maxDeferred = 16
 
-// searchMoves is the move loop, of a surveyed node. It leaves its result in the node.
+// searchMoves is the move loop. It needs findThreats, and leaves its result in the node.
 func (s *searcher) searchMoves(n *node) {
 	f := n.frame
 	n.shiftReductions()
 	f.picker.startAll(n.tableMove, n.excluded)
-	if s.port.Shares(n.asked) {
+	if s.port.Shares(n.requested) {
 		s.searchSharedMoves(n)
 		return
 	}
 	var c candidate
 	for s.nextCandidate(n, &c) {
-		if s.weigh(n, c.move, s.searchMove(n, &c)) {
+		if s.recordScore(n, c.move, s.searchMove(n, &c)) {
 			return
 		}
 	}
 }
 
-// searchSharedMoves is the move loop where other threads may be at the same
-// node. Their moves are put off to the end, and keep their reductions (ABDADA).
-// Younger brothers wait for the eldest, but for where all should fail low.
+// searchSharedMoves is the move loop with ABDADA, for nodes that other threads may be searching too. A
+// move that another thread has claimed is deferred to the end, and keeps its reduction. The first move is
+// never deferred, except where all moves are expected to fail low.
 func (s *searcher) searchSharedMoves(n *node) {
-	var putOff [maxPutOff]candidate
+	var deferred [maxDeferred]candidate
 	var c candidate
 	waiting := 0
 	for s.nextCandidate(n, &c) {
 		c.cutoffs = n.next.cutoffs
 		mayWait := c.number > 1 || n.kind == allNode || n.excluded != chess.NoMove
-		score, scored := s.shareMove(n, &c, mayWait && waiting < maxPutOff)
+		score, scored := s.shareMove(n, &c, mayWait && waiting < maxDeferred)
 		if !scored {
-			putOff[waiting] = c
+			deferred[waiting] = c
 			waiting++
-		} else if s.weigh(n, c.move, score) {
+		} else if s.recordScore(n, c.move, score) {
 			return
 		}
 	}
 	for i := range waiting {
-		n.next.cutoffs = putOff[i].cutoffs
-		if score, _ := s.shareMove(n, &putOff[i], false); s.weigh(n, putOff[i].move, score) {
+		n.next.cutoffs = deferred[i].cutoffs
+		if score, _ := s.shareMove(n, &deferred[i], false); s.recordScore(n, deferred[i].move, score) {
 			return
 		}
 	}
 }
 
-// shareMove is searchMove, unless another thread has refuted the move or is on it.
+// shareMove is searchMove, unless another thread has refuted the move or is searching it.
 func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Score, scored bool) {
-	turn := share.MoveAttempt{
-		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.asked, Alpha: n.alpha, MayWait: mayWait,
+	attempt := share.MoveAttempt{
+		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.requested, Alpha: n.alpha, MayWait: mayWait,
 		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
 	}
 	if n.excluded != chess.NoMove {
-		// A singular search is a node of its own. Unrotated, the excluded move and
-		// the searched one could change places and give the same key.
-		turn.Key = bits.RotateLeft64(share.MoveKey(turn.Key, game.Move(n.excluded)), 1)
+		// A singular search needs a key of its own. Without the rotation, swapping the excluded move and
+		// the searched move would give the same key.
+		attempt.Key = bits.RotateLeft64(share.MoveKey(attempt.Key, game.Move(n.excluded)), 1)
 	}
 	own := false
-	score, scored = s.host.SearchMove(turn, func() (game.Score, bool) {
+	score, scored = s.thread.SearchMove(attempt, func() (game.Score, bool) {
 		own = true
 		draws := s.draws.fromHistory
 		score := s.searchMove(n, c)
@@ -97,18 +97,18 @@ func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Sc
 	return score, scored
 }
 
-// nextCandidate moves c on to the next move that is not pruned, if there is one.
+// nextCandidate sets c to the next move that is not pruned, and reports whether there is one.
 func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 	f := n.frame
-	if f.picker.stage <= makeQuietStage && !n.best.IsLoss() {
-		f.picker.quiets = max(f.picker.quiets, n.quietsWorthMaking(c.number+1))
+	if f.picker.stage <= generateQuietStage && !n.best.IsLoss() {
+		f.picker.quiets = max(f.picker.quiets, n.quietsToGenerate(c.number+1))
 	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
 		*c = s.candidate(f, m, c.number+1)
 		if n.best.IsLoss() {
 			return true
 		}
-		switch n.judge(c) {
+		switch n.pruneMove(c) {
 		case keep:
 			return true
 		case dropQuiet:
@@ -118,7 +118,7 @@ func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 	return false
 }
 
-// searchMove gives a move's score.
+// searchMove plays a move, searches it and returns its score.
 func (s *searcher) searchMove(n *node, c *candidate) (score game.Score) {
 	f := n.frame
 	full, reduced := n.depths(c)
@@ -133,8 +133,9 @@ func (s *searcher) searchMove(n *node, c *candidate) (score game.Score) {
 	return score
 }
 
-// scout searches a younger brother, once it is played: with a null window and
-// reduced, then in full if that beats alpha, then at a PV node with the whole window.
+// scout searches a move after the first, which is already played: principal variation search (PVS) with
+// late move reductions (LMR). It tries a null window at the reduced depth. If that beats alpha it searches
+// again at full depth, and then, at a PV node, with the full window.
 func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 	f := n.frame
 	kind := n.kind.younger()
@@ -144,28 +145,28 @@ func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 	f.reduction = full - reduced
 	score := -s.search(f.next, reduced, -n.alpha-1, -n.alpha, kind)
 	f.reduction = 0
-	if score > n.alpha && reduced < full && !s.host.Stopped() {
+	if score > n.alpha && reduced < full && !s.thread.Stopped() {
 		full = s.margins(n).Adjust(full, score-n.best)
 		if reduced < full {
 			score = -s.search(f.next, full, -n.alpha-1, -n.alpha, n.kind.younger())
 		}
 	}
-	if n.kind == pvNode && score > n.alpha && !s.host.Stopped() {
+	if n.kind == pvNode && score > n.alpha && !s.thread.Stopped() {
 		score = -s.search(f.next, full, -n.beta, -n.alpha, pvNode)
 	}
 	return score
 }
 
-// weigh takes in a move's score. It reports that the loop is over, by a cutoff
+// recordScore updates the node with a move's score. It reports that the loop is over, after a beta cutoff
 // or because the search was stopped.
-func (s *searcher) weigh(n *node, m chess.Move, score game.Score) (over bool) {
-	if s.host.Stopped() {
+func (s *searcher) recordScore(n *node, m chess.Move, score game.Score) (over bool) {
+	if s.thread.Stopped() {
 		return true
 	}
 	f := n.frame
 	n.searched++
 	if n.searched == 1 && n.excluded == chess.NoMove {
-		s.host.Interior++
+		s.thread.Interior++
 	}
 	n.best = max(n.best, score)
 	if score <= n.alpha {

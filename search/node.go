@@ -18,24 +18,24 @@ const (
 // eldest is the kind of a node's first child.
 func (k nodeKind) eldest() nodeKind { return [...]nodeKind{pvNode, allNode, cutNode, 0}[k&3] }
 
-// younger is the kind of its other children, when they are not reduced.
+// younger is the kind of a node's later children, when they are not reduced.
 func (k nodeKind) younger() nodeKind { return [...]nodeKind{cutNode, allNode, cutNode, 0}[k&3] }
 
-// node is one search of a frame's position. It lives on the Go stack: a frame
-// has two at once during a singular search or a verification.
+// node is the state of one search of a frame's position. It lives on the Go stack, because a frame has two
+// nodes at once during a singular search or a null-move verification.
 type node struct {
 	*frame
 	kind           nodeKind
 	alpha, beta    game.Score
-	floor, ceiling game.Score // what recognizers know
+	floor, ceiling game.Score // bounds from recognizers
 	depth          game.Depth
-	asked          game.Depth // the depth before the node adjusted it
+	requested      game.Depth // the depth before the node adjusted it
 	historyDraws   uint64     // draws.fromHistory on entry
 
-	entry     hashtable.Entry // with its score counted from the root
+	entry     hashtable.Entry // with mate distances counted from the root
 	tableMove chess.Move      // legal, or NoMove
 	mayCut    bool            // the table is allowed to settle this node
-	rawEval   game.Score      // as the table keeps it
+	rawEval   game.Score      // before correction, as the table stores it
 	estimate  game.Score      // the evaluation, improved by the table's score
 	improves  bool
 
@@ -46,7 +46,7 @@ type node struct {
 	bestMove       chess.Move // NoMove until one beats alpha
 	searched       int
 	quiets, noisy  int // the lengths of the frame's lists of failed moves
-	reductionShift int // the node's part in each move's reduction
+	reductionShift int // added to every move's reduction
 }
 
 // search returns the fail-soft value of the frame's position.
@@ -59,20 +59,20 @@ func (s *searcher) search(f *frame, depth game.Depth, alpha, beta game.Score, ki
 	if score, settled := s.lookUp(&n); settled {
 		return score
 	}
-	if n.mayCut && s.port.Shares(n.asked) {
-		return s.workWatched(&n)
+	if n.mayCut && s.port.Shares(n.requested) {
+		return s.searchWatchedNode(&n)
 	}
-	return s.work(&n)
+	return s.searchNode(&n)
 }
 
 func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind nodeKind) {
 	n.frame, n.kind, n.alpha, n.beta = f, kind, alpha, beta
 	n.depth = min(max(depth, 1), game.MaxDepth)
-	n.asked = n.depth
+	n.requested = n.depth
 	n.floor, n.ceiling, n.best = -game.Infinite, game.Infinite, -game.Infinite
 }
 
-// lookUp asks the rules, the table and the recognizers, any of which may settle the node.
+// lookUp tries to settle a node without a search: by the rules, the transposition table or a recognizer.
 func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
 	n.historyDraws = s.draws.fromHistory
 	score, settled = s.applyRules(n)
@@ -87,38 +87,38 @@ func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
 	return n.best, settled
 }
 
-// work searches a node that nothing known has settled.
-func (s *searcher) work(n *node) game.Score {
-	if score, settled := s.open(n); settled {
+// searchNode searches a node that lookUp did not settle.
+func (s *searcher) searchNode(n *node) game.Score {
+	if score, settled := s.beforeMoves(n); settled {
 		return score
 	}
 	s.searchMoves(n)
 	switch {
-	case s.host.Stopped():
+	case s.thread.Stopped():
 		return 0
 	case n.searched == 0:
 		return s.gameOver(n.frame)
 	}
-	return s.conclude(n)
+	return s.finishNode(n)
 }
 
-// workWatched is work, cut short if another thread settles the node first.
-func (s *searcher) workWatched(n *node) game.Score {
+// searchWatchedNode is searchNode, but returns early if another thread settles the node first.
+func (s *searcher) searchWatchedNode(n *node) game.Score {
 	depth := n.depth
 	if n.lacksMove() && n.entry.Depth < depth-1 {
-		depth-- // as the other thread will store it
+		depth-- // the other thread stores the depth after IIR
 	}
-	s.host.Watch(n.entry.Key, depth, n.beta)
-	score := s.work(n)
-	if verdict, overtaken := s.host.Unwatch(); overtaken {
+	s.thread.Watch(n.entry.Key, depth, n.beta)
+	score := s.searchNode(n)
+	if verdict, overtaken := s.thread.Unwatch(); overtaken {
 		return verdict
 	}
 	return score
 }
 
-// open takes the steps before the move loop: the evaluation, pruning, internal
-// deepening and the singular test. Some of them may settle the node.
-func (s *searcher) open(n *node) (score game.Score, settled bool) {
+// beforeMoves takes the steps before the move loop: static evaluation, node pruning, internal iterative
+// deepening and the singular extension test. Some of them may settle the node.
+func (s *searcher) beforeMoves(n *node) (score game.Score, settled bool) {
 	s.prepare(n)
 	if n.kind != pvNode && !n.pos.InCheck() {
 		score, settled = s.pruneNode(n)
@@ -129,22 +129,22 @@ func (s *searcher) open(n *node) (score game.Score, settled bool) {
 	if n.lacksMove() {
 		s.deepenInternally(n)
 	}
-	n.survey()
+	n.findThreats()
 	return s.extendTableMove(n)
 }
 
-// applyRules ends the search at draws, at the stack's end, and where no mate
-// could be shorter than one that is known (mate-distance pruning).
+// applyRules settles a node that is drawn, that lies at the greatest ply, or from which no mate could be
+// shorter than one already found (mate distance pruning).
 func (s *searcher) applyRules(n *node) (score game.Score, settled bool) {
 	f := n.frame
 	f.pvLength = 0
-	s.host.SelDepth = max(s.host.SelDepth, f.ply)
+	s.thread.SelDepth = max(s.thread.SelDepth, f.ply)
 	if f.pos.HalfMoves() >= 3 {
 		if s.isDraw(f) {
 			return s.jitteredDraw(f), true
 		}
 		if n.alpha < s.drawScore(&f.pos) && s.canRepeat(f) {
-			// A PV node's score must come with its line, so there the moves find it.
+			// Only cut off. Inside a PV node's window, the move loop must find the draw, to give its line.
 			if draw := s.jitteredDraw(f); draw >= n.beta {
 				return draw, true
 			}
@@ -160,8 +160,8 @@ func (s *searcher) applyRules(n *node) (score game.Score, settled bool) {
 	return worst, n.beta <= worst
 }
 
-// askRecognizers reports that a recognizer has settled the node, whose value is
-// then n.best. A bound that does not may still limit the value.
+// askRecognizers reports whether a recognizer settles the node, whose value is then n.best. A bound that
+// gives no cutoff becomes the node's floor or ceiling.
 func (s *searcher) askRecognizers(n *node, depth game.Depth) bool {
 	score, bound, store := s.recognize(&n.pos, n.ply, depth)
 	switch {
@@ -182,7 +182,7 @@ func (s *searcher) askRecognizers(n *node, depth game.Depth) bool {
 
 func (n *node) clamp(score game.Score) game.Score { return min(max(score, n.floor), n.ceiling) }
 
-// prepare evaluates a full-width node, and readies the frames below it.
+// prepare evaluates a full-width node, and resets the frames below it.
 func (s *searcher) prepare(n *node) {
 	f := n.frame
 	s.evaluate(n)
@@ -190,20 +190,20 @@ func (s *searcher) prepare(n *node) {
 	f.number, f.reduction, f.doubleExtensions = 0, 0, f.prev.doubleExtensions
 	f.next.killer, f.next.next.cutoffs = chess.NoMove, 0
 	if f.eval != game.NoScore && f.prev.eval != game.NoScore {
-		swing := f.eval + f.prev.eval // what the last move lost its player
-		s.learnFromSwing(f.prev, swing)
+		swing := f.eval + f.prev.eval // the evaluation that the last move cost its player
+		s.updateFromEvalSwing(f.prev, swing)
 		n.depth += hindsight(f.prev.reduction, n.depth, swing)
 	}
 }
 
-// lacksMove reports a node that should have a best move, but has none in the table.
+// lacksMove reports a PV or cut node that is deep enough to need a table move, and has none.
 func (n *node) lacksMove() bool {
 	return n.tableMove == chess.NoMove && n.kind != allNode && n.depth >= internalReductionDepth
 }
 
-// deepenInternally finds a deep PV node a move by a shallower search (internal
-// iterative deepening). Any node that lacks one loses a ply, and so finds one
-// cheaply for the next visit (internal iterative reduction).
+// deepenInternally deals with a node that lacks a table move. A deep PV node finds one by a shallower
+// search: internal iterative deepening (IID). Every such node is also searched a ply less deep, which
+// finds a move cheaply for the next visit: internal iterative reduction (IIR).
 func (s *searcher) deepenInternally(n *node) {
 	if n.kind == pvNode && n.depth >= internalDeepeningDepth {
 		s.search(n.frame, n.depth/2, n.alpha, n.beta, pvNode)
@@ -221,14 +221,14 @@ func (s *searcher) gameOver(f *frame) game.Score {
 	return s.drawScore(&f.pos)
 }
 
-// conclude learns from a searched node, and stores it.
-func (s *searcher) conclude(n *node) game.Score {
+// finishNode updates the histories from a searched node, stores it, and returns its score.
+func (s *searcher) finishNode(n *node) game.Score {
 	score, bound := n.best, game.Upper
 	switch {
 	case score >= n.beta:
 		bound = game.Lower
 		if n.kind != pvNode && !score.IsDecisive() && !n.beta.IsDecisive() {
-			// A shallow search overstates its margin.
+			// A shallow fail-high tends to overstate the score, so pull it towards beta.
 			score = (score*game.Score(n.depth) + n.beta) / game.Score(n.depth+1)
 		}
 	case n.bestMove != chess.NoMove:
@@ -237,8 +237,8 @@ func (s *searcher) conclude(n *node) game.Score {
 		n.wasPV = n.wasPV || n.prev.wasPV && n.depth > inheritPVDepth
 	}
 	score = n.clamp(score)
-	s.learnFromMoves(n)
-	s.learnCorrection(n, score, bound)
+	s.updateHistories(n)
+	s.updateCorrection(n, score, bound)
 	s.store(n, score, bound, n.depth)
 	return score
 }

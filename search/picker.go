@@ -2,28 +2,28 @@ package search
 
 import "brethren/internal/chess"
 
-// stage is how far a picker has got. Moves are made only when their turn comes,
-// as most nodes cut off before the quiet ones.
+// stage is a step of staged move generation. Moves are generated only when their turn comes, because most
+// nodes cut off before the quiet moves.
 type stage uint8
 
 const (
 	tableStage stage = iota
-	makeNoisyStage
+	generateNoisyStage
 	goodNoisyStage
-	makeQuietStage
+	generateQuietStage
 	quietStage
 	badNoisyStage
 )
 
-// ranked is a move with its rank above it and its index in the list below, so
-// that the best of a list is a plain maximum.
+// ranked packs a move's rank (high bits), the move, and its index in the list (low bits), so that finding
+// the best move is taking a maximum.
 type ranked int64
 
 func rankMove(rank int, m chess.Move, index int) ranked {
 	return ranked(rank)<<32 | ranked(m)<<16 | ranked(index)
 }
 
-// quiets says which quiet moves a picker still hands out.
+// quiets says which quiet moves a picker still returns.
 type quiets uint8
 
 const (
@@ -32,14 +32,14 @@ const (
 	noQuiets
 )
 
-// picker hands out a node's legal moves, likeliest first: the table's, captures
-// that do not lose, the killer, quiet moves by history, and losing captures.
+// picker returns a node's legal moves, most promising first: the table move, captures that do not lose
+// material, the killer, quiet moves by history, and losing captures.
 type picker struct {
 	stage     stage
-	noisyOnly bool // and then losing captures come in their turn
+	noisyOnly bool // losing captures are then not kept for last
 	quiets    quiets
 	first     chess.Move // the table's move, or the excluded one
-	killer    chess.Move // once it has been handed out
+	killer    chess.Move // set once it has been picked
 
 	left             int // the length of ranks
 	badNext, badLast int
@@ -49,20 +49,20 @@ type picker struct {
 	bad              [chess.MaxMoves]chess.Move
 }
 
-// startAll starts on all moves of a surveyed frame, but for the excluded one.
+// startAll starts picking from all moves but the excluded one. The frame needs findThreats.
 func (p *picker) startAll(tableMove, excluded chess.Move) {
 	p.stage, p.first, p.noisyOnly, p.quiets = tableStage, tableMove, false, allQuiets
 	if tableMove == chess.NoMove {
-		p.stage, p.first = makeNoisyStage, excluded
+		p.stage, p.first = generateNoisyStage, excluded
 	}
 }
 
-// startNoisy starts on captures and queen promotions, and on the table's move if
-// it is one of them or anyFirst is set.
+// startNoisy starts picking from captures and queen promotions. The table move comes first if it is one of
+// them, or if anyFirst is set.
 func (p *picker) startNoisy(tableMove chess.Move, anyFirst bool) {
 	p.stage, p.first, p.noisyOnly = tableStage, tableMove, true
 	if tableMove == chess.NoMove || !anyFirst && !tableMove.IsNoisy() {
-		p.stage = makeNoisyStage
+		p.stage = generateNoisyStage
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *searcher) pick(f *frame) chess.Move {
 	case tableStage:
 		p.stage++
 		return p.first
-	case makeNoisyStage:
+	case generateNoisyStage:
 		s.rankNoisy(f)
 		p.stage++
 		fallthrough
@@ -81,13 +81,13 @@ func (s *searcher) pick(f *frame) chess.Move {
 		if m := s.pickGoodNoisy(f); m != chess.NoMove || p.noisyOnly {
 			return m
 		}
-		p.stage, p.killer = makeQuietStage, chess.NoMove
+		p.stage, p.killer = generateQuietStage, chess.NoMove
 		if m := f.killer; m != chess.NoMove && m != p.first && p.quiets == allQuiets && f.pos.IsLegal(m) {
 			p.killer = m
 			return m
 		}
 		fallthrough
-	case makeQuietStage:
+	case generateQuietStage:
 		if p.quiets != noQuiets {
 			s.rankQuiet(f)
 		}
@@ -108,8 +108,8 @@ func (s *searcher) pick(f *frame) chess.Move {
 	return p.bad[p.badNext-1]
 }
 
-// pickGoodNoisy sets aside under-promotions and captures that lose more than
-// their history excuses.
+// pickGoodNoisy returns the next good capture or queen promotion. It keeps under-promotions and losing
+// captures for the last stage. A good capture history excuses a small loss.
 func (s *searcher) pickGoodNoisy(f *frame) chess.Move {
 	p := &f.picker
 	for p.left > 0 {
@@ -135,8 +135,8 @@ func (p *picker) takeBest() chess.Move {
 	return chess.Move(best >> 16)
 }
 
-// highest stays out of line: the compiler turns the maximum into a branch,
-// often mispredicted, where it sees the result go into an address.
+// highest is not inlined. If the compiler sees that the result is used as an index, it turns the maximum
+// into a branch, which is often mispredicted.
 //
 //go:noinline
 func highest(ranks []ranked) ranked {

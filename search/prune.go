@@ -5,14 +5,14 @@ import (
 	"brethren/internal/game"
 )
 
-// pruneNode tries to settle a null-window node, not in check, without its move
-// loop. Margins mean nothing among won scores, so there it does not try.
+// pruneNode tries to settle a null-window node that is not in check, without its move loop. It does not
+// try with decisive scores, where centipawn margins mean nothing.
 func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 	if n.estimate.IsDecisive() || n.beta.IsLoss() || n.alpha.IsWin() {
 		return 0, false
 	}
-	exposed := n.depth >= exposedDepth && n.estimate >= n.beta && kingIsCornered(&n.pos)
-	if !exposed && n.isFarAboveBeta() {
+	cornered := n.depth >= corneredKingDepth && n.estimate >= n.beta && kingIsCornered(&n.pos)
+	if !cornered && n.isReverseFutile() {
 		s.keepEval(n)
 		return n.beta + (n.estimate-n.beta)/2, true
 	}
@@ -20,16 +20,15 @@ func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 	if settled {
 		return score, true
 	}
-	score, settled = s.tryNullMove(n, exposed)
+	score, settled = s.tryNullMove(n, cornered)
 	if settled {
 		return score, true
 	}
 	return s.probCut(n)
 }
 
-// kingIsCornered reports that the side to move has two squares beside its king
-// attacked, and none to flee to, or just one against a queen or rook. A lead in
-// material then says little.
+// kingIsCornered reports that two or more squares beside the mover's king are attacked, and that the king
+// has no flight square, or only one against a queen or rook. A good evaluation is then unreliable.
 func kingIsCornered(pos *chess.Position) bool {
 	us := pos.Side()
 	ring, threats := chess.KingAttacks(pos.King(us)), pos.Threats().All
@@ -38,9 +37,9 @@ func kingIsCornered(pos *chess.Position) bool {
 	return (ring & threats).Several() && (flights == 0 || !flights.Several() && heavy != 0)
 }
 
-// isFarAboveBeta is reverse futility pruning. Like a null move it takes for
-// granted that moving does no harm, so with pawns alone it reaches less far.
-func (n *node) isFarAboveBeta() bool {
+// isReverseFutile is reverse futility pruning (RFP). Like null move pruning it assumes that there is no
+// zugzwang, so its depth limit is lower for a side with only pawns.
+func (n *node) isReverseFutile() bool {
 	margin := reverseFutilityMargin * game.Score(n.depth)
 	if n.improves {
 		margin -= reverseFutilityImproving
@@ -52,8 +51,8 @@ func (n *node) isFarAboveBeta() bool {
 	return n.depth <= limit && !n.wasPV && n.estimate-max(margin, reverseFutilityLeast) >= n.beta
 }
 
-// razor lets quiescence settle a node that is far below alpha. Quiescence makes
-// no checks, so not after a pass or amid checks, where a mate is what to look for.
+// razor is razoring: quiescence settles a node that is far below alpha. Quiescence tries no quiet checks
+// and so misses mates. Razoring is therefore off after a null move or a check evasion.
 func (s *searcher) razor(n *node) (score game.Score, settled bool) {
 	depth := game.Score(n.depth)
 	if n.estimate+razorBase+razorMargin*depth*depth > n.alpha || n.prev.move == chess.NoMove || n.prev.pos.InCheck() {
@@ -66,10 +65,10 @@ func (s *searcher) razor(n *node) (score game.Score, settled bool) {
 	return score, score <= n.alpha
 }
 
-// tryNullMove settles a node that fails high even if its side passes. Zugzwang
-// would fool it, so a side with only pawns never passes, and where the node is
-// deep or the side has few pieces a search without null moves must agree.
-func (s *searcher) tryNullMove(n *node, exposed bool) (score game.Score, settled bool) {
+// tryNullMove is null move pruning (NMP): it settles a node that fails high even if its side passes. To
+// guard against zugzwang, a side with only pawns never passes, and a verification search must agree where
+// the node is deep or the side has few pieces.
+func (s *searcher) tryNullMove(n *node, cornered bool) (score game.Score, settled bool) {
 	f := n.frame
 	if n.kind != cutNode || n.depth < nullDepth || n.estimate < n.beta || f.prev.move == chess.NoMove ||
 		f.eval < n.beta+nullMargin-nullMarginSlope*game.Score(n.depth) ||
@@ -81,37 +80,37 @@ func (s *searcher) tryNullMove(n *node, exposed bool) (score game.Score, settled
 	if !sparse {
 		depth -= game.Depth(min((n.estimate-n.beta)/nullSurplus, nullSurplusPlies))
 	}
-	if exposed {
+	if cornered {
 		depth = max(depth, 1) // to see a threat of mate
 	}
-	s.pass(f)
+	s.playNull(f)
 	score = -s.search(f.next, depth, -n.beta, -n.alpha, allNode)
-	if score < n.beta || s.host.Stopped() {
-		return 0, s.host.Stopped()
+	if score < n.beta || s.thread.Stopped() {
+		return 0, s.thread.Stopped()
 	}
 	if score.IsWin() {
-		score = n.beta // a pass proves no win
+		score = n.beta // a null move cannot prove a win
 	}
-	if s.nullFrom == 0 && (n.depth >= verifyDepth || sparse) && !s.verify(n, max(depth, 1)) {
-		return 0, s.host.Stopped()
+	if s.nullFrom == 0 && (n.depth >= verifyDepth || sparse) && !s.verifyNullMove(n, max(depth, 1)) {
+		return 0, s.thread.Stopped()
 	}
 	s.keepEval(n)
 	return score, true
 }
 
-// verify reports that a real move fails high, with no null move near the node.
-// It goes straight to the move loop: the pruning before it is as blind to zugzwang.
-func (s *searcher) verify(n *node, depth game.Depth) bool {
+// verifyNullMove reports that a real move fails high, in a search with no null moves near the node. It
+// goes straight to the move loop, because node pruning would miss a zugzwang too.
+func (s *searcher) verifyNullMove(n *node, depth game.Depth) bool {
 	moving := *n
-	moving.depth, moving.asked = depth, depth
+	moving.depth, moving.requested = depth, depth
 	s.nullFrom = n.ply + 1 + 3*int(depth)/4
-	n.survey()
+	n.findThreats()
 	s.searchMoves(&moving)
 	s.nullFrom = 0
 	return moving.best >= n.beta
 }
 
-// probCut settles a node where a shallow search of a good capture clears beta by a margin.
+// probCut is ProbCut: it settles a node where a shallow search of a good capture beats beta by a margin.
 func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 	f, beta := n.frame, n.beta+probCutMargin
 	if n.improves {
@@ -119,7 +118,7 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 	}
 	if e := &n.entry; e.Bound&game.Lower != 0 && e.Depth >= n.depth-probCutReduction &&
 		e.Score >= n.beta+tableProbCutMargin && !e.Score.IsDecisive() {
-		return n.beta + tableProbCutMargin, true // the table holds such a search
+		return n.beta + tableProbCutMargin, true // the table already has such a result
 	}
 	if n.depth < probCutDepth || beta.IsDecisive() || n.entry.Bound != game.NoBound && n.entry.Score < beta {
 		return 0, false
@@ -137,7 +136,7 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 			score = -s.search(f.next, depth, -beta, 1-beta, n.kind.younger())
 		}
 		s.undo()
-		if s.host.Stopped() {
+		if s.thread.Stopped() {
 			return 0, true
 		}
 		if score >= beta {
@@ -152,9 +151,9 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 	return 0, false
 }
 
-// quietsWorthMaking foresees what judge will say of the quiet moves from the
-// given number on, which spares making and ranking them.
-func (n *node) quietsWorthMaking(number int) quiets {
+// quietsToGenerate predicts which quiet moves pruneMove will keep, from the given move number on. The
+// others need not be generated or ranked.
+func (n *node) quietsToGenerate(number int) quiets {
 	switch {
 	case n.pos.NonPawns(n.pos.Side()) == 0:
 	case number > lateMoveCount(n.depth, n.improves):
@@ -165,30 +164,31 @@ func (n *node) quietsWorthMaking(number int) quiets {
 	return allQuiets
 }
 
-// isFutile reports that a quiet move, with so many plies after it, will not
-// reach alpha: futility pruning at the frontier, and extended above it.
+// isFutile is futility pruning, at the frontier and above it (extended futility pruning). It reports that
+// a quiet move, searched to the given depth, is unlikely to reach alpha.
 func (n *node) isFutile(depth int) bool {
 	return depth <= futilityDepth && n.eval+futilityBase+futilityMargin*game.Score(depth) <= n.alpha && !n.alpha.IsDecisive()
 }
 
-// verdict is what pruning makes of a move.
-type verdict uint8
+// pruneDecision says whether to search a move.
+type pruneDecision uint8
 
 const (
-	keep      verdict = iota
-	drop              // this move
-	dropQuiet         // this and all later quiet moves
+	keep      pruneDecision = iota
+	drop                    // this move
+	dropQuiet               // this and all later quiet moves
 )
 
-// judge says whether a move after the first is worth a search. The caller must
-// not ask while all moves so far lose, or a mate would go unproven.
-func (n *node) judge(c *candidate) verdict {
+// pruneMove applies late move pruning (LMP), history pruning, futility pruning and static exchange (SEE)
+// pruning to a move after the first. Do not call it while all moves so far lose: a mate score must rest on
+// every move.
+func (n *node) pruneMove(c *candidate) pruneDecision {
 	pos := &n.pos
 	if pos.NonPawns(pos.Side()) == 0 {
 		return keep
 	}
 	if c.move.IsNoisy() {
-		return n.judgeNoisy(c)
+		return n.pruneNoisy(c)
 	}
 	if c.number > lateMoveCount(n.depth, n.improves) {
 		return dropQuiet
@@ -200,7 +200,7 @@ func (n *node) judge(c *candidate) verdict {
 	if !c.checks && n.isFutile(depth) {
 		return dropQuiet
 	}
-	// A square that nothing attacks is safe, but for what the man itself uncovers.
+	// A move to an unattacked square is safe, unless the piece itself was blocking the attack.
 	if (n.threats.All.Has(c.move.To()) || n.threats.All.Has(c.move.From())) &&
 		!pos.ExchangeAtLeast(c.move, -quietExchangeMargin*depth*depth-n.sacrifice(c)) {
 		return drop
@@ -208,7 +208,7 @@ func (n *node) judge(c *candidate) verdict {
 	return keep
 }
 
-func (n *node) judgeNoisy(c *candidate) verdict {
+func (n *node) pruneNoisy(c *candidate) pruneDecision {
 	if n.picker.stage != badNoisyStage {
 		return keep
 	}
@@ -223,7 +223,7 @@ func (n *node) judgeNoisy(c *candidate) verdict {
 	return keep
 }
 
-// sacrifice is how much more a move may lose in the exchange for giving check.
+// sacrifice is the extra material that SEE pruning lets a checking move lose.
 func (n *node) sacrifice(c *candidate) int {
 	if !c.checks {
 		return 0

@@ -5,11 +5,11 @@ import (
 	"brethren/internal/game"
 )
 
-// quiesce searches captures, promotions and evasions until the position is quiet.
+// quiesce is the quiescence search: captures, promotions and check evasions, until the position is quiet.
 func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game.Score {
 	var n node
 	n.start(f, 0, alpha, beta, kind)
-	n.asked, n.historyDraws = 0, s.draws.fromHistory
+	n.requested, n.historyDraws = 0, s.draws.fromHistory
 	if score, settled := s.applyRules(&n); settled {
 		return score
 	}
@@ -31,7 +31,7 @@ func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game
 	}
 	s.quiesceMoves(&n)
 	switch {
-	case s.host.Stopped():
+	case s.thread.Stopped():
 		return 0
 	case n.best == -game.Infinite:
 		return game.MatedIn(f.ply)
@@ -44,7 +44,7 @@ func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game
 	return score
 }
 
-// soften halves the margin of a fail-high that no deep search backs.
+// soften moves a fail-high score halfway to beta, because no deep search supports it.
 func soften(score, beta game.Score) game.Score {
 	if score.IsDecisive() || beta.IsDecisive() {
 		return score
@@ -56,24 +56,24 @@ func (s *searcher) quiesceMoves(n *node) {
 	f := n.frame
 	f.number, f.reduction = 0, 0
 	if f.pos.InCheck() {
-		f.survey()
+		f.findThreats()
 		f.picker.startAll(n.tableMove, chess.NoMove)
 	} else {
-		// A quiet move that has failed high here is worth more than standing pat.
+		// Also try a quiet table move if it has failed high here: it should beat standing pat.
 		f.picker.startNoisy(n.tableMove, n.kind != pvNode && n.entry.Bound&game.Lower != 0)
 	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		if n.best > -game.MinTableWin && n.isIdle(m) {
+		if n.best > -game.MinTableWin && n.prunedInQuiescence(m) {
 			continue
 		}
 		n.searched++
 		if n.searched == 1 {
-			s.host.Interior++
+			s.thread.Interior++
 		}
 		s.play(f, m)
 		score := -s.quiesce(f.next, -n.beta, -n.alpha, n.kind)
 		s.undo()
-		if s.host.Stopped() {
+		if s.thread.Stopped() {
 			return
 		}
 		n.best = max(n.best, score)
@@ -92,9 +92,9 @@ func (s *searcher) quiesceMoves(n *node) {
 	}
 }
 
-// isIdle reports a move that quiescence can do without: a late one, one that
-// cannot reach alpha (delta pruning), or one that loses the exchange.
-func (n *node) isIdle(m chess.Move) bool {
+// prunedInQuiescence reports a move that comes late, cannot reach alpha (delta pruning), or loses the
+// exchange (SEE pruning).
+func (n *node) prunedInQuiescence(m chess.Move) bool {
 	pos := &n.pos
 	if pos.InCheck() || m.IsPromotion() || m.To() == n.prev.move.To() || !m.IsNoisy() || n.eval.IsDecisive() {
 		return !pos.ExchangeAtLeast(m, quiescenceExchange)

@@ -2,7 +2,7 @@ package search
 
 import "brethren/internal/chess"
 
-// rankNoisy ranks by the victim's worth and by capture history.
+// rankNoisy ranks by most valuable victim, least valuable attacker (MVV-LVA) and capture history.
 func (s *searcher) rankNoisy(f *frame) {
 	p := &f.picker
 	p.list.Len, p.badNext, p.badLast = 0, 0, 0
@@ -15,8 +15,8 @@ func (s *searcher) rankNoisy(f *frame) {
 	p.left = p.list.Len
 }
 
-// rankQuiet ranks by history, with more for the counter-move, for safe checks
-// and for leaving a lesser man's attack, and less for entering one.
+// rankQuiet ranks by history. It adds a bonus for the counter move, a safe check and escaping an attack by
+// a cheaper piece, and a penalty for moving into such an attack.
 func (s *searcher) rankQuiet(f *frame) {
 	p, h := &f.picker, &s.history
 	p.list.Len, p.left = 0, 0
@@ -52,8 +52,8 @@ func (f *frame) safeChecks(kind chess.Kind) chess.Bitboard {
 	return f.checkSquares[kind&7] &^ f.threats.All
 }
 
-// rankFan is the hottest loop of the search, so all that depends on the man
-// alone is taken out of it.
+// rankFan ranks one piece's quiet moves. It is the search's hottest loop, so all that depends only on the
+// piece is computed before it.
 func (h *history) rankFan(f *frame, fan chess.Fan) {
 	p, piece, threats := &f.picker, f.pos.At(fan.From), f.threats.All
 	own := &h.quiet[f.pos.Side()][bit(threats, fan.From)][fan.From&63]

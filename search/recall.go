@@ -9,12 +9,11 @@ import (
 	"brethren/internal/game/job"
 )
 
-// A PV node takes no cutoff from the table, so a position that was searched before
-// would cost half as much again. But a root move's entry that is as deep as the
-// iteration is a deeper search's. Its value then stands, until the iterations
-// catch up with it.
+// PV nodes take no table cutoffs, so searching a position a second time would still cost half as
+// much as the first. But if a root move's entry is as deep as the current iteration, an earlier and
+// deeper search stored it. That value is recalled, without a search, until the iterations pass it.
 
-// recalled gives such a value for the position after a root move, and its depth.
+// recalled returns an earlier search's value for the position after a root move, and its depth.
 func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (value job.Value, depth game.Depth, known bool) {
 	// Keys ignore the game's history, and a tablebase's answer only poses as deep.
 	if len(s.draws.twice) > 0 || pos.HalfMoves()+int(iteration) >= tableClockLimit || recognizable(pos) {
@@ -29,8 +28,8 @@ func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (value jo
 	return job.Value{Score: entry.Score, PV: line}, entry.Depth, len(line) > 0
 }
 
-// recallLine follows an entry's line through the table. There is none if a later
-// search has found otherwise along it, as when an analyst steps back from a refutation.
+// recallLine reads an entry's PV from the table. It returns none if a later search has refuted the line,
+// as happens when an analyst steps back from a refutation.
 func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line []game.Move) {
 	seen, score := []uint64{s.root.pos.Key()}, entry.Score
 	for depth := entry.Depth; depth > 0 && entry.Bound == game.Exact && !slices.Contains(seen, pos.Key()); depth-- {
@@ -49,8 +48,8 @@ func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line [
 	return line
 }
 
-// refuted reports that the table, at a like depth, has a move that is clearly
-// better than a position's score, or its best move as clearly worse.
+// refuted reports that the table, at a similar depth, shows a move to be clearly better than the
+// position's score, or its best move to be clearly worse.
 func (s *searcher) refuted(pos *chess.Position, best chess.Move, score game.Score, depth game.Depth) bool {
 	var entry hashtable.Entry
 	for _, m := range pos.LegalMoves() {
@@ -65,7 +64,7 @@ func (s *searcher) refuted(pos *chess.Position, best chess.Move, score game.Scor
 	return false
 }
 
-// recallOrder puts first the root move whose recalled value is deepest, or else best.
+// recallOrder puts first the root move with the deepest recalled value, and among those the best.
 func (s *searcher) recallOrder(order []game.Move, iteration game.Depth) []game.Move {
 	at, deepest, least := 0, game.Depth(0), game.Infinite
 	for i, move := range order {
@@ -86,11 +85,11 @@ func (s *searcher) recall(f *frame, at job.Node) (job.Value, bool) {
 	return value, known
 }
 
-// outdone reports that a shard's answer for a root move came in while the move was
-// searched, and must not be overwritten.
-func (s *searcher) outdone(n *node, depth game.Depth) bool {
+// hasDeeperEntry reports that a deeper entry for a root move arrived from a shard while the move was being
+// searched. It must not be overwritten.
+func (s *searcher) hasDeeperEntry(n *node, depth game.Depth) bool {
 	var entry hashtable.Entry
-	if !s.port.Probe(n.entry.Key, 0, &entry) || entry.Depth <= depth+outdonePlies {
+	if !s.port.Probe(n.entry.Key, 0, &entry) || entry.Depth <= depth+deeperEntryPlies {
 		return false
 	}
 	_, _, known := s.recalled(&n.pos, entry.Depth)

@@ -7,39 +7,40 @@ import (
 	"brethren/internal/game"
 )
 
-// knowledge is what an Engine knows of endings.
-type knowledge struct {
+// endgames holds an Engine's recognizer setting and tablebases.
+type endgames struct {
 	recognizers bool
 	tables      *syzygy.Tables
 }
 
-func openKnowledge(config Config) knowledge {
-	return knowledge{recognizers: !config.NoRecognizers, tables: syzygy.Open(config.SyzygyPath, config.Logger)}
+func openEndgames(config Config) endgames {
+	return endgames{recognizers: !config.NoRecognizers, tables: syzygy.Open(config.SyzygyPath, config.Logger)}
 }
 
-func (k knowledge) close() { _ = k.tables.Close() } // unmapping read-only files loses nothing
+func (k endgames) close() { _ = k.tables.Close() } // unmapping read-only files loses nothing
 
 // rootEnding is what the root's own material changes about the search.
 type rootEnding struct {
-	// mopUp is the root's material, if that is a recognised win. Such positions
-	// are searched for their mate, on the recognizer's guide: as bounds, their
-	// scores would promise progress that no move has to make.
+	// mopUp is the root's material, if that is a recognised win. Positions with this material are searched
+	// on to the mate, with recognize.Guide as their evaluation. If the recognizer settled them, every move
+	// would win and none would have to make progress.
 	mopUp chess.Material
-	// mopUpBase lifts the guide into the band of wins, while the clock allows.
+	// mopUpBase is added to that evaluation. It is game.KnownWin if the fifty-move clock leaves time to
+	// mate.
 	mopUpBase game.Score
-	// tableMen is the most men with which the tree is probed.
-	tableMen int
+	// tablePieces is the most pieces with which the tree probes the tablebases.
+	tablePieces int
 }
 
-// lateMopUpSalt keeps scores in the band of wins apart from those that the
-// fifty-move clock has put in doubt. Any number would do.
+// lateMopUpSalt keeps table entries made with mopUpBase apart from those made without. Any number would
+// do.
 const lateMopUpSalt = 0x6d6f702d7570
 
-// learnRoot is told of each new root, which is in s.root.
-func (s *searcher) learnRoot(*game.Setup) {
+// setRootEnding sets s.ending for the position in s.root.
+func (s *searcher) setRootEnding() {
 	pos := &s.root.pos
-	s.ending = rootEnding{tableMen: s.menToProbe()}
-	if guide, _ := recognize.Guide(pos); guide == game.Draw || !s.engine.knowledge.recognizers {
+	s.ending = rootEnding{tablePieces: s.piecesToProbe()}
+	if guide, _ := recognize.Guide(pos); guide == game.Draw || !s.engine.endgames.recognizers {
 		return
 	}
 	s.ending.mopUp = pos.Material()
@@ -52,14 +53,15 @@ func (s *searcher) learnRoot(*game.Setup) {
 
 // recognizable is the cheap test that guards recognize and correctEval.
 func recognizable(pos *chess.Position) bool {
-	return pos.Occupied().Count() <= syzygy.MaxMen || !pos.ByColor(chess.White).Several() || !pos.ByColor(chess.Black).Several()
+	return pos.Occupied().Count() <= syzygy.MaxPieces || !pos.ByColor(chess.White).Several() || !pos.ByColor(chess.Black).Several()
 }
 
-// recognize answers like a table entry, and says whether that is worth storing:
-// only the tablebases' answers are. They come after the recognizers' draws.
+// recognize returns a score and a bound, like a table entry. It tries the recognizers' draws, then the
+// tablebases, then the recognizers' other answers. Only a tablebase probe costs enough to be worth
+// storing.
 func (s *searcher) recognize(pos *chess.Position, ply int, depth game.Depth) (score game.Score, bound game.Bound, store bool) {
 	var answer recognize.Answer
-	if s.engine.knowledge.recognizers {
+	if s.engine.endgames.recognizers {
 		answer = recognize.Probe(pos)
 	}
 	if answer.Bound == game.Exact || pos.InsufficientMaterial() {
@@ -75,11 +77,11 @@ func (s *searcher) recognize(pos *chess.Position, ply int, depth game.Depth) (sc
 	return answer.Score, answer.Bound, false
 }
 
-// correctEval brings a static evaluation into line with what is known.
+// correctEval replaces a static evaluation where a recognizer knows better.
 func (s *searcher) correctEval(pos *chess.Position, eval game.Score) game.Score {
 	guide, ok := recognize.Guide(pos)
 	switch {
-	case !ok || !s.engine.knowledge.recognizers:
+	case !ok || !s.engine.endgames.recognizers:
 		return eval
 	case guide == game.Draw:
 		return s.drawScore(pos)

@@ -72,11 +72,11 @@ func TestTablebaseScores(t *testing.T) {
 		{"a win does not hide the mate", "1k6/8/2K5/8/8/8/8/7R w - - 0 1", "mate"},
 		{"a trade into the tables", "8/8/3k4/3r4/8/8/n7/Q3K3 w - - 0 1", "table"},
 	})
-	if r.host.TablebaseHits == 0 {
+	if r.thread.TablebaseHits == 0 {
 		t.Error("no hits were counted")
 	}
 	r.expectBands(1, []bandCase{{"castling rights", "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "recognised"}})
-	if r.host.TablebaseHits != 0 {
+	if r.thread.TablebaseHits != 0 {
 		t.Error("probed while a right to castle remained")
 	}
 }
@@ -93,7 +93,7 @@ func TestEveryLineOfATablebaseRootIsShown(t *testing.T) {
 	r, setup := tableRig(t), setupOf(t, "8/8/8/4k3/8/8/8/K2R4 w - - 0 1")
 	root, _ := chess.Open(setup)
 	task := split.Task{Setup: setup, Moves: root.Moves(), MultiPV: 99, Limits: game.Limits{Depth: 3}}
-	result, err := split.Serial(r.searcher, r.host, r.hub.Table, task, nil)
+	result, err := split.Serial(r.searcher, r.thread, r.hub.Table, task, nil)
 	if err != nil || len(result.Lines) != len(task.Moves) {
 		t.Fatalf("%d lines for %d moves: %v", len(result.Lines), len(task.Moves), err)
 	}

@@ -20,7 +20,7 @@ import (
 type rig struct {
 	testing.TB
 	hub      *share.Hub
-	host     *share.Thread
+	thread   *share.Thread
 	searcher *searcher
 }
 
@@ -37,8 +37,8 @@ func newRig(t testing.TB, config Config) *rig {
 	}
 	t.Cleanup(table.Close)
 	hub := share.NewHub(table)
-	host := share.NewThreadAt(hub)
-	return &rig{t, hub, host, engine.NewSearcher(host).(*searcher)}
+	thread := share.NewThreadAt(hub)
+	return &rig{t, hub, thread, engine.NewSearcher(thread).(*searcher)}
 }
 
 // setupOf reads a FEN, and the moves after the word "moves".
@@ -68,7 +68,7 @@ func (r *rig) think(setup *game.Setup, limits game.Limits) (game.Line, string) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	result, err := split.Serial(r.searcher, r.host, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: limits}, nil)
+	result, err := split.Serial(r.searcher, r.thread, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: limits}, nil)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestZugzwang(t *testing.T) {
 	}
 }
 
-// matesWithin is the slow and obvious search: can the side to move mate in so many moves?
+// matesWithin is a brute-force search: can the side to move mate in so many moves?
 func matesWithin(pos *chess.Position, moves int) bool {
 	return moves > 0 && slices.ContainsFunc(pos.LegalMoves(), func(m chess.Move) bool {
 		next := pos.Play(m)
@@ -173,12 +173,12 @@ func TestMatesAreTrue(t *testing.T) {
 		want = 5
 	}
 	for found := 0; found < want; {
-		var men []chess.Placement
+		var pieces []chess.Placement
 		for _, letter := range "KQRBNPkrnpp" {
 			piece := chess.Piece(strings.IndexRune(".PNBRQK..pnbrqk", letter))
-			men = append(men, chess.Placement{Piece: piece, Square: chess.Square(random.IntN(64))})
+			pieces = append(pieces, chess.Placement{Piece: piece, Square: chess.Square(random.IntN(64))})
 		}
-		pos, ok := chess.FromPlacements(chess.White, men)
+		pos, ok := chess.FromPlacements(chess.White, pieces)
 		if !ok || !pos.HasMoves() {
 			continue
 		}

@@ -15,7 +15,7 @@ import (
 // searcher is one thread's state. All of it is allocated once.
 type searcher struct {
 	engine    *Engine
-	host      *share.Thread
+	thread    *share.Thread
 	port      *share.Port
 	evaluator *nnue.Evaluator
 
@@ -28,7 +28,7 @@ type searcher struct {
 	ending   rootEnding
 
 	extensionPlies int // no move is extended beyond this ply
-	nullFrom       int // no null move is tried before this ply, during a verification
+	nullFrom       int // during a verification search, no null move is tried before this ply
 
 	frames  [framesBefore + game.MaxPly + 3]frame
 	history history
@@ -47,11 +47,11 @@ func (s *searcher) SetRoot(setup *game.Setup) error {
 	s.game, s.setup = replayed, *setup
 	s.setup.Moves = slices.Clone(setup.Moves)
 	s.root.pos = replayed.Position
-	s.learnHistory()
+	s.setGameHistory()
 	s.usePlainDraws(false)
 	s.evaluator.Reset()
 	s.rootEval = s.evaluator.Evaluate(&s.root.pos)
-	s.learnRoot(setup)
+	s.setRootEnding()
 	return nil
 }
 
@@ -85,8 +85,8 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 	}
 	f.prev.reduction = at.Reduction
 	if f.ply > 1 {
-		f.prev.number = 2 // as in a move loop, so that the move gets its credit
-		f.prev.survey()   // which is filed by the threats that it was made under
+		f.prev.number = 2    // as in a move loop, so that the move gets its history bonus
+		f.prev.findThreats() // the history is indexed by threats
 	}
 	score := s.search(f, at.Depth, at.Alpha, at.Beta, kind)
 	return s.value(f, score, kind), nil
@@ -103,8 +103,8 @@ func (s *searcher) value(f *frame, score game.Score, kind nodeKind) job.Value {
 	return value
 }
 
-// enter plays a node's path, and leaves in each frame what the search would
-// have left on its way down. The caller must leave the frame that it returns.
+// enter plays the path to a node, and fills in each frame as a search from the root would have. The caller
+// must pass the frame that it returns to leave.
 func (s *searcher) enter(at job.Node) (*frame, error) {
 	switch {
 	case s.game == nil:
@@ -122,18 +122,18 @@ func (s *searcher) enter(at job.Node) (*frame, error) {
 			s.leave(f)
 			return nil, fmt.Errorf("the path's move %v is illegal in %s", chess.Move(move), f.pos.FEN())
 		}
-		s.passThrough(f)
+		s.fillPathFrame(f)
 		s.advance(f, m)
 		f = f.next
 	}
 	if f != s.root {
-		s.host.Visit()
+		s.thread.Visit()
 	}
 	return f, nil
 }
 
-// passThrough fills in a frame on the path.
-func (s *searcher) passThrough(f *frame) {
+// fillPathFrame fills in a frame between the root and the node to search.
+func (s *searcher) fillPathFrame(f *frame) {
 	f.eval, f.wasPV, f.number, f.reduction, f.doubleExtensions = game.NoScore, true, 0, 0, 0
 	f.correction = s.history.correction(f)
 	switch {

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// glanceDepth is how far the opponent is taken to look past their own move,
-	// before captures. Plies.
-	glanceDepth = 1
+	// shallowDepth is how many plies the opponent is assumed to look beyond their own move, before
+	// quiescence.
+	shallowDepth = 1
 	// refutationPlies is the length of a refutation that is read from tablebases.
 	refutationPlies = 3
 )
@@ -26,23 +26,23 @@ func (s *searcher) Study(question []byte) ([]byte, error) {
 		return nil, err
 	}
 	tree := &studyTree{s: s, f: root, lastNode: math.MaxUint64}
-	_, tree.tabled = s.engine.knowledge.tables.WDL(&root.pos)
-	salt, poll, spent := s.salt, s.host.Poll, false
+	_, tree.inTablebases = s.engine.endgames.tables.WDL(&root.pos)
+	salt, poll, spent := s.salt, s.thread.Poll, false
 	s.usePlainDraws(true)
-	s.host.Poll = func() {
+	s.thread.Poll = func() {
 		if poll != nil {
 			poll()
 		}
-		if s.host.Nodes >= tree.lastNode && !s.host.Stopped() {
+		if s.thread.Nodes >= tree.lastNode && !s.thread.Stopped() {
 			spent = true
-			s.host.Stop()
+			s.thread.Stop()
 		}
 	}
 	defer func() {
 		s.usePlainDraws(false)
-		s.salt, s.host.Poll = salt, poll
+		s.salt, s.thread.Poll = salt, poll
 		if spent {
-			s.host.Resume() // the job was not called off: its answer says that it is unfinished
+			s.thread.Resume() // the job was not cancelled, so its answer, marked unfinished, is still sent
 		}
 	}()
 	return swindle.Answer(tree, question)
@@ -50,14 +50,14 @@ func (s *searcher) Study(question []byte) ([]byte, error) {
 
 // studyTree is the searcher's stack as a swindle.Tree.
 type studyTree struct {
-	s        *searcher
-	f        *frame
-	lastNode uint64
-	tabled   bool // the tablebases hold the root
+	s            *searcher
+	f            *frame
+	lastNode     uint64
+	inTablebases bool // the tablebases hold the root
 }
 
-func (t *studyTree) Limit(nodes uint64) { t.lastNode = t.s.host.Nodes + nodes }
-func (t *studyTree) Stopped() bool      { return t.s.host.Stopped() }
+func (t *studyTree) Limit(nodes uint64) { t.lastNode = t.s.thread.Nodes + nodes }
+func (t *studyTree) Stopped() bool      { return t.s.thread.Stopped() }
 
 func (t *studyTree) isDrawnByRule(f *frame) bool {
 	return f != t.s.root && (f.pos.InsufficientMaterial() || t.s.isDraw(f))
@@ -71,7 +71,7 @@ func (t *studyTree) Moves() (moves []game.Move) {
 }
 
 func (t *studyTree) Play(move game.Move) {
-	t.s.passThrough(t.f)
+	t.s.fillPathFrame(t.f)
 	t.s.play(t.f, chess.Move(move))
 	t.f = t.f.next
 }
@@ -86,18 +86,18 @@ func (t *studyTree) Judge(depth game.Depth, limit game.Score) swindle.Verdict {
 	if t.isDrawnByRule(f) || !f.pos.HasMoves() {
 		return swindle.Verdict{Score: t.ended(f), Known: true}
 	}
-	if outcome, ok := s.engine.knowledge.tables.Outcome(&f.pos); ok {
-		s.host.TablebaseHits++
-		verdict := swindle.Verdict{Known: true, Tabled: t.tabled}
+	if outcome, ok := s.engine.endgames.tables.Outcome(&f.pos); ok {
+		s.thread.TablebaseHits++
+		verdict := swindle.Verdict{Known: true, InTablebases: t.inTablebases}
 		verdict.Score, _ = s.tableScore(&f.pos, outcome, f.ply)
 		if limit == game.Infinite && f.pos.Side() == s.root.pos.Side() {
-			t.refute(&verdict, s.engine.knowledge.tables)
+			t.refute(&verdict, s.engine.endgames.tables)
 		}
 		return verdict
 	}
 	s.extensionPlies = extensionReach * (f.ply + int(depth))
 	value := s.value(f, s.search(f, depth, -limit, limit, pvNode), pvNode)
-	drawn := s.engine.knowledge.recognizers && recognize.Probe(&f.pos).Bound == game.Exact
+	drawn := s.engine.endgames.recognizers && recognize.Probe(&f.pos).Bound == game.Exact
 	if drawn && limit == game.Infinite {
 		value.PV = t.holdDraw()
 	}
@@ -111,7 +111,7 @@ func (t *studyTree) ended(f *frame) game.Score {
 	return t.s.gameOver(f)
 }
 
-// holdDraw finds a move that keeps a recognised draw, which the search gives no line for.
+// holdDraw finds a move that keeps a recognised draw. The search returns no PV for one.
 func (t *studyTree) holdDraw() []game.Move {
 	for _, move := range t.f.pos.LegalMoves() {
 		if next := t.f.pos.Play(move); recognize.Probe(&next).Bound == game.Exact {
@@ -141,13 +141,13 @@ func (t *studyTree) refute(verdict *swindle.Verdict, tables *syzygy.Tables) {
 	}
 }
 
-func (t *studyTree) Glance() game.Score {
-	return t.glance(t.f, glanceDepth, -game.Infinite, game.Infinite)
+func (t *studyTree) ShallowScore() game.Score {
+	return t.shallowSearch(t.f, shallowDepth, -game.Infinite, game.Infinite)
 }
 
-// glance is a plain alpha-beta. It keeps clear of the table, the recognizers and
-// the tablebases, which know what the opponent is not supposed to.
-func (t *studyTree) glance(f *frame, depth int, alpha, beta game.Score) game.Score {
+// shallowSearch is a plain alpha-beta search. It uses no transposition table, recognizers or tablebases,
+// because they know more than the opponent is assumed to.
+func (t *studyTree) shallowSearch(f *frame, depth int, alpha, beta game.Score) game.Score {
 	var list chess.MoveList
 	f.pos.Generate(&list)
 	if list.Len == 0 || t.isDrawnByRule(f) || f.ply >= game.MaxPly {
@@ -165,7 +165,7 @@ func (t *studyTree) glance(f *frame, depth int, alpha, beta game.Score) game.Sco
 			continue
 		}
 		t.s.play(f, move)
-		best = max(best, -t.glance(f.next, depth-1, -beta, -max(alpha, best)))
+		best = max(best, -t.shallowSearch(f.next, depth-1, -beta, -max(alpha, best)))
 		t.s.undo()
 	}
 	return best

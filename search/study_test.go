@@ -15,7 +15,7 @@ import (
 func (r *rig) swindle(setup *game.Setup, mode swindle.Mode, mistakes swindle.Mistakes, limits game.Limits) swindle.Choice {
 	r.Helper()
 	root, _ := chess.Open(setup)
-	searched, err := split.Serial(r.searcher, r.host, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: swindle.SearchLimits(limits)}, nil)
+	searched, err := split.Serial(r.searcher, r.thread, r.hub.Table, split.Task{Setup: setup, Moves: root.Moves(), Limits: swindle.SearchLimits(limits)}, nil)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -23,12 +23,12 @@ func (r *rig) swindle(setup *game.Setup, mode swindle.Mode, mistakes swindle.Mis
 	study := func(_ context.Context, question []byte) ([]byte, game.Counts, error) {
 		one.Lock()
 		defer one.Unlock()
-		r.host.Begin(nil)
+		r.thread.Begin(nil)
 		answer, err := r.searcher.Study(question)
-		if r.host.Stopped() {
-			r.Error("a study left its host stopped")
+		if r.thread.Stopped() {
+			r.Error("a study left its thread stopped")
 		}
-		return answer, r.host.Counts, err
+		return answer, r.thread.Counts, err
 	}
 	choice, err := swindle.Choose(r.Context(), study, swindle.Task{
 		Setup: *setup, Moves: root.Moves(), Mode: mode, Mistakes: mistakes, Limits: limits, Searched: searched.Progress, Nodes: searched.Nodes,
@@ -77,7 +77,7 @@ func outcomeOf(score game.Score) syzygy.WDL {
 
 func TestStudyAgreesWithBruteForceOnTheTables(t *testing.T) {
 	r := tableRig(t)
-	tables, traps := r.searcher.engine.knowledge.tables, 0
+	tables, traps := r.searcher.engine.endgames.tables, 0
 	for _, fen := range []string{pawnRace, "8/8/4k3/8/4K3/4P3/8/8 w", "8/8/4k3/8/4K3/4P3/8/8 b", "8/8/8/3k4/8/1p6/8/1N2K3 w"} {
 		setup := setupOf(t, fen)
 		setup.Contempt = 150

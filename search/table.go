@@ -8,7 +8,8 @@ import (
 
 func (s *searcher) tableKey(f *frame) uint64 { return f.pos.Key() ^ s.salt }
 
-// probe reads the table into the node. A miss leaves an entry that knows nothing.
+// probe reads the transposition table into the node. After a miss, the node's entry has no bound, move or
+// evaluation.
 func (s *searcher) probe(n *node) {
 	f, entry := n.frame, &n.entry
 	key := s.tableKey(f)
@@ -16,7 +17,7 @@ func (s *searcher) probe(n *node) {
 	n.mayCut = n.kind != pvNode && f.pos.HalfMoves() < tableClockLimit
 	f.wasPV = n.kind == pvNode
 	f.correction = s.history.correction(f) // now, so that its cache misses overlap the table's
-	if !s.port.Probe(key, n.asked, entry) {
+	if !s.port.Probe(key, n.requested, entry) {
 		entry.Key, entry.Eval, entry.Depth, entry.Bound = key, game.NoScore, hashtable.MinDepth, game.NoBound
 		return
 	}
@@ -32,7 +33,7 @@ func (s *searcher) probe(n *node) {
 	}
 }
 
-// pliesToWin is the distance in a mate or tablebase win, as the table keeps it.
+// pliesToWin is the distance to the mate or tablebase win, given a score in the table's form.
 func pliesToWin(win game.Score) int {
 	if win.IsMate() {
 		return int(game.Mate - win)
@@ -42,7 +43,7 @@ func pliesToWin(win game.Score) int {
 
 // store keeps a node's result.
 func (s *searcher) store(n *node, score game.Score, bound game.Bound, depth game.Depth) {
-	if n.ply == 1 && n.kind == pvNode && s.outdone(n, depth) {
+	if n.ply == 1 && n.kind == pvNode && s.hasDeeperEntry(n, depth) {
 		return
 	}
 	private := s.draws.fromHistory != n.historyDraws
@@ -54,8 +55,8 @@ func (s *searcher) store(n *node, score game.Score, bound game.Bound, depth game
 	s.port.Store(&entry, private)
 }
 
-// tableHasMate reports a proven mate, by either side. The PV follows one beyond
-// the horizon: it takes no cutoffs from the table, and would lose sight of it.
+// tableHasMate reports that the table proves a mate, by either side. The PV then goes on beyond the
+// horizon: PV nodes take no table cutoffs, so quiescence would lose the mate.
 func (s *searcher) tableHasMate(f *frame) bool {
 	var entry hashtable.Entry
 	return s.port.Probe(s.tableKey(f), 0, &entry) &&

@@ -8,33 +8,34 @@ import (
 	"brethren/internal/game"
 )
 
-// menToProbe is zero where DTZ guards the root's moves: every line would get the
-// same answer, and the search is of more use looking for the mate.
-func (s *searcher) menToProbe() int {
-	tables := s.engine.knowledge.tables
+// piecesToProbe is the most pieces with which the tree probes the tablebases. It is zero where DTZ already
+// selects the root's moves: every line would get the same score, and the search is of more use looking for
+// the mate.
+func (s *searcher) piecesToProbe() int {
+	tables := s.engine.endgames.tables
 	if dtz, ok := tables.DTZ(&s.root.pos); ok && dtz != 0 {
 		return 0
 	}
-	return tables.Men()
+	return tables.MaxPieces()
 }
 
-// probeTables is the recognizer that reads WDL. The files assume a fresh clock,
-// and that is where the material changes. A win is a lower bound: it may be a mate.
+// probeTables probes WDL, only just after a capture or pawn move, because the files assume a fifty-move
+// clock of zero. A win is a lower bound, since it may be a mate.
 func (s *searcher) probeTables(pos *chess.Position, ply int, depth game.Depth) (game.Score, game.Bound) {
-	men := pos.Occupied().Count()
-	if men > s.ending.tableMen || pos.HalfMoves() != 0 || men == s.ending.tableMen && depth < s.setup.TablebaseDepth {
+	pieces := pos.Occupied().Count()
+	if pieces > s.ending.tablePieces || pos.HalfMoves() != 0 || pieces == s.ending.tablePieces && depth < s.setup.TablebaseDepth {
 		return 0, game.NoBound
 	}
-	outcome, ok := s.engine.knowledge.tables.WDL(pos)
+	outcome, ok := s.engine.endgames.tables.WDL(pos)
 	if !ok {
 		return 0, game.NoBound
 	}
-	s.host.TablebaseHits++
+	s.thread.TablebaseHits++
 	return s.tableScore(pos, outcome, ply)
 }
 
-// tableScore values an outcome that is so many plies from the root. A cursed win
-// is a draw that is a little better than others, since the opponent may err.
+// tableScore is the score of a tablebase outcome at the given distance from the root. A cursed win scores
+// slightly above a draw, since the opponent may err.
 func (s *searcher) tableScore(pos *chess.Position, outcome syzygy.WDL, plies int) (game.Score, game.Bound) {
 	win := max(game.TableWin-game.Score(plies), game.MinTableWin+game.MaxPly)
 	switch {
@@ -46,9 +47,10 @@ func (s *searcher) tableScore(pos *chess.Position, outcome syzygy.WDL, plies int
 	return s.drawScore(pos) + 2*s.draws.jitter*game.Score(outcome), game.Exact
 }
 
-// rankRoot keeps the root's moves that are worth a search, and bounds its value.
+// rankRoot uses the tablebases to drop the root moves that spoil the outcome, and to bound the root's
+// value.
 func (s *searcher) rankRoot(order []game.Move) (kept []game.Move, floor, ceiling game.Score) {
-	tables := s.engine.knowledge.tables
+	tables := s.engine.endgames.tables
 	floor, ceiling = -game.Infinite, game.Infinite
 	if !tables.Covers(&s.root.pos) {
 		return order, floor, ceiling
@@ -61,7 +63,7 @@ func (s *searcher) rankRoot(order []game.Move) (kept []game.Move, floor, ceiling
 	if !ok {
 		return order, floor, ceiling
 	}
-	s.host.TablebaseHits += uint64(len(order))
+	s.thread.TablebaseHits += uint64(len(order))
 	kept = slices.DeleteFunc(slices.Clone(order), func(move game.Move) bool { return !slices.Contains(verdict.Moves, chess.Move(move)) })
 	score, bound := s.tableScore(&s.root.pos, verdict.Outcome, verdict.Plies)
 	if bound != game.Exact && verdict.Plies == 0 && s.root.pos.HalfMoves() > 0 {

@@ -2,50 +2,50 @@ package search
 
 import "brethren/internal/chess"
 
-// Every tuned number of the search. Margins are centipawns and depths are plies,
-// unless a comment says otherwise.
+// Every tuned number of the search. Margins are in centipawns and depths in plies, unless a comment
+// says otherwise. "History" as a unit is that of a historyScore.
 
 // The table and the evaluation.
 const (
-	tableClockLimit = 90  // half-moves on the clock from which the table settles nothing
+	tableClockLimit = 90  // fifty-move clock from which the table gives no cutoffs
 	recognizedDepth = 6   // added to the depth of a recognizer's stored answer
-	inheritPVDepth  = 3   // beyond which a node that fails low takes its parent's PV mark
-	fadePlies       = 220 // half-moves on the clock that would fade an evaluation to nothing
+	inheritPVDepth  = 3   // a deeper node that fails low inherits its parent's wasPV
+	fadePlies       = 220 // fifty-move clock at which the evaluation would be scaled to zero
 
-	tallyPerCentipawn  = 320  // of the four corrections' sum
-	correctionRate     = 4    // tally for each centipawn of error and ply of depth
-	maxCorrectionBonus = 4000 // tally
+	correctionPerCentipawn = 320  // divides the sum of the four corrections
+	correctionRate         = 4    // history per centipawn of error and ply of depth
+	maxCorrectionBonus     = 4000 // history
 )
 
 // Recalling a deeper search.
 const (
-	outdonePlies   = 4  // by which a root move's entry is too deep to be of this search
-	refutingMargin = 25 // by which a later result must differ, to refute a line
-	refutingDepth  = 6  // that it must have, at least
+	deeperEntryPlies = 4  // a root move's entry that is deeper by more than this is from another search
+	refutingMargin   = 25 // a later result refutes a line if it differs by more than this
+	refutingDepth    = 6  // least depth of such a result
 )
 
 // Pruning before the moves.
 const (
 	reverseFutilityDepth     = 7
 	pawnsFutilityDepth       = 2  // the same, for a side with only pawns
-	reverseFutilityMargin    = 58 // a ply
+	reverseFutilityMargin    = 58 // per ply
 	reverseFutilityImproving = 45
 	reverseFutilityLeast     = 12
 
-	exposedDepth = 3 // from which a cornered king stops reverse futility
+	corneredKingDepth = 3 // least depth at which a cornered king turns reverse futility off
 
 	razorBase   = 170
-	razorMargin = 110 // a ply squared
+	razorMargin = 110 // per ply squared
 
 	nullDepth        = 3
-	nullMargin       = 100 // that the evaluation must have over beta,
-	nullMarginSlope  = 12  // less this for each ply
+	nullMargin       = 100 // the evaluation must exceed beta by this,
+	nullMarginSlope  = 12  // less this per ply
 	nullReduction    = 4
-	nullDepthDivisor = 3   // plies of depth for one more of reduction
-	nullSurplus      = 110 // over beta, for one more ply of reduction,
+	nullDepthDivisor = 3   // one more ply of reduction per this much depth
+	nullSurplus      = 110 // one more ply of reduction per this much above beta,
 	nullSurplusPlies = 3   // up to this many
-	verifyDepth      = 14  // from which every null move is verified
-	verifyPieces     = 1   // a side with no more is verified at any depth
+	verifyDepth      = 14  // least depth at which every null move is verified
+	verifyPieces     = 1   // with at most this many pieces, it is verified at any depth
 
 	probCutDepth       = 5
 	probCutReduction   = 4
@@ -56,7 +56,7 @@ const (
 	internalReductionDepth = 4
 	internalDeepeningDepth = 8
 
-	hindsightReduction = 3 // from which a move that gained gets a ply back
+	hindsightReduction = 3 // least reduction after which a good move gets a ply back
 	hindsightSwing     = 70
 )
 
@@ -65,46 +65,46 @@ const (
 	lateMoveBase = 3 // moves
 
 	historyPruningDepth  = 5
-	historyPruningMargin = 3200 // tally a ply
+	historyPruningMargin = 3200 // history per ply
 
 	futilityDepth      = 5
 	futilityBase       = 85
-	futilityMargin     = 60 // a ply
+	futilityMargin     = 60 // per ply
 	noisyFutilityDepth = 5
 
-	quietExchangeMargin      = 17  // a ply squared
-	noisyExchangeMargin      = 90  // a ply
-	checkExchangeMargin      = 150 // a ply, more for a check
-	noisyHistoryPerCentipawn = 96  // tally
+	quietExchangeMargin      = 17  // per ply squared
+	noisyExchangeMargin      = 90  // per ply
+	checkExchangeMargin      = 150 // per ply, added for a check
+	noisyHistoryPerCentipawn = 96  // history
 )
 
 // Quiescence.
 const (
-	quiescenceMoves    = 2 // after which only recaptures and promotions are searched
+	quiescenceMoves    = 2 // after this many, only recaptures and promotions are searched
 	quiescenceExchange = -30
 	deltaMargin        = 100
-	deltaValueScale    = 140 // per cent: the evaluation's worth of a man, over the textbook's
+	deltaValueScale    = 140 // the network's value of a piece, in per cent of its textbook value
 )
 
 // Extensions.
 const (
-	extensionReach      = 2 // times the root's depth: the ply at which extensions end
-	singularDepth       = 6
-	singularTableSlack  = 3  // that the table's entry may be shallower
-	singularMargin      = 10 // sixteenths of a centipawn a ply
-	doubleMargin        = 8
-	tripleMargin        = 50
-	doublePVMargin      = 100 // more, at a PV node
-	maxDoubleExtensions = 8   // on one path
-	negativeExtension   = 2
-	lonelyMoveMargin    = 18
+	extensionReach        = 2 // extensions end at this many times the root's depth
+	singularDepth         = 6
+	singularTableSlack    = 3  // the table's entry may be this much shallower
+	singularMargin        = 10 // sixteenths of a centipawn per ply
+	doubleMargin          = 8
+	tripleMargin          = 50
+	doublePVMargin        = 100 // added at a PV node
+	maxDoubleExtensions   = 8   // on one path
+	negativeExtension     = 2
+	shallowSingularMargin = 18
 
-	deeperBase      = 24 // by which a reduced move must beat the best, to gain a ply,
-	deeperMargin    = 2  // and this for each ply
+	deeperBase      = 24 // a reduced move is searched a ply deeper if it beats the best by this,
+	deeperMargin    = 2  // plus this per ply
 	shallowerMargin = 5
 )
 
-// Late-move reductions, in fractions of a ply.
+// Late move reductions (LMR), in fractions of a ply.
 const (
 	ply = 1024
 
@@ -118,39 +118,39 @@ const (
 	reduceManyCutoffs    = 850
 
 	// These reduce less.
-	reducePV       = 600
-	reduceWasPV    = 900
-	reduceNoisy    = 1200
-	reduceKiller   = 700
-	reduceCheck    = 900
-	reducePerDoubt = 10 // a centipawn of correction
+	reducePV            = 600
+	reduceWasPV         = 900
+	reduceNoisy         = 1200
+	reduceKiller        = 700
+	reduceCheck         = 900
+	reducePerCorrection = 10 // per centipawn of correction
 
-	historyPerPly      = 9000 // tally
+	historyPerPly      = 9000 // history
 	manyCutoffs        = 2
 	unreducedRootMoves = 2
 )
 
-// Histories and ordering, in units of a tally.
+// Histories and ordering, in units of history.
 const (
-	rewardSlope   = 290 // a ply
+	rewardSlope   = 290 // per ply
 	rewardOffset  = 140
 	maxReward     = 2400
-	penaltySlope  = 300 // a ply
+	penaltySlope  = 300 // per ply
 	penaltyOffset = 110
 	maxPenalty    = 1900
 
-	easyCutoffDepth = 2 // plies, up to which a first quiet move's cutoff teaches nothing
+	easyCutoffDepth = 2 // up to this depth, a cutoff by the first quiet move earns no bonus
 
-	swingWeight   = 14 // a centipawn
-	swingTempo    = 20 // centipawns that any move seems to lose, as the turn passes
+	swingWeight   = 14 // per centipawn
+	swingTempo    = 20 // centipawns that every move seems to lose by giving up the turn
 	maxSwingBonus = 1100
 
-	victimWeight      = 20 // a centipawn
-	attackerWeight    = 64 // a kind
+	victimWeight      = 20 // per centipawn
+	attackerWeight    = 64 // per step from pawn to king
 	goodExchangeSlack = 30 // centipawns that a capture may lose and still come early
 	safeCheckWeight   = 9000
 	counterWeight     = 3000
 )
 
-// dangerWeights is the worth of leaving a lesser man's attack, by the kind that moves.
+// dangerWeights is the bonus for escaping an attack by a cheaper piece, by the kind that moves.
 var dangerWeights = [8]int{chess.Knight: 8000, chess.Bishop: 8000, chess.Rook: 11000, chess.Queen: 16000}

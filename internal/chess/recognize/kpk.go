@@ -6,8 +6,8 @@ import (
 	"brethren/internal/chess"
 )
 
-// bitbase holds, by White's pawn and king, the squares of Black's king with
-// which White wins.
+// bitbase is the KPK bitbase. For each square of White's pawn and king, it holds the squares of Black's
+// king with which White wins.
 type bitbase struct {
 	whiteToMove, blackToMove [64][64]chess.Bitboard
 }
@@ -26,7 +26,7 @@ func pawnWins(e ending) bool {
 	if e.strongToMove() {
 		table = &kpk().whiteToMove
 	}
-	pawn, king := e.men(chess.Pawn).First().Relative(e.strong), e.strongKing().Relative(e.strong)
+	pawn, king := e.strongPieces(chess.Pawn).First().Relative(e.strong), e.strongKing().Relative(e.strong)
 	return table[pawn][king].Has(e.weakKing().Relative(e.strong))
 }
 
@@ -37,8 +37,8 @@ func kingAndPawn(e ending) verdict {
 	return drawn
 }
 
-// solve works backwards for one square of the pawn, with those ahead of it done.
-// It takes all of Black's squares at once.
+// solve does the retrograde analysis for one square of the pawn, on all squares of Black's king at once.
+// The squares ahead of the pawn must be solved already.
 func (b *bitbase) solve(pawn chess.Square) {
 	wins, losses := &b.whiteToMove[pawn], &b.blackToMove[pawn]
 	checks := chess.PawnAttacks(chess.White, pawn)

@@ -5,17 +5,17 @@ import (
 	"brethren/internal/game"
 )
 
-// The terms that lead a recognised win to its mate, in centipawns a step.
+// The mop-up evaluation, which leads a recognised win to mate. Centipawns, per step for the steps.
 const (
-	edgeStep       = 20 // of the weak king, towards an edge
-	cornerStep     = 60 // of the weak king, towards the corner that the bishop rules
-	approachStep   = 10 // of the strong king
-	knightStep     = 4  // of the knight, towards the weak king
-	pawnStep       = 30
-	mostMaterial   = 8000 // keeps the sum inside the band
-	winningPawn    = 300
-	winningMinors  = 600
-	winningHeavies = 700 // beside their material, so that a promotion always gains
+	edgeStep      = 20 // of the weak king, towards an edge
+	cornerStep    = 60 // of the weak king, towards the corner of the bishop's colour
+	approachStep  = 10 // of the strong king
+	knightStep    = 4  // of the knight, towards the weak king
+	pawnStep      = 30
+	mostMaterial  = 8000 // keeps the sum below the tablebase wins
+	winningPawn   = 300
+	winningMinors = 600
+	winningMajors = 700 // added to their material, so that a promotion always gains
 )
 
 func steps(a, b chess.Square) int {
@@ -30,7 +30,7 @@ func (e ending) confinement() int {
 }
 
 func (e ending) pawnSteps() (n int) {
-	for pawns := e.men(chess.Pawn); pawns != 0; pawns &= pawns - 1 {
+	for pawns := e.strongPieces(chess.Pawn); pawns != 0; pawns &= pawns - 1 {
 		n += pawnStep * pawns.First().Relative(e.strong).Rank()
 	}
 	return n
@@ -39,9 +39,9 @@ func (e ending) pawnSteps() (n int) {
 func toTheEdge(e ending) (game.Score, bool) {
 	material := e.pawnSteps()
 	for kind := chess.Pawn; kind < chess.King; kind++ {
-		material += e.men(kind).Count() * kind.Value()
+		material += e.strongPieces(kind).Count() * kind.Value()
 	}
-	return game.Score(winningHeavies + min(material, mostMaterial-winningHeavies) + e.confinement() + e.approach()), true
+	return game.Score(winningMajors + min(material, mostMaterial-winningMajors) + e.confinement() + e.approach()), true
 }
 
 func bishopsToTheCorner(e ending) (game.Score, bool) {
@@ -51,22 +51,23 @@ func bishopsToTheCorner(e ending) (game.Score, bool) {
 	return game.Score(winningMinors + e.confinement() + e.approach()), true
 }
 
-// toTheBishopsCorner counts diagonals from the long one between the safe corners.
+// toTheBishopsCorner rewards the weak king's distance from the long diagonal that joins its two safe
+// corners.
 func toTheBishopsCorner(e ending) (game.Score, bool) {
 	king := e.weakKing()
 	diagonal := king.File() - king.Rank()
-	if e.men(chess.Bishop)&chess.DarkSquares != 0 {
+	if e.strongPieces(chess.Bishop)&chess.DarkSquares != 0 {
 		diagonal = king.File() + king.Rank() - 7
 	}
-	knight := knightStep * (7 - chess.Distance(e.men(chess.Knight).First(), king))
+	knight := knightStep * (7 - chess.Distance(e.strongPieces(chess.Knight).First(), king))
 	return game.Score(winningMinors + cornerStep*max(diagonal, -diagonal) + e.confinement()/2 + e.approach() + knight), true
 }
 
-// pawnAdvance also brings the king to the pawn's way.
+// pawnAdvance rewards advancing the pawn, and keeping the king near the square in front of it.
 func pawnAdvance(e ending) (game.Score, bool) {
 	if !pawnWins(e) {
 		return game.Draw, true
 	}
-	ahead := e.men(chess.Pawn).Forward(e.strong).First()
+	ahead := e.strongPieces(chess.Pawn).Forward(e.strong).First()
 	return game.Score(winningPawn + e.pawnSteps() - chess.Distance(e.strongKing(), ahead)), true
 }

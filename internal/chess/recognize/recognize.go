@@ -10,7 +10,7 @@ import (
 type Answer struct {
 	Score game.Score
 	Bound game.Bound // NoBound if nothing is known
-	// Plies bounds the way from a win to the next capture, pawn move or mate.
+	// Plies is the most plies that a win needs to reach a capture, a pawn move or mate.
 	Plies int
 }
 
@@ -24,14 +24,14 @@ const (
 	won
 )
 
-// Probe asks the recognizer of a position's material, if there is one. It gives
-// no win that the fifty-move clock might spoil.
+// Probe asks the recognizer for a position's material, if there is one. It reports no win that the
+// fifty-move rule might turn into a draw.
 func Probe(pos *chess.Position) Answer {
 	r, e := selectRule(pos)
-	if r.judge == nil {
+	if r.outcome == nil {
 		return Answer{}
 	}
-	v := r.judge(e)
+	v := r.outcome(e)
 	if v == drawn {
 		return Answer{Bound: game.Exact}
 	}
@@ -49,9 +49,9 @@ func Probe(pos *chess.Position) Answer {
 	return answer
 }
 
-// Guide evaluates, for the side to move, material that is drawn or won but for
-// exceptions. It is zero for a draw. For a win it is what Probe adds to
-// game.KnownWin, and grows as the mate or the promotion comes nearer.
+// Guide is the mop-up evaluation, for the side to move, of material that is usually drawn or usually won.
+// It is zero for a draw. For a win it is the term that Probe adds to game.KnownWin, and grows as mate or
+// promotion comes nearer.
 func Guide(pos *chess.Position) (game.Score, bool) {
 	r, e := selectRule(pos)
 	if r.guide == nil {
@@ -64,8 +64,7 @@ func Guide(pos *chess.Position) (game.Score, bool) {
 	return score, ok
 }
 
-// InTime reports that the fifty-move clock has room for any win with a
-// position's material.
+// InTime reports that the longest win with the position's material fits in the rest of the fifty moves.
 func InTime(pos *chess.Position) bool {
 	r, _ := selectRule(pos)
 	return r.inTime(pos)
@@ -79,14 +78,14 @@ type ending struct {
 	strong chess.Color
 }
 
-func (e ending) strongToMove() bool                 { return e.Side() == e.strong }
-func (e ending) strongKing() chess.Square           { return e.King(e.strong) }
-func (e ending) weakKing() chess.Square             { return e.King(e.strong.Other()) }
-func (e ending) men(kind chess.Kind) chess.Bitboard { return e.Pieces(e.strong, kind) }
-func (e ending) kingsApart() int                    { return chess.Distance(e.strongKing(), e.weakKing()) }
+func (e ending) strongToMove() bool                          { return e.Side() == e.strong }
+func (e ending) strongKing() chess.Square                    { return e.King(e.strong) }
+func (e ending) weakKing() chess.Square                      { return e.King(e.strong.Other()) }
+func (e ending) strongPieces(kind chess.Kind) chess.Bitboard { return e.Pieces(e.strong, kind) }
+func (e ending) kingsApart() int                             { return chess.Distance(e.strongKing(), e.weakKing()) }
 
-// fromEdges is a square's distance from the nearest edge, and from the nearer of
-// the two edges that cross that one. The second is its distance from a corner.
+// fromEdges returns a square's distance from the nearest edge, and its distance in king moves from the
+// nearest corner.
 func fromEdges(square chess.Square) (edge, corner int) {
 	files, ranks := min(square.File(), 7-square.File()), min(square.Rank(), 7-square.Rank())
 	return min(files, ranks), max(files, ranks)

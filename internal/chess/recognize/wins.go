@@ -2,7 +2,7 @@ package recognize
 
 import "brethren/internal/chess"
 
-// wonIf settles a bare king's fate, given that its enemy's men are safe.
+// wonIf gives a win against a bare king if the strong side's pieces are safe and stalemate is not near.
 func (e ending) wonIf(safe bool) verdict {
 	if safe && e.hasFlight() {
 		return won
@@ -22,8 +22,8 @@ func (e ending) hasFlight() bool {
 	return false
 }
 
-// within is the squares that the weak king attacks now, and after so many more
-// steps. A step that it has in hand counts.
+// within returns the squares that the weak king can attack after at most so many moves. It gets one more
+// if it is to move.
 func (e ending) within(steps int) chess.Bitboard {
 	if !e.strongToMove() {
 		steps++
@@ -35,11 +35,11 @@ func (e ending) within(steps int) chess.Bitboard {
 	return reach
 }
 
-// heavyPiece wins if a queen or rook is not about to be taken, nor shut in.
-func heavyPiece(e ending) verdict {
+// majorPiece wins if a queen or rook is neither attacked nor trapped.
+func majorPiece(e ending) verdict {
 	exposed := chess.KingAttacks(e.weakKing()) &^ chess.KingAttacks(e.strongKing())
-	for heavy := (e.men(chess.Queen) | e.men(chess.Rook)) &^ exposed; heavy != 0; heavy &= heavy - 1 {
-		square := heavy.First()
+	for majors := (e.strongPieces(chess.Queen) | e.strongPieces(chess.Rook)) &^ exposed; majors != 0; majors &= majors - 1 {
+		square := majors.First()
 		if escapes := chess.Attacks(e.At(square), square, e.Occupied()) &^ e.Occupied() &^ e.within(0); escapes.Count() >= 4 {
 			return e.wonIf(true)
 		}
@@ -48,18 +48,18 @@ func heavyPiece(e ending) verdict {
 }
 
 func (e ending) hasBishopPair() bool {
-	return e.men(chess.Bishop)&chess.LightSquares != 0 && e.men(chess.Bishop)&chess.DarkSquares != 0
+	return e.strongPieces(chess.Bishop)&chess.LightSquares != 0 && e.strongPieces(chess.Bishop)&chess.DarkSquares != 0
 }
 
-// bishops win with both colours, unless the king can get at one.
+// bishops of both colours win, unless the king can attack one.
 func bishops(e ending) verdict {
 	if !e.hasBishopPair() {
 		return drawn
 	}
-	return e.wonIf(e.men(chess.Bishop)&e.within(0) == 0)
+	return e.wonIf(e.strongPieces(chess.Bishop)&e.within(0) == 0)
 }
 
-// bishopAndKnight win unless the king can get at one. A knight is slow to flee.
+// bishopAndKnight win unless the king can attack one. The knight needs more room, being slower to escape.
 func bishopAndKnight(e ending) verdict {
-	return e.wonIf(e.men(chess.Bishop)&e.within(0) == 0 && e.men(chess.Knight)&e.within(1) == 0)
+	return e.wonIf(e.strongPieces(chess.Bishop)&e.within(0) == 0 && e.strongPieces(chess.Knight)&e.within(1) == 0)
 }

@@ -6,10 +6,10 @@ import (
 	"math/bits"
 )
 
-// A file ends in a checksum of the rest: CityHash 1.0.3's 128-bit hash over the
-// 256-bit CRC hashes of its pieces of 16 MiB. Only files of one piece are
-// verified, since reading larger ones whole would cost more than probing them.
-const checksumPiece = 1 << 24
+// A file ends in a checksum of the rest. Each chunk of 16 MiB gets CityHash 1.0.3's 256-bit CRC hash, and
+// the checksum is the 128-bit hash of those. Only files of one chunk are verified, since reading a larger
+// file whole would cost more than probing it.
+const checksumChunk = 1 << 24
 
 // CityHash's multipliers.
 const (
@@ -21,7 +21,7 @@ const (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// intact reports whether a file of one piece matches its checksum.
+// intact reports whether a file of one chunk matches its checksum.
 func intact(data []byte) bool {
 	body, sum := data[:len(data)-checksumSize], data[len(data)-checksumSize:]
 	low, high := foldDigest(digest(body))
@@ -30,17 +30,17 @@ func intact(data []byte) bool {
 
 func word(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[8*i:]) }
 
-func smear(x uint64) uint64 { return x ^ x>>47 }
+func shiftMix(x uint64) uint64 { return x ^ x>>47 }
 
-func mixPair(x, y uint64) uint64 { return smear((y^smear((x^y)*cityPair))*cityPair) * cityPair }
+func mixPair(x, y uint64) uint64 { return shiftMix((y^shiftMix((x^y)*cityPair))*cityPair) * cityPair }
 
 const (
 	rowSize   = 40 // a word for each of the five lanes
 	roundSize = 6 * rowSize
 )
 
-// lanes is the hash's state: a ring of six words, the first five of which each
-// feed a CRC. Their words are gathered so that the CRC runs on long stretches.
+// lanes is the hash's state: a ring of six words, of which the first five each feed a CRC. Their values
+// are buffered, because the CRC is faster on long inputs.
 type lanes struct {
 	ring    [6]uint64
 	crc     [5]uint32
@@ -109,20 +109,20 @@ func (l *lanes) finish(salt [2]uint64) (out [4]uint64) {
 	tail := mixPair(late, uint64(l.crc[3])+mixPair(early, l.ring[5])) + mixed[2]
 
 	out[0] = outer + inner + tail + early
-	carry := smear((mixed[0]+tail)*city0)*city0 + mixed[1]
+	carry := shiftMix((mixed[0]+tail)*city0)*city0 + mixed[1]
 	out[1] = out[0] + carry + salt[1]
-	carry = smear(carry*city0)*city0 + mixed[2]
+	carry = shiftMix(carry*city0)*city0 + mixed[2]
 	out[2] = out[1] + carry
-	out[3] = out[2] + smear((carry+outer)*city0)*city0
+	out[3] = out[2] + shiftMix((carry+outer)*city0)*city0
 	return out
 }
 
 // foldDigest is the 128-bit hash of one digest.
 func foldDigest(d [4]uint64) (low, high uint64) {
 	const rest = 16 // bytes, after the two words that seed it
-	seed := smear((d[0]^city3)*city1) * city1
+	seed := shiftMix((d[0]^city3)*city1) * city1
 	body := mixPair(d[2], bits.RotateLeft64(d[3]+rest, -rest)) ^ d[3]
 	x := mixPair(seed, d[1]*city1+body)
-	y := mixPair(smear(seed+d[2]), d[1])
+	y := mixPair(shiftMix(seed+d[2]), d[1])
 	return x ^ y, mixPair(y, x)
 }

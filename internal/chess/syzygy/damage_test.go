@@ -17,7 +17,7 @@ import (
 
 const knightFEN = "8/8/8/4k3/8/8/8/KN6 w - - 0 1"
 
-// signed ends a file's body with the checksum that fits it.
+// signed appends the correct checksum to a file's body.
 func signed(body []byte) []byte {
 	body = append(slices.Clone(body), make([]byte, -len(body)&(blockAlignment-1))...)
 	low, high := foldDigest(digest(body))
@@ -55,10 +55,10 @@ func TestABadFileIsNamedOnceAndLeftOut(t *testing.T) {
 		"has 0 bytes":   nil,
 		"cut short":     good[:70],
 		"not a Syzygy":  changed(0, 0),
-		"other men":     changed(7, 0x44),
+		"other pieces":  changed(7, 0x44),
 		"out of order":  changed(5, 0x33),
 		"checksum":      changed(40, 1),
-		"make no sense": changed(10, 0),
+		"are invalid":   changed(10, 0),
 		"is no outcome": signed(changed(11, 9)[:blockAlignment]),
 	} {
 		folder := t.TempDir()
@@ -137,8 +137,8 @@ func TestWithoutDTZTheRootKeepsItsOutcome(t *testing.T) {
 	}
 }
 
-// probeDamaged gives a file a fitting checksum, so that the decoder meets the
-// damage as it would in a file too large to verify.
+// probeDamaged gives a damaged file a correct checksum, so that the decoder meets the damage, as it would
+// in a file too large to verify.
 func probeDamaged(t *testing.T, folder, name string, body []byte) {
 	path := write(t, folder, name, signed(body))
 	tables, warnings := open(t, folder+string(filepath.ListSeparator)+testenv.Data(t, "syzygy/tables"))

@@ -11,9 +11,8 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-// quickChecksum is the size of the largest file that is verified before its
-// first answer, in about a millisecond. Larger ones answer meanwhile, so that
-// a search on the clock does not wait for the disk.
+// Files of up to quickChecksum bytes are verified before their first probe, in about a millisecond. Larger
+// ones are verified in the background, so that a timed search does not wait for the disk.
 const quickChecksum = 1 << 20
 
 var errChecksum = errors.New("its checksum does not match")
@@ -38,28 +37,27 @@ func checkSize(size int64) error {
 	return nil
 }
 
-// read runs a function on the file's bytes, and gives the file up if that fails.
-// Damage shows as an index out of range, and a file that was cut after it was
-// mapped as a memory fault.
+// read runs a function that reads the file, and disables the file if it fails or panics. Damage panics
+// with an index out of range. A file that was truncated after it was mapped panics with a memory fault.
 func (t *Tables) read(f *file, use func() error) (ok bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch cause := recover(); cause {
 		case nil:
 		case errCut:
-			t.giveUp(f, errCut)
+			t.disable(f, errCut)
 		default:
-			t.giveUp(f, fmt.Errorf("it is damaged, or changed while in use (%v)", cause))
+			t.disable(f, fmt.Errorf("it is damaged, or changed while in use (%v)", cause))
 		}
 	}()
 	if err := use(); err != nil {
-		t.giveUp(f, err)
+		t.disable(f, err)
 		return false
 	}
 	return true
 }
 
-func (t *Tables) giveUp(f *file, cause error) {
+func (t *Tables) disable(f *file, cause error) {
 	if !f.broken.Swap(true) {
 		t.logger.Warn("tablebase file left out", "file", f.path, "cause", cause)
 	}
@@ -94,7 +92,7 @@ func (t *Tables) load(f *file) error {
 	switch size := len(f.mapping) - checksumSize; {
 	case size <= quickChecksum:
 		return f.verify()
-	case size <= checksumPiece:
+	case size <= checksumChunk:
 		t.verifying.Go(func() { t.read(f, f.verify) })
 	default:
 		adviseRandom(f.mapping)

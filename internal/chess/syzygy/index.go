@@ -6,30 +6,30 @@ import (
 	"slices"
 )
 
-// indexer numbers the positions of one part of a table. The men fall into
-// groups, and the index has a digit for each, in a mixed radix. The first group
-// takes up the board's symmetry: one side's pawns, or else three different men,
-// or else the kings. Each later group is a set of like men on the free squares.
+// indexer computes a position's index in one part of a table. The pieces are divided into groups, and the
+// index is a mixed-radix number with a digit for each group. The board is mirrored to normalise the first
+// group, which is one side's pawns, or else three different pieces, or else the kings. Each later group is
+// a set of identical pieces on the remaining squares.
 type indexer struct {
-	men    []man
+	pieces []piece
 	groups []group
 	size   uint64
 }
 
 type group struct {
-	start, end int // in men
+	start, end int // in pieces
 	weight     uint64
 	pawns      bool
 }
 
-// newIndexer lays out the men. The first group's digit has the place leadPlace,
-// counted from the least, and the other side's pawns have pawnPlace. With pawns,
-// file is that of the leading one.
-func newIndexer(men []man, all material, leadPlace, pawnPlace, file int) (indexer, error) {
-	x := indexer{men: men, groups: groupMen(men, all), size: 1}
+// newIndexer groups the pieces. leadPlace is the position of the first group's digit, counted from the
+// least significant, and pawnPlace that of the other side's pawns. With pawns, file is the leading pawn's
+// file.
+func newIndexer(pieces []piece, all material, leadPlace, pawnPlace, file int) (indexer, error) {
+	x := indexer{pieces: pieces, groups: groupPieces(pieces, all), size: 1}
 	lead := x.groups[0]
-	if lead.pawns != all.hasPawns() || lead.pawns && lead.end != all.count(men[0]) {
-		return x, errors.New("its men are out of order")
+	if lead.pawns != all.hasPawns() || lead.pawns && lead.end != all.count(pieces[0]) {
+		return x, errors.New("its pieces are out of order")
 	}
 	next, free := 1, 64-lead.end
 	if len(x.groups) > 1 && x.groups[1].pawns {
@@ -60,21 +60,21 @@ func newIndexer(men []man, all material, leadPlace, pawnPlace, file int) (indexe
 	return x, nil
 }
 
-func groupMen(men []man, all material) (groups []group) {
+func groupPieces(pieces []piece, all material) (groups []group) {
 	start := 0
 	if !all.hasPawns() {
 		start = 2
-		if all.hasSingleton() {
+		if all.hasUniquePiece() {
 			start = 3
 		}
 		groups = append(groups, group{end: start})
 	}
-	for start < len(men) {
+	for start < len(pieces) {
 		end := start + 1
-		for end < len(men) && men[end] == men[start] {
+		for end < len(pieces) && pieces[end] == pieces[start] {
 			end++
 		}
-		groups = append(groups, group{start: start, end: end, pawns: men[start]&^black == pawn})
+		groups = append(groups, group{start: start, end: end, pawns: pieces[start]&^black == pawn})
 		start = end
 	}
 	return groups
@@ -85,7 +85,7 @@ func (g group) leadWays(file int) uint64 {
 	case g.pawns:
 		return leaderWays[g.end][file]
 	case g.end == 3:
-		return threesomes
+		return triples
 	}
 	return kingPairs
 }
@@ -102,17 +102,17 @@ func leader(pawns uint64) int {
 }
 
 func (x *indexer) index(p *placement) uint64 {
-	var room [MaxMen]int
-	squares := room[:len(x.men)]
+	var room [MaxPieces]int
+	squares := room[:len(x.pieces)]
 	var taken uint64
-	for i, m := range x.men {
+	for i, m := range x.pieces {
 		squares[i] = bits.TrailingZeros64(p[m] &^ taken)
 		taken |= 1 << squares[i]
 	}
 	lead := x.groups[0]
 	var index uint64
 	if lead.pawns {
-		index = leadPawns(squares, lead.end, leader(p[x.men[0]]))
+		index = leadPawns(squares, lead.end, leader(p[x.pieces[0]]))
 	} else {
 		index = leadPieces(squares, lead.end)
 	}
@@ -138,7 +138,7 @@ func setOf(squares []int) (set uint64) {
 	return set
 }
 
-// combination numbers a set among all of its size that avoid skipped.
+// combination is a set's index among all sets of its size that avoid the skipped squares.
 func combination(set, skipped uint64) (n uint64) {
 	for k := 1; set != 0; k, set = k+1, set&(set-1) {
 		lower := set&-set - 1
@@ -153,7 +153,7 @@ func reflect(squares []int, mirror int) {
 	}
 }
 
-// leadPawns brings the leader to the queen's side and numbers the first n men.
+// leadPawns mirrors the leading pawn to the queenside, and returns the index of the first n pieces.
 func leadPawns(squares []int, n, leader int) uint64 {
 	if leader&7 > 3 {
 		reflect(squares, mirrorFiles)
@@ -168,8 +168,8 @@ func leadPawns(squares []int, n, leader int) uint64 {
 	return leaderStart[n][leader] + combination(followers, 0)
 }
 
-// leadPieces brings the first man into the triangle a1-d1-d4, and the first of
-// n that is off the diagonal below it. It numbers those n.
+// leadPieces mirrors the first piece into the triangle a1-d1-d4. If one of the first n pieces is off the
+// diagonal a1-h8, it mirrors the first such below it. It returns the index of those n.
 func leadPieces(squares []int, n int) uint64 {
 	if squares[0]&7 > 3 {
 		reflect(squares, mirrorFiles)
@@ -186,11 +186,11 @@ func leadPieces(squares []int, n int) uint64 {
 	if n == 2 {
 		return uint64(kingPair[triangle[squares[0]]][squares[1]])
 	}
-	return threesome(squares[0], squares[1], squares[2], off)
+	return tripleIndex(squares[0], squares[1], squares[2], off)
 }
 
-func threesome(a, b, c, off int) uint64 {
-	// A later man's number skips the squares of the earlier ones.
+func tripleIndex(a, b, c, off int) uint64 {
+	// A later piece's number skips the squares of the earlier ones.
 	skipB := bits.OnesCount64(1 << a & (1<<b - 1))
 	skipC := bits.OnesCount64((1<<a | 1<<b) & (1<<c - 1))
 	switch off {

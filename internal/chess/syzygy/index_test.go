@@ -8,13 +8,13 @@ import (
 	"brethren/internal/lab/endings"
 )
 
-func indexOf(t *testing.T, men []man, pos *chess.Position) (file int, index uint64) {
+func indexOf(t *testing.T, pieces []piece, pos *chess.Position) (file int, index uint64) {
 	p := placementOf(pos)
-	if men[0] == pawn {
+	if pieces[0] == pawn {
 		file = leader(p[pawn]) & 7
 		file = min(file, 7-file)
 	}
-	x, err := newIndexer(men, material(pos.Material()), 0, 1, file)
+	x, err := newIndexer(pieces, material(pos.Material()), 0, 1, file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,15 +26,15 @@ func indexOf(t *testing.T, men []man, pos *chess.Position) (file int, index uint
 }
 
 func TestOnlyMirrorImagesShareAnIndex(t *testing.T) {
-	for name, men := range map[string][]man{"KQvK": {queen, king, king | black}, "KPvK": {pawn, king, king | black}} {
+	for name, pieces := range map[string][]piece{"KQvK": {queen, king, king | black}, "KPvK": {pawn, king, king | black}} {
 		owners := map[[3]uint64]uint64{}
 		for family := range endings.Families(name, true) {
 			owner := family[0].Key()
 			for i := range family {
 				owner = min(owner, family[i].Key())
 			}
-			file, index := indexOf(t, men, &family[0])
-			if _, mirrored := indexOf(t, men, &family[len(family)/2-1]); mirrored != index {
+			file, index := indexOf(t, pieces, &family[0])
+			if _, mirrored := indexOf(t, pieces, &family[len(family)/2-1]); mirrored != index {
 				t.Fatalf("%s and its image have indices %d and %d", family[0].FEN(), index, mirrored)
 			}
 			slot := [3]uint64{uint64(file), uint64(family[0].Side()), index}
@@ -46,10 +46,10 @@ func TestOnlyMirrorImagesShareAnIndex(t *testing.T) {
 	}
 }
 
-func TestSevenMenStayInRange(t *testing.T) {
+func TestSevenPiecesStayInRange(t *testing.T) {
 	const rook = queen - 1
 	rng := rand.New(rand.NewPCG(7, 7))
-	for name, men := range map[string][]man{
+	for name, pieces := range map[string][]piece{
 		"KPPPPPvK": {pawn, pawn, pawn, pawn, pawn, king, king | black},
 		"KPPvKRPP": {pawn, pawn, pawn | black, pawn | black, king, rook | black, king | black},
 		"KRRRvKQQ": {king, king | black, rook, rook, rook, queen | black, queen | black},
@@ -57,7 +57,7 @@ func TestSevenMenStayInRange(t *testing.T) {
 	} {
 		for range 2000 {
 			pos := endings.Random(name, rng)
-			indexOf(t, men, &pos)
+			indexOf(t, pieces, &pos)
 		}
 	}
 }

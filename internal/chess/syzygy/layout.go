@@ -38,12 +38,11 @@ type layout struct {
 type part struct {
 	indexer
 	stream
-	// distances turn a DTZ stream's values into distances: for wins, losses,
-	// cursed wins and blessed losses.
+	// distances map a DTZ stream's values to distances, for wins, losses, cursed wins and blessed losses.
 	distances [4][]byte
 }
 
-// cursor reads a header. Past the end it panics with errCut: see file.read.
+// cursor reads a header. Past the end it panics with errCut: see Tables.read.
 type cursor struct {
 	data []byte
 	at   uint64
@@ -71,7 +70,7 @@ func parseLayout(data []byte, k kind, named material) (*layout, error) {
 	if k == wdlFile && named != named.swapped() {
 		l.sides = 2
 	}
-	if err := l.readMen(c, named); err != nil {
+	if err := l.readPieces(c, named); err != nil {
 		return nil, err
 	}
 	c.align(2)
@@ -99,8 +98,8 @@ func parseLayout(data []byte, k kind, named material) (*layout, error) {
 	return l, nil
 }
 
-// readMen reads the order of men and groups. A byte holds both sides to move.
-func (l *layout) readMen(c *cursor, named material) error {
+// readPieces reads the order of the pieces and groups. Each byte has one nibble for each side to move.
+func (l *layout) readPieces(c *cursor, named material) error {
 	files, places := 1, uint64(1)
 	if named.hasPawns() {
 		files = 4
@@ -109,22 +108,22 @@ func (l *layout) readMen(c *cursor, named material) error {
 		places = 2
 	}
 	for file := range files {
-		order, packed := c.take(places), c.take(uint64(named.men()))
+		order, packed := c.take(places), c.take(uint64(named.pieces()))
 		for side := range l.sides {
 			nibble := func(b byte) int { return int(b >> (4 * side) & 15) }
-			men := make([]man, len(packed))
+			pieces := make([]piece, len(packed))
 			var stored material
 			for i, b := range packed {
-				men[i] = man(nibble(b))
-				stored += one(men[i])
+				pieces[i] = piece(nibble(b))
+				stored += one(pieces[i])
 			}
 			if len(l.parts) == 0 {
 				l.material = stored
 			}
 			if stored != l.material || stored != named && stored != named.swapped() {
-				return errors.New("it holds other men than its name says")
+				return errors.New("it holds other pieces than its name says")
 			}
-			x, err := newIndexer(men, stored, nibble(order[0]), nibble(order[places-1]), file)
+			x, err := newIndexer(pieces, stored, nibble(order[0]), nibble(order[places-1]), file)
 			if err != nil {
 				return err
 			}
@@ -153,14 +152,14 @@ func (l *layout) readDistances(c *cursor) {
 }
 
 // orient finds a position's part, and turns the position to the stored colours.
-// A table with the same men on both sides holds only White to move.
+// A table with the same pieces on both sides holds only White to move.
 func (l *layout) orient(p *placement, m material, blackToMove bool) (_ *part, storedBlackToMove bool) {
 	if m != l.material || blackToMove && m == m.swapped() {
 		*p, blackToMove = p.swapped(), !blackToMove
 	}
 	i := 0
 	if m.hasPawns() {
-		file := leader(p[l.parts[0].men[0]]) & 7
+		file := leader(p[l.parts[0].pieces[0]]) & 7
 		i = min(file, 7-file) * l.sides
 	}
 	if blackToMove {

@@ -28,13 +28,13 @@ func (w WDL) beforeZeroing() int {
 	return w.sign()
 }
 
-// Covers reports whether a position is small enough for the tables, and has no
-// castling rights, which they know nothing of.
+// Covers reports whether a position has few enough pieces for the tables, and no castling rights, which
+// the tables do not store.
 func (t *Tables) Covers(pos *chess.Position) bool {
-	return pos.Occupied().Count() <= t.Men() && pos.CastlingRooks() == 0
+	return pos.Occupied().Count() <= t.MaxPieces() && pos.CastlingRooks() == 0
 }
 
-// WDL is a position's outcome, were its fifty-move clock at zero.
+// WDL is a position's outcome if its fifty-move clock is zero.
 func (t *Tables) WDL(pos *chess.Position) (WDL, bool) {
 	if !t.Covers(pos) {
 		return Draw, false
@@ -43,10 +43,10 @@ func (t *Tables) WDL(pos *chess.Position) (WDL, bool) {
 	return outcome, ok
 }
 
-// resolve makes up for what the files leave out. Where a capture is at least as
-// good as any other move, they hold whatever compresses best up to its value,
-// and they know nothing of en passant. The DTZ files treat pawn moves likewise.
-// It also reports whether one of the moves that it tried is best.
+// resolve returns the true WDL, by trying the captures before it reads the file. The files ignore en
+// passant, and where a capture is a best move they may store any value up to the true one, whichever
+// compresses best. DTZ files do the same with pawn moves, so pawnMoves tries those too. zeroing reports
+// that one of the moves tried is best.
 func (t *Tables) resolve(pos *chess.Position, pawnMoves bool) (outcome WDL, zeroing, ok bool) {
 	m := material(pos.Material())
 	if m == bareKings {
@@ -119,9 +119,8 @@ func (t *Tables) DTZ(pos *chess.Position) (int, bool) {
 	return t.dtz(pos, true)
 }
 
-// StoredDTZ is DTZ where one look at a file gives it. A file holds one side to
-// move, and the other side's distances are at most a ply longer than the longest
-// of those.
+// StoredDTZ is DTZ without looking a ply ahead. A DTZ file holds only one side to move, so it fails for
+// the other side, whose longest distance is at most one ply more.
 func (t *Tables) StoredDTZ(pos *chess.Position) (int, bool) {
 	if !t.Covers(pos) {
 		return 0, false
@@ -129,7 +128,8 @@ func (t *Tables) StoredDTZ(pos *chess.Position) (int, bool) {
 	return t.dtz(pos, false)
 }
 
-// dtz looks one ply ahead, if it may, where the file has the other side to move.
+// dtz reads the DTZ file. If that holds the other side to move, it tries each move, or fails if lookAhead
+// is not set.
 func (t *Tables) dtz(pos *chess.Position, lookAhead bool) (int, bool) {
 	outcome, zeroing, ok := t.resolve(pos, true)
 	if !ok || outcome == Draw || zeroing {

@@ -7,7 +7,7 @@ import (
 	"brethren/internal/chess"
 )
 
-// Verdict is what the tables say of a game's next move.
+// Verdict is the tablebases' choice of a game's next move.
 type Verdict struct {
 	// Moves are those that keep the outcome: the quickest wins and the slowest
 	// losses first, else in the order given.
@@ -24,9 +24,8 @@ type ranked struct {
 	dtz     int
 }
 
-// Best picks the best of some legal moves, minding repetitions and, unless told
-// to ignore it, the fifty-move clock. Whichever of them is played, move after
-// move, a win is won.
+// Best picks the best of some legal moves. It allows for repetitions and, unless ignoreFifty is set, for
+// the fifty-move rule. Playing any of its moves, every time, wins a won position.
 func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verdict, bool) {
 	if !t.Covers(&g.Position) || len(moves) == 0 {
 		return Verdict{}, false
@@ -46,9 +45,9 @@ func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verd
 	slowest, room := best.dtz, chess.FiftyMoves-1-g.Position.HalfMoves() // a ply is spared for rounding
 	switch {
 	case best.outcome > Draw && !hasRepeated(g):
-		slowest = max(slowest, room) // a winner may take its time, until a position comes back
+		slowest = max(slowest, room) // the winner may choose a slower win, until a position repeats
 	case best.outcome <= Draw && -2*best.dtz <= room:
-		slowest = 0 // a loser holds out longest only where a slow winner would run out of moves
+		slowest = 0 // the loser must play the slowest loss only if the clock might save it
 	}
 	verdict := Verdict{Outcome: best.outcome, Plies: best.dtz * best.outcome.sign()}
 	for _, r := range all {

@@ -9,33 +9,33 @@ const (
 
 	belowSquares = 28 // below the diagonal a1-h8
 	kingPairs    = 462
-	// The ways to place three different men, by the first that is off the diagonal.
-	firstOff   = 6 * 63 * 62
-	secondOff  = 4 * belowSquares * 62
-	thirdOff   = 4 * 7 * belowSquares
-	noneOff    = 4 * 7 * 6
-	threesomes = firstOff + secondOff + thirdOff + noneOff
+	// The ways to place three different pieces, by the first that is off the diagonal.
+	firstOff  = 6 * 63 * 62
+	secondOff = 4 * belowSquares * 62
+	thirdOff  = 4 * 7 * belowSquares
+	noneOff   = 4 * 7 * 6
+	triples   = firstOff + secondOff + thirdOff + noneOff
 )
 
 var (
-	choose   [MaxMen][65]uint64 // choose[k][n] ways to take k of n
-	below    [64]uint64         // numbers the squares below the diagonal
-	triangle [64]uint64         // numbers b1-d1-d3, then a1-d4
-	kingPair [10][64]uint16     // by the first king's place in the triangle
+	choose   [MaxPieces][65]uint64 // choose[k][n] ways to take k of n
+	below    [64]uint64            // numbers the squares below the diagonal
+	triangle [64]uint64            // numbers b1-d1-d3, then a1-d4
+	kingPair [10][64]uint16        // by the first king's place in the triangle
 
 	// pawnRoom is how many squares are left for a side's other pawns if the one
 	// here leads. The leader is nearest to an edge file, then to rank 2.
 	pawnRoom [64]int
 	// leaderStart[n][square] is the first index of n pawns led from the square,
 	// and leaderWays[n][file] counts the indices of a file.
-	leaderStart [MaxMen][64]uint64
-	leaderWays  [MaxMen][4]uint64
+	leaderStart [MaxPieces][64]uint64
+	leaderWays  [MaxPieces][4]uint64
 )
 
 func init() {
 	for n := range choose[0] {
 		choose[0][n] = 1
-		for k := 1; k < MaxMen && n > 0; k++ {
+		for k := 1; k < MaxPieces && n > 0; k++ {
 			choose[k][n] = choose[k-1][n-1] + choose[k][n-1]
 		}
 	}
@@ -92,7 +92,7 @@ func numberPawns() {
 	for file := range 4 {
 		for square := 8 + file; square < 56; square += 8 {
 			pawnRoom[square], pawnRoom[square^mirrorFiles] = room, room-1
-			for n := 1; n < MaxMen; n++ {
+			for n := 1; n < MaxPieces; n++ {
 				leaderStart[n][square] = leaderWays[n][file]
 				leaderWays[n][file] += choose[n-1][room]
 			}

@@ -11,7 +11,7 @@ import (
 // size; and a sparse directory tells roughly which block holds an index.
 //
 // Every loop here ends whatever the bytes are. A damaged stream at worst indexes
-// a slice out of range, which file.read turns into an error.
+// a slice out of range, which Tables.read turns into an error.
 type stream struct {
 	flags    byte
 	constant int // the only value, with flagConstant
@@ -60,7 +60,7 @@ const (
 	guessBits   = 10
 )
 
-var errCode = errors.New("its compression tables make no sense")
+var errCode = errors.New("its compression tables are invalid")
 
 func (s *stream) readHeader(c *cursor) error {
 	s.flags = c.byte()
@@ -96,7 +96,7 @@ func (s *stream) readCodes(c *cursor, shortest, longest uint) {
 	}
 }
 
-// lengthOf finds the code at the top of a window in s.codes, from place i on.
+// lengthOf returns the index in s.codes of the code in a window's top bits. It starts looking at index i.
 func (s *stream) lengthOf(window uint64, i int) int {
 	for window < s.codes[i].least {
 		i++
@@ -120,7 +120,7 @@ func (s *stream) readSymbols(c *cursor) error {
 	return nil
 }
 
-// measure sets a symbol's span. One that contains itself comes out too long.
+// measure computes a symbol's span. A symbol that contains itself gets more than maxSpan.
 func (s *stream) measure(i uint16) int32 {
 	if int(i) >= len(s.symbols) {
 		return maxSpan + 1
@@ -198,8 +198,8 @@ func (s *stream) decode(block []byte, place int) (symbol, int) {
 	}
 }
 
-// symbolAt reads the code that starts at a bit. It may look a few bytes past the
-// block: the checksum ends every file.
+// symbolAt decodes the symbol that starts at a bit. It may read a few bytes past the block, which is safe
+// because every file ends in a checksum.
 func (s *stream) symbolAt(block []byte, at uint) (_ symbol, width uint) {
 	window := binary.BigEndian.Uint64(block[at/8:]) << (at % 8)
 	i := s.lengthOf(window, int(s.guesses[window>>(64-guessBits)]))

@@ -11,18 +11,17 @@ import (
 	"sync"
 )
 
-// Tables is a set of tablebase files. Its probes may run side by side. A nil
-// *Tables holds none.
+// Tables is a set of tablebase files. It is safe for concurrent probes. A nil *Tables holds no files.
 type Tables struct {
 	logger    *slog.Logger
 	files     [2]map[material]*file // by kind, under both colourings
-	men       int
+	maxPieces int
 	verifying sync.WaitGroup
 	missed    sync.Map // the names of absent files that were warned of
 }
 
-// Open finds the tables in a list of folders, separated as in PATH. The first
-// sound copy of a file counts. What is wrong with a folder or a file is logged.
+// Open finds the tables in a list of folders, separated as in PATH. Of several copies of a file, it uses
+// the first with a valid size. It logs what is wrong with a folder or a file.
 func Open(folders string, logger *slog.Logger) *Tables {
 	if logger == nil {
 		logger = slog.New(slog.DiscardHandler)
@@ -67,16 +66,16 @@ func (t *Tables) add(f *file) {
 		err = checkSize(info.Size())
 	}
 	if err != nil {
-		t.giveUp(f, err)
+		t.disable(f, err)
 		return
 	}
 	t.files[f.kind][f.material], t.files[f.kind][f.material.swapped()] = f, f
 	if f.kind == wdlFile {
-		t.men = max(t.men, f.material.men())
+		t.maxPieces = max(t.maxPieces, f.material.pieces())
 	}
 }
 
-// warnOfGaps names the WDL files that the files present depend on.
+// warnOfGaps warns of missing WDL files that the other files depend on.
 func (t *Tables) warnOfGaps() {
 	needed := slices.Collect(maps.Keys(t.files[dtzFile]))
 	for m := range t.files[wdlFile] {
@@ -96,7 +95,7 @@ func (t *Tables) warnOfGaps() {
 	}
 }
 
-// warnIfAbsent names a file that was wanted, once.
+// warnIfAbsent warns once of a file that is needed and missing.
 func (t *Tables) warnIfAbsent(k kind, m material) {
 	if m == bareKings || t.files[k][m] != nil {
 		return
@@ -107,12 +106,12 @@ func (t *Tables) warnIfAbsent(k kind, m material) {
 	}
 }
 
-// Men is the number of men in the largest WDL table.
-func (t *Tables) Men() int {
+// MaxPieces is the number of pieces in the largest WDL table.
+func (t *Tables) MaxPieces() int {
 	if t == nil {
 		return 0
 	}
-	return t.men
+	return t.maxPieces
 }
 
 // Names lists the WDL tables, such as KRPvKR.
@@ -128,9 +127,9 @@ func (t *Tables) Names() []string {
 	return slices.Compact(names)
 }
 
-// Unpack decodes the files of one material, such as KRvKN, into two bytes of
-// memory a position, which makes a pass over all of them several times faster.
-// The function that it returns frees them. No probe may run during either.
+// Unpack decompresses the files of one material, such as KRvKN, into two bytes of memory per position. A
+// pass over all positions is then several times faster. The returned function frees the memory. No probe
+// may run during either call.
 func (t *Tables) Unpack(name string) (free func()) {
 	var parts []*part
 	if m, ok := parseMaterial(name); ok && t != nil {

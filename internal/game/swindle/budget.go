@@ -7,18 +7,18 @@ import (
 )
 
 const (
-	// infiniteShare is how long the ordinary search runs before an endless study.
-	infiniteShare = 3 * time.Second
-	// usualMovesToGo spreads a clock that has no later control.
+	// infiniteSearchTime is how long the ordinary search runs before the studies, in an infinite search.
+	infiniteSearchTime = 3 * time.Second
+	// usualMovesToGo is assumed when the time control gives no number of moves.
 	usualMovesToGo = 30
-	// With no limit of time or nodes, a study may take so many times the nodes of
-	// the ordinary search, and at least leastNodes.
+	// With no limit of time or nodes, the studies may take nodeFactor times the nodes of the ordinary
+	// search, and at least leastNodes.
 	nodeFactor = 4
 	leastNodes = 1_000_000
 
 	firstDepth game.Depth = 4
 	depthStep  game.Depth = 2
-	// turnDepth is the depth at which each further turn comes into the horizon.
+	// The horizon gains one turn for every turnDepth plies of depth.
 	turnDepth game.Depth = 6
 
 	maxTurns = 5
@@ -27,7 +27,7 @@ const (
 // SearchLimits is the part of a user's limits that goes to the ordinary search.
 func SearchLimits(limits game.Limits) game.Limits {
 	if limits.Infinite {
-		limits.Infinite, limits.Time, limits.Clock = false, 2*infiniteShare, nil
+		limits.Infinite, limits.Time, limits.Clock = false, 2*infiniteSearchTime, nil
 	}
 	limits.Time -= limits.Time / 2
 	limits.Nodes -= limits.Nodes / 2
@@ -76,7 +76,8 @@ type horizon struct {
 	turns int
 }
 
-// next deepens the judging searches while that can tell more, then adds turns.
+// next returns the next round's horizon, and whether there is one. It deepens the searches while some
+// value is still unknown, and then adds turns.
 func (h horizon) next(deepest game.Depth, allKnown bool) (horizon, bool) {
 	if allKnown || h.depth >= deepest {
 		h.turns++

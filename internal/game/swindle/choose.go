@@ -12,10 +12,10 @@ import (
 	"brethren/internal/game"
 )
 
-// Study has some worker answer a question about the root. Many run side by side.
+// Study sends a question about the root to a worker, and returns the answer. It is called concurrently.
 type Study func(ctx context.Context, question []byte) ([]byte, game.Counts, error)
 
-// Task is a root that the ordinary search has had its Share of.
+// Task is a root after its ordinary search, which ran with SearchLimits.
 type Task struct {
 	Setup    game.Setup
 	Moves    []game.Move // the root moves
@@ -24,7 +24,7 @@ type Task struct {
 	Limits   game.Limits // the user's own, for both searches together
 
 	Searched game.Progress // what the ordinary search found
-	Nodes    uint64        // what it took
+	Nodes    uint64        // of the ordinary search
 	Elapsed  time.Duration
 }
 
@@ -32,7 +32,7 @@ type Task struct {
 type Choice struct {
 	Lines   []Line // the move to play first
 	Horizon int    // the plies within which the mistake may come; zero if no round ended
-	Winning bool   // so the lines are the ordinary search's
+	Winning bool   // the root is won, so the lines are the ordinary search's
 	game.Counts
 }
 
@@ -43,9 +43,9 @@ type Line struct {
 	Trap   *Trap // if a mistake improves the outcome
 }
 
-// Choose studies the root moves to ever farther horizons, and reports each that
-// it finishes. When ctx or the limits end it, it returns the last. Even with an
-// error, the choice holds at least the lines of the ordinary search.
+// Choose studies the root moves in rounds, each with a farther horizon, and reports each round that it
+// finishes. When ctx or the limits end it, it returns the last round's choice. Even with an error, the
+// choice holds at least the ordinary search's lines.
 func Choose(ctx context.Context, study Study, task Task, report func(Choice)) (Choice, error) {
 	c := chooser{Task: task, study: study, answers: map[game.Move]answer{}}
 	c.choice.Winning = len(task.Searched.Lines) > 0 && c.isWon(task.Searched.Lines[0])
@@ -63,7 +63,7 @@ func Choose(ctx context.Context, study Study, task Task, report func(Choice)) (C
 	h, more := horizon{depth: min(firstDepth, deepest), turns: 1}, len(moves) > 0
 	for more {
 		answers, err := c.round(ctx, moves, h)
-		if ctx.Err() != nil || errors.Is(err, errSpent) {
+		if ctx.Err() != nil || errors.Is(err, errOutOfNodes) {
 			break
 		} else if err != nil {
 			return c.choice, err
@@ -79,7 +79,7 @@ func Choose(ctx context.Context, study Study, task Task, report func(Choice)) (C
 	return c.choice, nil
 }
 
-var errSpent = errors.New("the nodes are spent")
+var errOutOfNodes = errors.New("the node limit is reached")
 
 type chooser struct {
 	Task
@@ -88,7 +88,7 @@ type chooser struct {
 	choice  Choice
 }
 
-// toStudy leaves out what cannot matter in a won position.
+// toStudy lists the moves to study. In a won position, those are only the reported lines that do not win.
 func (c *chooser) toStudy() (moves []game.Move) {
 	if !c.choice.Winning {
 		return c.Moves
@@ -101,8 +101,8 @@ func (c *chooser) toStudy() (moves []game.Move) {
 	return moves
 }
 
-// round gets an answer for every move. Under a node limit the moves share what
-// is left evenly, and those that need more go again on what the others spared.
+// round gets an answer for every move. Under a node limit the moves share the remaining nodes evenly.
+// Those that run out are asked again, with the nodes that the others left over.
 func (c *chooser) round(ctx context.Context, moves []game.Move, h horizon) (map[game.Move]answer, error) {
 	answers := map[game.Move]answer{}
 	q := question{Depth: h.depth, Turns: h.turns, Mistakes: c.Mistakes, Model: c.Mode == Model}
@@ -110,7 +110,7 @@ func (c *chooser) round(ctx context.Context, moves []game.Move, h horizon) (map[
 		if left, limited := c.nodesLeft(c.choice.Winning); limited {
 			share := (left - min(left, c.choice.Nodes)) / uint64(len(moves))
 			if share <= q.Nodes {
-				return nil, errSpent
+				return nil, errOutOfNodes
 			}
 			q.Nodes = share
 		}
@@ -122,7 +122,7 @@ func (c *chooser) round(ctx context.Context, moves []game.Move, h horizon) (map[
 	return answers, nil
 }
 
-// ask puts a question about each of the moves, side by side.
+// ask asks a question about each of the moves, concurrently.
 func (c *chooser) ask(ctx context.Context, q question, moves []game.Move, answers map[game.Move]answer) (failure error) {
 	var mutex sync.Mutex
 	var group sync.WaitGroup
@@ -148,8 +148,8 @@ func (c *chooser) ask(ctx context.Context, q question, moves []game.Move, answer
 	return failure
 }
 
-// accept takes in a round. What a worker with tablebases knew is kept, if one
-// without them got the move this time.
+// accept records a round's answers. An earlier answer from tablebases is kept, if the move went to a
+// worker without them this time.
 func (c *chooser) accept(answers map[game.Move]answer) (allKnown bool) {
 	allKnown = true
 	for move, a := range answers {

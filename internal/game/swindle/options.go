@@ -13,7 +13,7 @@ type Mode uint8
 
 // Safe plays the highest E0 among the moves whose E1 is at least a draw, and
 // Bold among those whose E1 is a win. Model plays the best expectation against
-// an opponent who makes large errors more seldom than small ones.
+// an opponent who makes large errors less often than small ones.
 const (
 	Off Mode = iota
 	Safe

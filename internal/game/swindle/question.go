@@ -17,24 +17,24 @@ type Tree interface {
 	// Play makes a legal move, and Undo takes the last one back.
 	Play(game.Move)
 	Undo()
-	// Judge is the value with best play: what is known, else what a search of
-	// the depth finds. Beyond the limit either way, a bound will do.
+	// Judge returns the value with best play: a known outcome, or else the result of a search to depth. A
+	// score beyond ±limit may be a bound.
 	Judge(depth game.Depth, limit game.Score) Verdict
-	// Glance is the value by a shallow search that knows no endings.
-	Glance() game.Score
-	// Limit makes the tree stop once it has made so many more positions.
+	// ShallowScore returns the result of a shallow search without endgame knowledge.
+	ShallowScore() game.Score
+	// Limit makes the tree stop after so many more nodes.
 	Limit(nodes uint64)
-	// Stopped reports that the answers have ceased to mean anything.
+	// Stopped reports that the tree has stopped, so that its results are invalid.
 	Stopped() bool
 }
 
 // Verdict is a position's value with best play.
 type Verdict struct {
 	Score game.Score
-	PV    []game.Move // wanted only with an infinite limit, and most of all for the root's side
-	// Known says that no depth changes the score, and Tabled that this is thanks
-	// to tablebases which also hold the root.
-	Known, Tabled bool
+	PV    []game.Move // needed only with an infinite limit, mainly with the root's side to move
+	// Known says that no deeper search can change the score. InTablebases says that it comes from
+	// tablebases that also hold the root.
+	Known, InTablebases bool
 }
 
 // Trap is a line in which the opponent goes wrong.
@@ -47,27 +47,27 @@ type Trap struct {
 // question asks for one root move's values.
 type question struct {
 	Move     game.Move
-	Depth    game.Depth // of the searches that judge, from the root
+	Depth    game.Depth // of Judge's searches, counted from the root
 	Turns    int        // how many of the opponent's moves may hold the mistake
 	Mistakes Mistakes
-	Model    bool   // carry the expectation through all turns, not just the first
+	Model    bool   // compute Points over all turns, not only the first
 	Nodes    uint64 // at most; zero for no limit
 }
 
 // answer is for the side to move at the root.
 type answer struct {
-	Unfinished bool
-	E0, E1     game.Score
-	PV         []game.Move // after the move, with best play
-	Trap       *Trap       // if E1 is a better outcome than E0
-	Ways       int         // the mistakes among the opponent's next moves
-	Points     float64     // expected against the model
-	Known      bool        // E0 is known
-	Tabled     bool        // by tablebases that hold the root
-	AllKnown   bool        // every value that was looked at is known
+	Unfinished   bool
+	E0, E1       game.Score
+	PV           []game.Move // after the move, with best play
+	Trap         *Trap       // if E1 is a better outcome than E0
+	Ways         int         // how many of the opponent's replies are mistakes
+	Points       float64     // the expected result against Model's opponent
+	Known        bool        // E0 is known
+	InTablebases bool        // E0 comes from tablebases that hold the root
+	AllKnown     bool        // every value that was looked at is known
 }
 
-// Answer answers a question from Choose, on a tree that stands at its root.
+// Answer answers a question from Choose. The tree must be at its root.
 func Answer(tree Tree, encoded []byte) ([]byte, error) {
 	var q question
 	if err := json.Unmarshal(encoded, &q); err != nil {

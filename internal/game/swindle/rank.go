@@ -8,22 +8,22 @@ import (
 	"brethren/internal/game"
 )
 
-// candidate is a line with what ranks it.
+// candidate is a line with the values that it is ranked by.
 type candidate struct {
 	Line
 	ways   int
 	points float64
-	// doubtful marks a value from a worker without the tablebases that others have.
-	doubtful bool
+	// guessed marks a value from a worker that lacks the tablebases which others have.
+	guessed bool
 }
 
-// contempt is how far the ordinary search's scores may be off.
+// contempt is the most by which contempt shifts the ordinary search's scores.
 func (c *chooser) contempt() game.Score { return max(c.Setup.Contempt, -c.Setup.Contempt) }
 
 func (c *chooser) isWon(line game.Line) bool { return outcomeOf(line.Score-c.contempt()) == win }
 
-// rank orders the lines: those that the mode may play, best first, and then the
-// others as the ordinary search would.
+// rank orders the lines: first those that the mode may play, best first, then the others in the ordinary
+// search's order.
 func (c *chooser) rank() []Line {
 	all := c.candidates()
 	if len(all) > 0 && outcomeOf(all[0].E0) != win {
@@ -38,32 +38,33 @@ func (c *chooser) rank() []Line {
 
 // candidates lists the ordinary search's lines, then the other studied moves by E0.
 func (c *chooser) candidates() (all []candidate) {
-	tabled := false
+	inTablebases := false
 	for _, a := range c.answers {
-		tabled = tabled || a.Tabled
+		inTablebases = inTablebases || a.InTablebases
 	}
 	listed := map[game.Move]bool{}
 	for _, line := range c.Searched.Lines {
 		listed[line.PV[0]] = true
-		all = append(all, c.candidate(line, true, tabled))
+		all = append(all, c.candidate(line, true, inTablebases))
 	}
 	for _, move := range slices.Concat(c.Searched.Order, c.Moves) {
 		if a, studied := c.answers[move]; studied && !listed[move] {
 			listed[move] = true
 			line := game.Line{Score: a.E0, Bound: game.Exact, PV: append([]game.Move{move}, a.PV...)}
-			all = append(all, c.candidate(line, false, tabled))
+			all = append(all, c.candidate(line, false, inTablebases))
 		}
 	}
 	slices.SortStableFunc(all[len(c.Searched.Lines):], func(a, b candidate) int { return cmp.Compare(b.E0, a.E0) })
 	return all
 }
 
-// candidate joins a line and its study. Short of tablebases, the ordinary search
-// saw deeper: it knows its own lines better, and that no other move beats them.
-func (c *chooser) candidate(line game.Line, searched, tabled bool) candidate {
+// candidate combines a line with its study. Unless the study's value is known, the ordinary search is
+// trusted more, being deeper: its lines keep their scores, and no other move gets a better outcome than
+// its best.
+func (c *chooser) candidate(line game.Line, searched, inTablebases bool) candidate {
 	a, studied := c.answers[line.PV[0]]
 	e0 := a.E0
-	// A decisive line says how long the way is, which a study does not ask.
+	// A decisive score from the ordinary search also gives the distance to the win, so it is kept.
 	decisive := searched && (line.Score.IsMate() || line.Score.IsDecisive() && outcomeOf(line.Score) == outcomeOf(e0))
 	switch {
 	case a.Known && !decisive:
@@ -77,7 +78,7 @@ func (c *chooser) candidate(line game.Line, searched, tabled bool) candidate {
 	if !searched {
 		line.Score = e0
 	}
-	result := candidate{Line: Line{Line: line, E0: e0, E1: e0}, points: outcomeOf(e0).points(), doubtful: tabled && !a.Known}
+	result := candidate{Line: Line{Line: line, E0: e0, E1: e0}, points: outcomeOf(e0).points(), guessed: inTablebases && !a.Known}
 	if studied && outcomeOf(a.E0) == outcomeOf(e0) {
 		result.points = a.Points
 	}
@@ -97,7 +98,7 @@ func withoutJitter(score game.Score) game.Score {
 // qualifies reports whether the mode may play a move for the sake of its trap.
 func (m Mode) qualifies(c candidate) bool {
 	switch {
-	case c.doubtful:
+	case c.guessed:
 		return false
 	case m == Safe:
 		return outcomeOf(c.E1) >= draw
@@ -107,7 +108,7 @@ func (m Mode) qualifies(c candidate) bool {
 	return m == Model
 }
 
-// compare is negative if the mode would rather play a.
+// compare is negative if the mode prefers a.
 func (m Mode) compare(a, b candidate) int {
 	switch first, second := m.qualifies(a), m.qualifies(b); {
 	case !first && !second:

@@ -9,29 +9,25 @@ import (
 )
 
 const (
-	// plausibleMargin is how far a reply may look worse than the best, at a
-	// glance, and still be played. Centipawns.
+	// A reply is plausible if its shallow score is within plausibleMargin centipawns of the best.
 	plausibleMargin game.Score = 30
-	// decided is the score beyond which errors grow no larger. Centipawns.
-	decided game.Score = 400
-	// errorScale is the size of error that the model makes e times more seldom
-	// than a right move. Centipawns.
+	// Scores are clamped to ±decisiveScore centipawns, which bounds the size of an error.
+	decisiveScore game.Score = 400
+	// The model opponent makes an error of errorScale centipawns e times less often than a right move.
 	errorScale = 150
-	// hiddenWeight is how often the model finds a right move that looks wrong,
-	// against a right move that looks right.
+	// hiddenWeight is the chance of a right move that is not plausible, relative to a plausible one.
 	hiddenWeight = 0.1
-	// Later turns are many, so they are judged this many plies less deep for each
-	// ply, down to leastLateDepth.
+	// Later turns have many positions, so their searches lose lateReduction plies of depth for each ply
+	// from the root, down to leastLateDepth.
 	lateReduction             = 3
 	leastLateDepth game.Depth = 4
 )
 
-// study answers one question. "We" are the side to move at the root, and scores
-// and outcomes are ours.
+// study answers one question. "We" are the side to move at the root, and all scores and outcomes are from
+// our side.
 //
-// A mistake is a reply that gives us a better outcome than best play does. Until
-// the opponent makes it, they choose among their right replies the one that
-// leaves us least; after it, they play perfectly.
+// A mistake is a reply that gives us a better outcome than best play does. Until the opponent makes it,
+// they choose the right reply that leaves us the lowest E1. After it, they play perfectly.
 type study struct {
 	question
 	tree     Tree
@@ -39,7 +35,7 @@ type study struct {
 	allKnown bool
 }
 
-// prospect is what a position offers while the mistake is still to come.
+// prospect is a position's value while the opponent's mistake is still to come.
 type prospect struct {
 	e1     outcome
 	trap   *Trap // leads to e1, if that needs a mistake
@@ -47,10 +43,10 @@ type prospect struct {
 }
 
 type reply struct {
-	move   game.Move
-	looks  game.Score // at a glance: the lower, the more tempting
-	score  game.Score
-	weight float64
+	move    game.Move
+	shallow game.Score // the shallow score: the lower, the more tempting
+	score   game.Score
+	weight  float64
 }
 
 func (s *study) run() answer {
@@ -58,7 +54,7 @@ func (s *study) run() answer {
 	best := s.judge(game.Infinite)
 	p, ways := s.theirs(best.Score, s.Turns)
 	s.undo()
-	a := answer{E0: best.Score, E1: best.Score, PV: best.PV, Known: best.Known, Tabled: best.Tabled, Ways: ways, Points: p.points}
+	a := answer{E0: best.Score, E1: best.Score, PV: best.PV, Known: best.Known, InTablebases: best.InTablebases, Ways: ways, Points: p.points}
 	if p.trap != nil {
 		a.E1, a.Trap = s.refute(p.trap, p.e1), p.trap
 	}
@@ -93,7 +89,7 @@ func (s *study) judge(limit game.Score) Verdict {
 func (s *study) scoreOf(move game.Move) game.Score {
 	s.play(move)
 	defer s.undo()
-	return max(-decided, min(decided, s.judge(decided).Score))
+	return max(-decisiveScore, min(decisiveScore, s.judge(decisiveScore).Score))
 }
 
 // theirs studies a position with the opponent to move, whose value is given.
@@ -160,13 +156,13 @@ func (s *study) ours(e0 outcome, turns int) prospect {
 	return best
 }
 
-// replies sorts the moves that the opponent may play into right and wrong, the
-// most tempting first. If no plausible move is right, they may still find one.
+// replies divides the opponent's plausible moves into right and wrong, the most tempting first. If no
+// plausible move is right, it adds the most tempting right move.
 func (s *study) replies(value game.Score) (right, wrong []reply) {
-	all := s.byLooks()
-	value = max(-decided, value)
+	all := s.byShallowScore()
+	value = max(-decisiveScore, value)
 	for _, r := range all {
-		plausible := s.Mistakes == Any || r.looks <= all[0].looks+plausibleMargin
+		plausible := s.Mistakes == Any || r.shallow <= all[0].shallow+plausibleMargin
 		if s.tree.Stopped() || !plausible && len(right) > 0 {
 			break
 		}
@@ -185,18 +181,18 @@ func (s *study) replies(value game.Score) (right, wrong []reply) {
 	return right, wrong
 }
 
-func (s *study) byLooks() []reply {
+func (s *study) byShallowScore() []reply {
 	moves := s.tree.Moves()
 	all := make([]reply, len(moves))
 	for i, move := range moves {
 		all[i].move = move
-		if s.Mistakes == Plausible || len(s.path) == 1 { // else the order shows nowhere
+		if s.Mistakes == Plausible || len(s.path) == 1 { // otherwise the order has no effect on the answer
 			s.tree.Play(move)
-			all[i].looks = s.tree.Glance()
+			all[i].shallow = s.tree.ShallowScore()
 			s.tree.Undo()
 		}
 	}
-	slices.SortStableFunc(all, func(a, b reply) int { return cmp.Compare(a.looks, b.looks) })
+	slices.SortStableFunc(all, func(a, b reply) int { return cmp.Compare(a.shallow, b.shallow) })
 	return all
 }
 

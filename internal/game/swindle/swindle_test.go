@@ -14,8 +14,8 @@ import (
 
 // toy is a game tree. Scores are for the side to move at the root.
 type toy struct {
-	value, looks game.Score
-	children     []*toy
+	value, shallow game.Score
+	children       []*toy
 }
 
 const won, lost = game.Score(900), game.Score(-900)
@@ -48,7 +48,7 @@ func randomToy(rng *rand.Rand, ply int) *toy {
 		}
 		t = []func(...*toy) *toy{ours, theirs}[ply%2](children...)
 	}
-	t.looks = game.Score(rng.IntN(80))
+	t.shallow = game.Score(rng.IntN(80))
 	return t
 }
 
@@ -56,14 +56,14 @@ func randomToy(rng *rand.Rand, ply int) *toy {
 type walker struct {
 	path         []*toy
 	nodes, limit uint64
-	tabled       bool
+	inTablebases bool
 }
 
-func (w *walker) at() *toy           { return w.path[len(w.path)-1] }
-func (w *walker) Undo()              { w.path = w.path[:len(w.path)-1] }
-func (w *walker) Glance() game.Score { return w.at().looks }
-func (w *walker) Limit(nodes uint64) { w.limit = nodes }
-func (w *walker) Stopped() bool      { return w.limit > 0 && w.nodes >= w.limit }
+func (w *walker) at() *toy                 { return w.path[len(w.path)-1] }
+func (w *walker) Undo()                    { w.path = w.path[:len(w.path)-1] }
+func (w *walker) ShallowScore() game.Score { return w.at().shallow }
+func (w *walker) Limit(nodes uint64)       { w.limit = nodes }
+func (w *walker) Stopped() bool            { return w.limit > 0 && w.nodes >= w.limit }
 
 func (w *walker) Play(move game.Move) {
 	w.nodes++
@@ -78,7 +78,7 @@ func (w *walker) Moves() (moves []game.Move) {
 }
 
 func (w *walker) Judge(game.Depth, game.Score) Verdict {
-	return Verdict{Score: w.at().value * game.Score(len(w.path)%2*2-1), Known: true, Tabled: w.tabled}
+	return Verdict{Score: w.at().value * game.Score(len(w.path)%2*2-1), Known: true, InTablebases: w.inTablebases}
 }
 
 // bruteE1 follows the definition, with the opponent to move.
@@ -87,11 +87,11 @@ func bruteE1(t *toy, turns int, mistakes Mistakes) outcome {
 	if turns == 0 || len(t.children) == 0 {
 		return e0
 	}
-	byLooks := slices.Clone(t.children)
-	slices.SortStableFunc(byLooks, func(a, b *toy) int { return int(a.looks - b.looks) })
+	byShallow := slices.Clone(t.children)
+	slices.SortStableFunc(byShallow, func(a, b *toy) int { return int(a.shallow - b.shallow) })
 	e1, afterRight := e0, []outcome{}
-	for _, reply := range byLooks {
-		plausible := mistakes == Any || reply.looks <= byLooks[0].looks+plausibleMargin
+	for _, reply := range byShallow {
+		plausible := mistakes == Any || reply.shallow <= byShallow[0].shallow+plausibleMargin
 		if right := outcomeOf(reply.value) == e0; !right && plausible {
 			e1 = max(e1, outcomeOf(reply.value))
 		} else if right && (plausible || len(afterRight) == 0) {
@@ -141,7 +141,7 @@ func TestValuesEqualBruteForce(t *testing.T) {
 // taskOn has the first move as the ordinary search's best.
 func taskOn(root *toy, mode Mode) (Study, Task) {
 	study := func(_ context.Context, question []byte) ([]byte, game.Counts, error) {
-		w := &walker{path: []*toy{root}, tabled: true}
+		w := &walker{path: []*toy{root}, inTablebases: true}
 		answer, err := Answer(w, question)
 		return answer, game.Counts{Nodes: w.nodes}, err
 	}
@@ -155,8 +155,8 @@ func TestModes(t *testing.T) {
 	dull := theirs(leaf(0))
 	oneTrap, twoTraps := theirs(leaf(0), leaf(won)), theirs(leaf(0), leaf(won), leaf(won))
 	gamble := theirs(leaf(lost), leaf(won))
-	ugly := theirs(leaf(0), &toy{value: won, looks: 500})
-	hidden := theirs(&toy{value: 0, looks: 500}, leaf(won))
+	ugly := theirs(leaf(0), &toy{value: won, shallow: 500})
+	hidden := theirs(&toy{value: 0, shallow: 500}, leaf(won))
 	for name, c := range map[string]struct {
 		root              *toy
 		safe, bold, model game.Move

@@ -5,73 +5,72 @@ import (
 	"brethren/internal/game"
 )
 
-// refutationNodes is the least work that is worth telling others not to repeat.
+// refutationNodes is the fewest nodes that a move must take to be worth a Refuted mark.
 const refutationNodes = 32
 
-// watch is a node or a move on the thread's path, which others may settle first.
+// watch is a node or a move on the thread's current path, which another thread may settle first.
 type watch struct {
-	MoveAttempt        // for a move, Key is its MoveKey; for a node, Move is NoMove
-	claimed, told bool // by this thread; to other workers
+	MoveAttempt             // for a move, Key is its MoveKey; for a node, Move is NoMove
+	claimed, announced bool // by this thread; to other workers
 }
 
-// Watch says that the thread starts on the moves of a null-window node, where
-// the table gave no cutoff though one was allowed. If another thread then
-// settles the node, the search unwinds to the matching Unwatch. Call it only
-// where Port.Shares(depth).
-func (h *Thread) Watch(key uint64, depth game.Depth, beta game.Score) {
-	h.watches = append(h.watches, watch{MoveAttempt: MoveAttempt{Key: key, Depth: depth, Alpha: beta - 1}})
+// Watch records that the thread starts to search a null-window node, at which a table cutoff is allowed
+// but was not found. If another thread then settles the node, Stopped is true until the search has unwound
+// to the matching Unwatch. Call it only where Port.Shares(depth).
+func (t *Thread) Watch(key uint64, depth game.Depth, beta game.Score) {
+	t.watches = append(t.watches, watch{MoveAttempt: MoveAttempt{Key: key, Depth: depth, Alpha: beta - 1}})
 }
 
-// Unwatch ends the latest Watch. If it reports true, the unwinding ends here
-// and the node returns the score, without storing it.
-func (h *Thread) Unwatch() (game.Score, bool) {
-	last := len(h.watches) - 1
-	h.watches = h.watches[:last]
-	if h.halt.Load()&overtaken == 0 || h.settled != last {
+// Unwatch ends the latest Watch. If it reports true, another thread has settled this node: the unwinding
+// ends here, and the node returns the score without storing it.
+func (t *Thread) Unwatch() (game.Score, bool) {
+	last := len(t.watches) - 1
+	t.watches = t.watches[:last]
+	if t.halt.Load()&overtaken == 0 || t.settled != last {
 		return 0, false
 	}
-	h.halt.And(^uint32(overtaken))
-	return h.verdict, true
+	t.halt.And(^uint32(overtaken))
+	return t.settledScore, true
 }
 
-// MoveAttempt is the next move at a node where other threads may be at work.
+// MoveAttempt is a move about to be searched, at a node that other threads may be searching too.
 type MoveAttempt struct {
 	Key   uint64 // the node's
 	Move  game.Move
 	Depth game.Depth // the node's
 	Alpha game.Score
-	// MayWait allows the move to be put off, and Own forbids taking another
-	// thread's word for it.
+	// MayWait allows the move to be deferred. Own makes this thread search it even if another has refuted
+	// it.
 	MayWait, Own bool
 }
 
-// SearchMove gets a move's score: from a thread that has refuted it, else by calling
-// search, which also says whether its score rests on the game's history. It
-// reports false if the move is to be put off, as another thread is on it.
-func (h *Thread) SearchMove(turn MoveAttempt, search func() (score game.Score, private bool)) (game.Score, bool) {
-	w := watch{MoveAttempt: turn}
-	w.Key = MoveKey(turn.Key, turn.Move)
-	mark := h.Port.ReadMark(w.Key)
+// SearchMove is ABDADA for one move. It returns the score from another thread's Refuted mark, or else
+// claims the move and calls search, which also says whether its score depends on the game's history. It
+// reports false if another thread has claimed the move, and the caller should defer it.
+func (t *Thread) SearchMove(attempt MoveAttempt, search func() (score game.Score, private bool)) (game.Score, bool) {
+	w := watch{MoveAttempt: attempt}
+	w.Key = MoveKey(attempt.Key, attempt.Move)
+	mark := t.Port.ReadMark(w.Key)
 	switch {
 	case w.refutedBy(mark):
 		return mark.Score, true
-	case !w.takenBy(mark):
-		h.claim(&w)
-	case turn.MayWait:
+	case !w.claimedBy(mark):
+		t.claim(&w)
+	case attempt.MayWait:
 		return 0, false
 	}
-	h.watches = append(h.watches, w)
-	before := h.Nodes
+	t.watches = append(t.watches, w)
+	before := t.Nodes
 	score, private := search()
-	w = h.watches[len(h.watches)-1]
-	if score <= turn.Alpha && !private && !score.IsDecisive() && !h.Stopped() && h.Nodes-before >= refutationNodes {
-		worthTelling := turn.Depth >= h.Port.Announce && h.Nodes-before >= h.Port.Refute
-		h.Port.WriteMark(w.mark(Refuted, score), w.told || worthTelling)
+	w = t.watches[len(t.watches)-1]
+	if score <= attempt.Alpha && !private && !score.IsDecisive() && !t.Stopped() && t.Nodes-before >= refutationNodes {
+		announce := attempt.Depth >= t.Port.Announce && t.Nodes-before >= t.Port.Refute
+		t.Port.WriteMark(w.mark(Refuted, score), w.announced || announce)
 	} else if w.claimed {
-		h.Port.WriteMark(w.mark(Free, 0), w.told)
+		t.Port.WriteMark(w.mark(Free, 0), w.announced)
 	}
-	if verdict, overtaken := h.Unwatch(); overtaken {
-		return verdict, true
+	if settled, overtaken := t.Unwatch(); overtaken {
+		return settled, true
 	}
 	return score, true
 }
@@ -80,7 +79,7 @@ func (w *watch) mark(state MarkState, score game.Score) Mark {
 	return Mark{Key: w.Key, State: state, Depth: w.Depth, Score: score}
 }
 
-func (w *watch) takenBy(mark Mark) bool {
+func (w *watch) claimedBy(mark Mark) bool {
 	return mark.State == Claimed && mark.Depth == w.Depth
 }
 
@@ -88,50 +87,51 @@ func (w *watch) refutedBy(mark Mark) bool {
 	return mark.State == Refuted && mark.Depth >= w.Depth && mark.Score <= w.Alpha && !w.Own
 }
 
-func (h *Thread) claim(w *watch) {
-	w.claimed, w.told = true, false
-	h.Port.WriteMark(w.mark(Claimed, 0), false)
+func (t *Thread) claim(w *watch) {
+	w.claimed, w.announced = true, false
+	t.Port.WriteMark(w.mark(Claimed, 0), false)
 }
 
-// Announce puts the claims that are still open in the port's outbox. One that
-// begins and ends between two calls is never announced.
-func (h *Thread) Announce() {
-	for i := range h.watches {
-		if w := &h.watches[i]; w.claimed && !w.told && w.Depth >= h.Port.Announce {
-			w.told = true
-			h.Port.WriteMark(w.mark(Claimed, 0), true)
+// Announce puts the thread's open claims in the port's outbox, for other workers. A claim that begins and
+// ends between two calls is never announced.
+func (t *Thread) Announce() {
+	for i := range t.watches {
+		if w := &t.watches[i]; w.claimed && !w.announced && w.Depth >= t.Port.Announce {
+			w.announced = true
+			t.Port.WriteMark(w.mark(Claimed, 0), true)
 		}
 	}
 }
 
-// lookOut unwinds the search to the highest watch that has been overtaken.
-func (h *Thread) lookOut() {
-	for i := range h.watches {
-		check := h.moveOvertaken
-		if h.watches[i].Move == game.NoMove {
-			check = h.nodeOvertaken
+// checkWatches unwinds the search to the watch nearest the root that another thread has settled.
+func (t *Thread) checkWatches() {
+	for i := range t.watches {
+		check := t.moveOvertaken
+		if t.watches[i].Move == game.NoMove {
+			check = t.nodeOvertaken
 		}
-		if score, over := check(&h.watches[i]); over {
-			h.settled, h.verdict = i, score
-			h.halt.Or(overtaken)
+		if score, over := check(&t.watches[i]); over {
+			t.settled, t.settledScore = i, score
+			t.halt.Or(overtaken)
 			return
 		}
 	}
 }
 
-// nodeOvertaken passes over won scores: only the game can tell whether one holds
-// on this path, where a clock may run out first.
-func (h *Thread) nodeOvertaken(w *watch) (game.Score, bool) {
+// nodeOvertaken reports that the table now settles a watched node. It ignores decisive scores: only the
+// game can tell whether the fifty-move clock runs out first on this path.
+func (t *Thread) nodeOvertaken(w *watch) (game.Score, bool) {
 	var entry hashtable.Entry
-	found := h.Port.Probe(w.Key, 0, &entry) && entry.Depth >= w.Depth
+	found := t.Port.Probe(w.Key, 0, &entry) && entry.Depth >= w.Depth
 	return entry.Score, found && !entry.Score.IsDecisive() && entry.Bound.Cuts(entry.Score, w.Alpha, w.Alpha+1)
 }
 
-// moveOvertaken also claims a move whose claim has expired, or been withdrawn.
-func (h *Thread) moveOvertaken(w *watch) (game.Score, bool) {
-	mark := h.Port.ReadMark(w.Key)
+// moveOvertaken reports that a watched move is now refuted. It also claims the move, if the other thread's
+// claim has expired or been withdrawn.
+func (t *Thread) moveOvertaken(w *watch) (game.Score, bool) {
+	mark := t.Port.ReadMark(w.Key)
 	if mark.State == Free {
-		h.claim(w)
+		t.claim(w)
 	}
 	return mark.Score, w.refutedBy(mark)
 }

@@ -14,7 +14,7 @@ type pair struct {
 }
 
 func newPair(t *testing.T) *pair {
-	host := func() (*Thread, *Hub) {
+	newThread := func() (*Thread, *Hub) {
 		table, err := hashtable.New(1 << 16)
 		if err != nil {
 			t.Fatal(err)
@@ -26,8 +26,8 @@ func newPair(t *testing.T) *pair {
 		return h, hub
 	}
 	var p pair
-	p.near, _ = host()
-	p.far, p.farHub = host()
+	p.near, _ = newThread()
+	p.far, p.farHub = newThread()
 	return &p
 }
 
@@ -51,19 +51,19 @@ func work(h *Thread, score game.Score, private bool) func() (game.Score, bool) {
 	}
 }
 
-var turn = MoveAttempt{Key: 7, Move: 1, Depth: 6, Alpha: 10, MayWait: true}
+var attempt = MoveAttempt{Key: 7, Move: 1, Depth: 6, Alpha: 10, MayWait: true}
 
 func TestAClaimedMoveWaitsUntilItIsWithdrawn(t *testing.T) {
 	p := newPair(t)
-	p.near.SearchMove(turn, func() (game.Score, bool) {
+	p.near.SearchMove(attempt, func() (game.Score, bool) {
 		p.flush()
-		if _, scored := p.far.SearchMove(turn, work(p.far, 0, false)); scored {
+		if _, scored := p.far.SearchMove(attempt, work(p.far, 0, false)); scored {
 			t.Error("a claimed move was searched at once")
 		}
 		return 11, false
 	})
 	p.flush()
-	if score, scored := p.far.SearchMove(turn, work(p.far, 12, false)); !scored || score != 12 {
+	if score, scored := p.far.SearchMove(attempt, work(p.far, 12, false)); !scored || score != 12 {
 		t.Errorf("after a fail-high elsewhere: %d, %v", score, scored)
 	}
 }
@@ -75,7 +75,7 @@ func TestARefutationHoldsOnlyWhereItIsSound(t *testing.T) {
 		change  func(*MoveAttempt)
 		taken   bool
 	}{
-		"the same turn":     {5, false, func(*MoveAttempt) {}, true},
+		"the same attempt":  {5, false, func(*MoveAttempt) {}, true},
 		"a shallower node":  {5, false, func(t *MoveAttempt) { t.Depth-- }, true},
 		"a deeper node":     {5, false, func(t *MoveAttempt) { t.Depth++ }, false},
 		"a lower alpha":     {5, false, func(t *MoveAttempt) { t.Alpha = 4 }, false},
@@ -84,8 +84,8 @@ func TestARefutationHoldsOnlyWhereItIsSound(t *testing.T) {
 		"a repetition":      {5, true, func(*MoveAttempt) {}, false},
 		"a mate":            {game.MatedIn(4), false, func(*MoveAttempt) {}, false},
 	} {
-		p, later := newPair(t), turn
-		p.near.SearchMove(turn, work(p.near, c.score, c.private))
+		p, later := newPair(t), attempt
+		p.near.SearchMove(attempt, work(p.near, c.score, c.private))
 		p.flush()
 		c.change(&later)
 		if score, _ := p.far.SearchMove(later, work(p.far, 99, false)); (score == c.score) != c.taken || (p.far.Nodes == 0) != c.taken {
@@ -94,13 +94,13 @@ func TestARefutationHoldsOnlyWhereItIsSound(t *testing.T) {
 	}
 }
 
-func TestAHelperLeavesAMoveThatIsRefutedMeanwhile(t *testing.T) {
+func TestAThreadLeavesAMoveThatIsRefutedMeanwhile(t *testing.T) {
 	p := newPair(t)
 	p.far.Begin(func() {
-		p.near.SearchMove(turn, work(p.near, 5, false))
+		p.near.SearchMove(attempt, work(p.near, 5, false))
 		p.flush()
 	})
-	if score, scored := p.far.SearchMove(turn, work(p.far, 0, false)); score != 5 || !scored || p.far.Stopped() || p.far.Nodes > pollNodes {
+	if score, scored := p.far.SearchMove(attempt, work(p.far, 0, false)); score != 5 || !scored || p.far.Stopped() || p.far.Nodes > pollNodes {
 		t.Errorf("%d, %v after %d nodes", score, scored, p.far.Nodes)
 	}
 }
@@ -108,8 +108,8 @@ func TestAHelperLeavesAMoveThatIsRefutedMeanwhile(t *testing.T) {
 func TestAnotherThreadSettlesANodeButNotByAMate(t *testing.T) {
 	for score, settles := range map[game.Score]bool{20: true, 5: false, game.MateIn(21): false} {
 		p := newPair(t)
-		p.far.Watch(turn.Key, turn.Depth, 10)
-		p.farHub.Table.Merge(&hashtable.Entry{Key: turn.Key, Score: score, Depth: turn.Depth, Bound: game.Lower})
+		p.far.Watch(attempt.Key, attempt.Depth, 10)
+		p.farHub.Table.Merge(&hashtable.Entry{Key: attempt.Key, Score: score, Depth: attempt.Depth, Bound: game.Lower})
 		p.farHub.Notify()
 		work(p.far, 0, false)()
 		if verdict, over := p.far.Unwatch(); over != settles || over && verdict != score || p.far.Stopped() {

@@ -1,5 +1,4 @@
-// Package share is what threads on one search tell each other beside table
-// entries: marks on moves, and lessons in move ordering. A worker's threads meet
-// in a Hub, each through its Port, which also gathers what other workers should
-// hear. It does no I/O, and may import game and hashtable.
+// Package share is what the threads of one search exchange: table entries, ABDADA marks and history
+// updates. A worker's threads share a Hub. Each uses it through its own Port, which also collects what to
+// send to other workers. The package does no I/O.
 package share

@@ -6,11 +6,11 @@ import (
 	"brethren/hashtable"
 )
 
-// Hub is all that a worker's threads have in common.
+// Hub is the state that a worker's threads share.
 type Hub struct {
 	Table   *hashtable.Table
 	marks   marks
-	lessons lessons
+	history historyRing
 	ports   atomic.Uint32
 	news    atomic.Uint32
 }
@@ -18,20 +18,20 @@ type Hub struct {
 // NewHub returns a hub around a table.
 func NewHub(table *hashtable.Table) *Hub { return &Hub{Table: table} }
 
-// Clear forgets everything.
+// Clear empties the table, the marks and the history updates.
 //
 //go:norace
 func (h *Hub) Clear() {
 	h.Table.Clear()
 	h.marks.clear()
-	clear(h.lessons.ring[:])
+	clear(h.history.ring[:])
 }
 
-// Age starts a new search: the table ages, and the last search's marks are void.
+// Age starts a new search: it ages the table, and clears the last search's marks.
 func (h *Hub) Age() {
 	h.Table.Age()
 	h.marks.clear()
 }
 
-// Notify tells the threads that another worker's entries or marks are in.
+// Notify tells the threads that entries or marks have arrived from another worker.
 func (h *Hub) Notify() { h.news.Add(1) }

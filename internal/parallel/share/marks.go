@@ -6,8 +6,8 @@ import (
 	"brethren/internal/game"
 )
 
-// Mark is news of one move at one node, for other threads that reach the node:
-// that it is being searched (ABDADA), or has been, in vain.
+// Mark is an ABDADA mark. It tells other threads that reach a node that one of its moves is being
+// searched, or has failed low.
 type Mark struct {
 	Key   uint64 // see MoveKey
 	State MarkState
@@ -21,7 +21,7 @@ type MarkState uint8
 const (
 	// Free says nothing. Sent to others, it withdraws a claim.
 	Free MarkState = iota
-	// Claimed says that a thread is on the move.
+	// Claimed says that a thread is searching the move.
 	Claimed
 	// Refuted says that the move scores at most Score.
 	Refuted
@@ -33,13 +33,12 @@ func MoveKey(key uint64, move game.Move) uint64 {
 	return key ^ spread ^ spread>>32
 }
 
-// marks holds the latest news from this worker's threads and from others. A
-// word is
+// marks is a hash table of the latest marks, from local and remote threads. The key's low bits select a
+// word, which holds
 //
 //	the key's high bits (30) | state (2) | depth (8) | score (16) | tick (8)
 //
-// and the key's low bits choose the word. The tick lets a claim expire if its
-// end is never heard.
+// The tick lets a claim expire if the message that ends it is lost.
 type marks struct {
 	words [1 << 13]uint64
 	tick  atomic.Uint32
@@ -47,7 +46,7 @@ type marks struct {
 
 const (
 	markKeyShift = 34
-	// claimTicks is a claim's life, in calls of Hub.Tick, unless it is repeated.
+	// A claim expires after claimTicks calls of Hub.Tick, unless it is repeated.
 	claimTicks = 40
 )
 
@@ -80,5 +79,5 @@ func (h *Hub) Tick() {
 	h.Notify()
 }
 
-// ReceiveMark takes in another worker's news.
+// ReceiveMark stores a mark from another worker.
 func (h *Hub) ReceiveMark(mark Mark) { h.marks.put(mark) }

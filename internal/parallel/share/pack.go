@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	markSize   = 12
-	probeSize  = 9
-	lessonSize = 8
+	markSize          = 12
+	probeSize         = 9
+	historyUpdateSize = 8
 )
 
 // PackMark appends a mark to a list.
@@ -18,7 +18,7 @@ func PackMark(packed []byte, mark Mark) []byte {
 	return binary.LittleEndian.AppendUint16(packed, uint16(mark.Score))
 }
 
-// UnpackMarks visits a list's whole marks, but for those that no search could have made.
+// UnpackMarks visits a list's marks. It skips invalid ones, and a partial one at the end.
 func UnpackMarks(packed []byte, visit func(Mark)) {
 	for ; len(packed) >= markSize; packed = packed[markSize:] {
 		mark := Mark{
@@ -31,14 +31,14 @@ func UnpackMarks(packed []byte, visit func(Mark)) {
 	}
 }
 
-// PackHistory appends a lesson to a list.
-func PackHistory(packed []byte, lesson HistoryUpdate) []byte {
-	return binary.LittleEndian.AppendUint64(packed, uint64(lesson))
+// PackHistory appends a history update to a list.
+func PackHistory(packed []byte, update HistoryUpdate) []byte {
+	return binary.LittleEndian.AppendUint64(packed, uint64(update))
 }
 
-// UnpackHistory visits a list's whole lessons.
+// UnpackHistory visits a list's history updates. It skips a partial one at the end.
 func UnpackHistory(packed []byte, visit func(HistoryUpdate)) {
-	for ; len(packed) >= lessonSize; packed = packed[lessonSize:] {
+	for ; len(packed) >= historyUpdateSize; packed = packed[historyUpdateSize:] {
 		visit(HistoryUpdate(binary.LittleEndian.Uint64(packed)))
 	}
 }
@@ -48,7 +48,7 @@ func PackProbe(packed []byte, probe Probe) []byte {
 	return append(binary.LittleEndian.AppendUint64(packed, probe.Key), byte(probe.Depth))
 }
 
-// UnpackProbes visits a list's whole probes.
+// UnpackProbes visits a list's probes. It skips a partial one at the end.
 func UnpackProbes(packed []byte, visit func(Probe)) {
 	for ; len(packed) >= probeSize; packed = packed[probeSize:] {
 		visit(Probe{Key: binary.LittleEndian.Uint64(packed), Depth: game.Depth(packed[8])})

@@ -8,19 +8,19 @@ import (
 // Never is a threshold that no depth reaches.
 const Never game.Depth = 1 << 20
 
-// Thresholds are the least depths at which a thread deals with others.
+// Thresholds are the least depths at which a thread shares each kind of work.
 type Thresholds struct {
 	Export        game.Depth // results go to the outbox
 	Probe         game.Depth // a local miss asks the key's owner
-	Claim         game.Depth // moves are marked busy
-	Announce      game.Depth // other workers hear of the marks
-	LocalHistory  game.Depth // what a node teaches is a Lesson
-	RemoteHistory game.Depth // other workers hear of it
+	Claim         game.Depth // moves get ABDADA marks
+	Announce      game.Depth // the marks go to other workers
+	LocalHistory  game.Depth // history updates go to this worker's other threads
+	RemoteHistory game.Depth // they go to other workers too
 
-	Refute uint64 // nodes, not plies, in a refutation that other workers hear of
+	Refute uint64 // the fewest nodes in a move whose Refuted mark goes to other workers
 }
 
-// Outbox is what a thread has for other workers.
+// Outbox is what a thread has collected to send to other workers.
 type Outbox struct {
 	Entries []hashtable.Entry
 	Probes  []Probe
@@ -36,17 +36,17 @@ type Probe struct {
 	Depth game.Depth
 }
 
-// Shards are those that a worker owns.
+// Shards are the shards that this worker owns.
 type Shards interface {
 	Owns(key uint64) bool
 	Answer(Probe) (hashtable.Entry, bool)
 }
 
-// outboxSize bounds each of an outbox's lists: more is dropped, never waited for.
+// outboxSize bounds each list in an outbox. More items are dropped, so that a search never waits.
 const outboxSize = 1024
 
-// Port is one thread's way to the table. Beside the local reads and writes it
-// collects the deep results, misses and busy marks for other workers.
+// Port is one thread's access to the transposition table. It reads and writes the local table, and
+// collects deep results, deep misses, marks and history updates for other workers.
 type Port struct {
 	Thresholds
 	Shards  Shards // optional
@@ -54,7 +54,7 @@ type Port struct {
 	hub     *Hub
 	outbox  Outbox
 	number  uint32
-	studied uint64 // lessons
+	applied uint64 // how much of the hub's history ring was applied
 	news    uint32
 }
 
@@ -71,8 +71,8 @@ func (h *Hub) NewPort() *Port {
 // Prefetch starts loading the key's bucket into the cache.
 func (p *Port) Prefetch(key uint64) { p.table.Prefetch(key) }
 
-// Probe reads the local table for a node that is to be searched to depth. A
-// deep miss asks the key's owner.
+// Probe reads the local table for a node that is to be searched to depth. At a deep node, a missing or
+// shallower entry is also requested from the key's owner.
 func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
 	found := p.table.Probe(key, entry)
 	if depth >= p.Thresholds.Probe && (!found || entry.Depth < depth) {
@@ -81,7 +81,7 @@ func (p *Port) Probe(key uint64, depth game.Depth, entry *hashtable.Entry) bool 
 	return found
 }
 
-// ProbeAnyDepth is Probe, for an entry that is worth asking for at any depth.
+// ProbeAnyDepth is Probe, but asks the key's owner however shallow the node is.
 func (p *Port) ProbeAnyDepth(key uint64, depth game.Depth, entry *hashtable.Entry) bool {
 	found := p.table.Probe(key, entry)
 	if p.Thresholds.Probe != Never && (!found || entry.Depth < depth) {
@@ -90,8 +90,8 @@ func (p *Port) ProbeAnyDepth(key uint64, depth game.Depth, entry *hashtable.Entr
 	return found
 }
 
-// ask gets an answer at once from this worker's own shard. Another's reaches the
-// local table later.
+// ask requests an entry from its owner. This worker's own shard answers at once. Another worker's answer
+// reaches the local table later.
 func (p *Port) ask(probe Probe, entry *hashtable.Entry) bool {
 	p.outbox.Asked++
 	if p.Shards == nil || !p.Shards.Owns(probe.Key) {
@@ -118,16 +118,16 @@ func (p *Port) Store(entry *hashtable.Entry, private bool) {
 	}
 }
 
-// Shares reports whether other threads may be at work on nodes of this depth.
+// Shares reports whether nodes of this depth use ABDADA.
 func (p *Port) Shares(depth game.Depth) bool { return depth >= p.Claim }
 
-// ReadMark returns the latest news of a move.
+// ReadMark returns a move's latest mark.
 func (p *Port) ReadMark(moveKey uint64) Mark { return p.hub.marks.get(moveKey) }
 
-// WriteMark gives news of a move to this worker's threads, and with tell to other workers too.
-func (p *Port) WriteMark(mark Mark, tell bool) {
+// WriteMark sets a move's mark for this worker's threads and, with announce, for other workers too.
+func (p *Port) WriteMark(mark Mark, announce bool) {
 	p.hub.marks.put(mark)
-	if tell && len(p.outbox.Marks) < outboxSize {
+	if announce && len(p.outbox.Marks) < outboxSize {
 		p.outbox.Marks = append(p.outbox.Marks, mark)
 	}
 }
@@ -139,7 +139,7 @@ func (p *Port) Drain(send func(*Outbox)) {
 	*box = Outbox{Entries: box.Entries[:0], Probes: box.Probes[:0], Marks: box.Marks[:0], History: box.History[:0]}
 }
 
-// HasNews reports whether others may have written anything since the last call.
+// HasNews reports whether another thread or worker may have written to the hub since the last call.
 func (p *Port) HasNews() bool {
 	news := p.hub.news.Load()
 	fresh := news != p.news

@@ -54,29 +54,29 @@ func TestClaimsExpireAndRefutationsStay(t *testing.T) {
 	}
 }
 
-func TestLessonsReachEveryOtherThreadOnce(t *testing.T) {
+func TestHistoryUpdatesReachEveryOtherThreadOnce(t *testing.T) {
 	hub := newHub(t)
-	teacher, pupil := hub.NewPort(), hub.NewPort()
-	study := func(port *Port) (lessons []HistoryUpdate) {
-		port.ApplyHistory(func(lesson HistoryUpdate) { lessons = append(lessons, lesson) })
-		return lessons
+	sender, receiver := hub.NewPort(), hub.NewPort()
+	applied := func(port *Port) (updates []HistoryUpdate) {
+		port.ApplyHistory(func(update HistoryUpdate) { updates = append(updates, update) })
+		return updates
 	}
-	teacher.RemoteHistory = 5
-	teacher.SendHistory(1, 4)
-	teacher.SendHistory(2, 5)
+	sender.RemoteHistory = 5
+	sender.SendHistory(1, 4)
+	sender.SendHistory(2, 5)
 	hub.ReceiveHistory(3)
-	if own, others := study(teacher), study(pupil); !slices.Equal(own, []HistoryUpdate{3}) || !slices.Equal(others, []HistoryUpdate{1, 2, 3}) || study(pupil) != nil {
-		t.Errorf("the teacher learnt %v, and the pupil %v", own, others)
+	if own, others := applied(sender), applied(receiver); !slices.Equal(own, []HistoryUpdate{3}) || !slices.Equal(others, []HistoryUpdate{1, 2, 3}) || applied(receiver) != nil {
+		t.Errorf("the sender got %v, and the receiver %v", own, others)
 	}
-	teacher.Drain(func(box *Outbox) {
+	sender.Drain(func(box *Outbox) {
 		if !slices.Equal(box.History, []HistoryUpdate{2}) {
-			t.Errorf("other workers are told %v", box.History)
+			t.Errorf("other workers get %v", box.History)
 		}
 	})
-	for lesson := range HistoryUpdate(10_000) {
-		hub.ReceiveHistory(lesson)
+	for update := range HistoryUpdate(10_000) {
+		hub.ReceiveHistory(update)
 	}
-	if late := study(pupil); len(late) != len(hub.lessons.ring) || late[len(late)-1] != 9_999 {
-		t.Errorf("a pupil that lags got %d lessons", len(late))
+	if late := applied(receiver); len(late) != len(hub.history.ring) || late[len(late)-1] != 9_999 {
+		t.Errorf("a receiver that lags got %d updates", len(late))
 	}
 }

@@ -7,83 +7,83 @@ import (
 	"brethren/internal/game"
 )
 
-// pollNodes is how often a searching thread looks up from its work.
+// pollNodes is the number of nodes between two polls.
 const pollNodes = 128
 
-// The bits of Host.halt.
+// The bits of Thread.halt.
 const (
 	stopped   = 1 << iota // the job is over
 	overtaken             // another thread settled a node on this one's path
 )
 
-// Thread is what a searching thread has of its surroundings. It is concrete, so
-// that nothing dynamic sits on a per-node path. Only Stop may be called from
-// another goroutine.
+// Thread connects a searcher to its worker: the node counts, the stop flag and the shared tables. It is a
+// struct and not an interface, so that a node makes no dynamic call. Only Stop may be called from another
+// goroutine.
 type Thread struct {
-	// Counts are the searcher's to update, but for Nodes: see Visit.
+	// The searcher updates the Counts, except Nodes, which Visit does.
 	game.Counts
-	// Port leads to the local table, and through it to the shared one.
+	// Port gives access to the local table and the shards.
 	Port *Port
-	// Poll, if set, is called every so many nodes. It may call Stop.
+	// Poll, if set, is called every pollNodes nodes. It may call Stop.
 	Poll func()
 
-	// OnHistory, if set, is given the lessons of other threads, as often.
+	// OnHistory, if set, gets the history updates of other threads at each poll.
 	OnHistory func(HistoryUpdate)
 
-	nextPoll uint64
-	halt     atomic.Uint32
-	watches  []watch
-	settled  int // the index of the watch that was overtaken
-	verdict  game.Score
+	nextPoll     uint64
+	halt         atomic.Uint32
+	watches      []watch
+	settled      int // the index of the watch that was overtaken
+	settledScore game.Score
 }
 
-// NewThread returns the host of a thread that has table to itself.
+// NewThread returns a thread that has table to itself.
 func NewThread(table *hashtable.Table) *Thread { return NewThreadAt(NewHub(table)) }
 
-// NewThreadAt returns a host that shares nothing but the hub's table, until its
-// port's thresholds are lowered.
+// NewThreadAt returns a thread on hub. It shares only the hub's table, until its port's thresholds are
+// lowered.
 func NewThreadAt(hub *Hub) *Thread {
 	return &Thread{Port: hub.NewPort(), watches: make([]watch, 0, 4*game.MaxPly)}
 }
 
-// Begin starts the counts afresh, so that the same search stops at the same node.
-func (h *Thread) Begin(poll func()) {
-	h.Counts, h.nextPoll, h.Poll = game.Counts{}, 0, poll
-	h.Resume()
+// Begin resets the counts, so that the same search polls, and stops, at the same nodes.
+func (t *Thread) Begin(poll func()) {
+	t.Counts, t.nextPoll, t.Poll = game.Counts{}, 0, poll
+	t.Resume()
 }
 
-// Reset drops the watches of a search that did not unwind. Its claims expire.
-func (h *Thread) Reset() {
-	h.watches = h.watches[:0]
+// Reset drops the watches of a search that ended without unwinding. Its claims are left to expire.
+func (t *Thread) Reset() {
+	t.watches = t.watches[:0]
 }
 
 // Visit counts a position made on the board.
-func (h *Thread) Visit() {
-	h.Nodes++
-	if h.Nodes >= h.nextPoll {
-		h.poll()
+func (t *Thread) Visit() {
+	t.Nodes++
+	if t.Nodes >= t.nextPoll {
+		t.poll()
 	}
 }
 
-// Stopped reports that the search must unwind, storing and learning nothing.
-func (h *Thread) Stopped() bool { return h.halt.Load() != 0 }
+// Stopped reports that the search must unwind, without storing entries or updating histories.
+func (t *Thread) Stopped() bool { return t.halt.Load() != 0 }
 
 // Stop makes the search unwind, until Resume or Begin.
-func (h *Thread) Stop() { h.halt.Or(stopped) }
+func (t *Thread) Stop() { t.halt.Or(stopped) }
 
-// Resume readies a host for the next search.
-func (h *Thread) Resume() { h.halt.Store(0) }
+// Resume clears the stop flag, for the next search.
+func (t *Thread) Resume() { t.halt.Store(0) }
 
-func (h *Thread) poll() {
-	h.nextPoll = h.Nodes + pollNodes
-	if h.Poll != nil {
-		h.Poll()
+func (t *Thread) poll() {
+	t.nextPoll = t.Nodes + pollNodes
+	if t.Poll != nil {
+		t.Poll()
 	}
-	if h.Stopped() || !h.Port.HasNews() {
+	if t.Stopped() || !t.Port.HasNews() {
 		return
 	}
-	if h.OnHistory != nil {
-		h.Port.ApplyHistory(h.OnHistory)
+	if t.OnHistory != nil {
+		t.Port.ApplyHistory(t.OnHistory)
 	}
-	h.lookOut()
+	t.checkWatches()
 }

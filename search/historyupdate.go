@@ -6,44 +6,44 @@ import (
 	"brethren/internal/parallel/share"
 )
 
-// Threads that share a search tell each other what deep nodes teach their
-// histories. Without that each learns from only its part of the tree, so it
-// orders and prunes worse, and the tree grows.
+// Threads that share a search send each other the history updates of deep nodes. Otherwise each thread's
+// histories would reflect only its own part of the tree, it would order and prune worse, and the tree
+// would grow.
 //
-// A lesson is, from its low bits up: its kind (2), the bonus over bonusStep (8),
-// and the indices of the tallies that it changes.
+// An update holds, from its low bits up: its kind (2 bits), the bonus divided by bonusStep (8), and the
+// indices of the history entries that it changes.
 const (
-	quietLesson = iota + 1
-	noisyLesson
+	quietUpdate = iota + 1
+	noisyUpdate
 
 	bonusStep = 32
 )
 
-// lessonBits writes and reads a lesson's fields.
-type lessonBits struct {
+// updateBits writes and reads the fields of a history update.
+type updateBits struct {
 	word uint64
 	used uint
 }
 
-func newLesson(kind uint64, bonus int) (b lessonBits) {
+func newUpdate(kind uint64, bonus int) (b updateBits) {
 	b.put(kind, 2)
 	b.put(uint64(uint8(bonus/bonusStep)), 8)
 	return b
 }
 
-func (b *lessonBits) put(value uint64, width uint) {
+func (b *updateBits) put(value uint64, width uint) {
 	b.word |= value << b.used
 	b.used += width
 }
 
-func (b *lessonBits) take(width uint) uint64 {
+func (b *updateBits) take(width uint) uint64 {
 	value := b.word & (1<<width - 1)
 	b.word >>= width
 	return value
 }
 
-func (s *searcher) teachQuiet(f *frame, m chess.Move, bonus int, depth game.Depth) {
-	b := newLesson(quietLesson, bonus)
+func (s *searcher) sendQuietUpdate(f *frame, m chess.Move, bonus int, depth game.Depth) {
+	b := newUpdate(quietUpdate, bonus)
 	b.put(uint64(f.pos.Side()), 1)
 	b.put(uint64(bit(f.threats.All, m.From())), 1)
 	b.put(uint64(bit(f.threats.All, m.To())), 1)
@@ -54,24 +54,24 @@ func (s *searcher) teachQuiet(f *frame, m chess.Move, bonus int, depth game.Dept
 	s.port.SendHistory(share.HistoryUpdate(b.word), depth)
 }
 
-func (s *searcher) teachNoisy(pos *chess.Position, m chess.Move, bonus int, depth game.Depth) {
-	b := newLesson(noisyLesson, bonus)
+func (s *searcher) sendNoisyUpdate(pos *chess.Position, m chess.Move, bonus int, depth game.Depth) {
+	b := newUpdate(noisyUpdate, bonus)
 	b.put(uint64(pieceToOf(pos, m)), pieceToBits)
 	b.put(uint64(pos.At(m.To()).Kind()), 3)
 	s.port.SendHistory(share.HistoryUpdate(b.word), depth)
 }
 
-// learn makes the change that another thread made.
-func (h *history) learn(lesson share.HistoryUpdate) {
-	b := lessonBits{word: uint64(lesson)}
+// apply applies another thread's history update.
+func (h *history) apply(update share.HistoryUpdate) {
+	b := updateBits{word: uint64(update)}
 	switch kind, bonus := b.take(2), int(int8(b.take(8)))*bonusStep; kind {
-	case quietLesson:
+	case quietUpdate:
 		side, fromThreat, toThreat, from, place := b.take(1), b.take(1), b.take(1), b.take(6), b.take(pieceToBits)
 		h.quiet[side][fromThreat][from][place%64][toThreat].add(bonus)
 		for range 3 {
 			h.addContinuation(pieceTo(b.take(pieceToBits)), pieceTo(place), bonus)
 		}
-	case noisyLesson:
+	case noisyUpdate:
 		h.noisy[b.take(pieceToBits)][b.take(3)].add(bonus)
 	}
 }

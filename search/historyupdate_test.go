@@ -8,14 +8,14 @@ import (
 	"brethren/internal/parallel/share"
 )
 
-func TestALessonRepeatsItsChange(t *testing.T) {
+func TestAHistoryUpdateRepeatsItsChange(t *testing.T) {
 	r := newRig(t, Config{})
-	s, pupil := r.searcher, new(history)
+	s, receiver := r.searcher, new(history)
 	f, err := s.enter(r.at(middlegame, "a3", 5, 0, 1))
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.survey()
+	f.findThreats()
 	s.port.Thresholds.LocalHistory = 1
 	for i, m := range f.pos.LegalMoves() {
 		if bonus := (i%9 - 4) * 19 * bonusStep; m.IsNoisy() {
@@ -24,20 +24,20 @@ func TestALessonRepeatsItsChange(t *testing.T) {
 			s.addQuiet(f, m, bonus, 1)
 		}
 	}
-	r.hub.NewPort().ApplyHistory(pupil.learn)
-	if *pupil != s.history || pupil.quiet == new(history).quiet {
-		t.Error("the pupil's history is not the teacher's")
+	r.hub.NewPort().ApplyHistory(receiver.apply)
+	if *receiver != s.history || receiver.quiet == new(history).quiet {
+		t.Error("the receiver's history is not the sender's")
 	}
 }
 
-func TestAnyLessonIsBorne(t *testing.T) {
+func TestRandomHistoryUpdatesAreHarmless(t *testing.T) {
 	h, random := new(history), rand.New(rand.NewPCG(1, 1))
 	for range 100_000 {
-		h.learn(share.HistoryUpdate(random.Uint64()))
+		h.apply(share.HistoryUpdate(random.Uint64()))
 	}
 	for _, byVictim := range &h.noisy {
-		if tally := byVictim[chess.Pawn]; tally > tallyLimit || tally < -tallyLimit {
-			t.Fatalf("a tally of %d", tally)
+		if score := byVictim[chess.Pawn]; score > maxHistoryScore || score < -maxHistoryScore {
+			t.Fatalf("a history score of %d", score)
 		}
 	}
 }
