@@ -28,15 +28,12 @@ func newPerftCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := variants.CheckPerftDepth(depth); err != nil {
-				return err
-			}
 			began, out := time.Now(), command.OutOrStdout()
 			total, err := variants.Perft(command.Context(), board, depth, func(move string, leaves uint64) {
 				fmt.Fprintf(out, "%s: %d\n", move, leaves)
 			})
 			if err != nil {
-				return fmt.Errorf("perft was stopped: %w", err)
+				return err
 			}
 			if took := time.Since(began); took > 100*time.Millisecond {
 				command.PrintErrf("%v, %s leaves a second\n", took.Round(time.Millisecond), display.Count(uint64(float64(total)/took.Seconds())))

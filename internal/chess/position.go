@@ -58,9 +58,6 @@ func (p *Position) Pieces(c Color, k Kind) Bitboard { return p.kinds[k&7] & p.co
 // King is the square of a side's king.
 func (p *Position) King(c Color) Square { return (p.kinds[King] & p.colors[c&1]).First() & 63 }
 
-// Checkers is the pieces that give check.
-func (p *Position) Checkers() Bitboard { return p.checkers }
-
 // InCheck reports whether the side to move is in check.
 func (p *Position) InCheck() bool { return p.checkers != 0 }
 

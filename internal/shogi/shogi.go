@@ -47,7 +47,6 @@ type Layout struct {
 	Files, Ranks int
 	// Pieces has the name for each of the first player's codes, such as "+Ln".
 	Pieces map[string]string
-	Start  string // the start position
 }
 
 // Describe returns the layout of a set-up's variant.
@@ -56,7 +55,7 @@ func Describe(setup *game.Setup) (Layout, error) {
 	if err != nil {
 		return Layout{}, err
 	}
-	layout := Layout{Name: v.Name, Files: v.Files, Ranks: v.Ranks, Pieces: map[string]string{}, Start: v.Format(v.Start)}
+	layout := Layout{Name: v.Name, Files: v.Files, Ranks: v.Ranks, Pieces: map[string]string{}}
 	for _, kind := range v.Kinds[1:] {
 		layout.Pieces[kind.Code] = kind.Name
 	}

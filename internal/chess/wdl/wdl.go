@@ -9,9 +9,6 @@ import (
 
 // Material counts both sides' pieces at 1, 3, 3, 5 and 9.
 const (
-	// Typical is a middlegame's material, for callers who have no position.
-	Typical = 58
-
 	leastMaterial = 10
 	mostMaterial  = 78
 )

@@ -8,7 +8,7 @@ import (
 )
 
 func TestChancesAreSymmetricMonotoneAndWhole(t *testing.T) {
-	for _, material := range []int{0, 10, Typical, 78, 200} {
+	for _, material := range []int{0, 10, 58, 78, 200} {
 		last := Chances{Loss: 1000}
 		for score := -game.Mate; score <= game.Mate; score++ {
 			c, mirrored := Of(score, material), Of(-score, material)

@@ -117,8 +117,8 @@ func TestTheContextStopsASearch(t *testing.T) {
 func TestParseInfo(t *testing.T) {
 	for line, want := range map[string]Info{
 		"depth 7 seldepth 9 multipv 2 score cp -31 upperbound wdl 1 2 997 nodes 50 nps 9 hashfull 3 tbhits 4 time 12 pv e2e4 e7e8q": {
-			Depth: 7, SelDepth: 9, MultiPV: 2, HasScore: true, Score: -31, UpperBound: true, WDL: [3]int{1, 2, 997},
-			Nodes: 50, NPS: 9, HashFull: 3, TablebaseHits: 4, Time: 12 * time.Millisecond, PV: []string{"e2e4", "e7e8q"},
+			Depth: 7, SelDepth: 9, MultiPV: 2, HasScore: true, Score: -31, UpperBound: true,
+			Nodes: 50, TablebaseHits: 4, PV: []string{"e2e4", "e7e8q"},
 		},
 		" pv a2a3\tscore  mate -2 ebf 1.5 nodes": {MultiPV: 1, HasScore: true, IsMate: true, Score: -2, PV: []string{"a2a3"}},
 		"string depth 5 score cp 1":              {MultiPV: 1, Text: "depth 5 score cp 1"},

@@ -3,7 +3,6 @@ package uciclient
 import (
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Info is one info line. What the line leaves out is zero, but MultiPV is 1.
@@ -16,18 +15,14 @@ type Info struct {
 	Score      int // centipawns for the side to move, or moves to mate if IsMate
 	LowerBound bool
 	UpperBound bool
-	WDL        [3]int // per thousand
 
-	Nodes, NPS    uint64
+	Nodes         uint64
 	TablebaseHits uint64
-	HashFull      int
-	Time          time.Duration
-	CurrentMove   string
 	PV            []string
 	Text          string // of "info string"
 }
 
-// parseInfo reads what follows "info". As UCI asks, it skips unknown words.
+// parseInfo reads what follows "info". As UCI asks, it skips the words that it has no use for.
 func parseInfo(rest string) Info {
 	info := Info{MultiPV: 1}
 	var word string
@@ -52,20 +47,10 @@ func parseInfo(rest string) Info {
 			info.LowerBound = true
 		case "upperbound":
 			info.UpperBound = true
-		case "wdl":
-			info.WDL = [3]int{int(number()), int(number()), int(number())}
 		case "nodes":
 			info.Nodes = uint64(max(0, number()))
-		case "nps":
-			info.NPS = uint64(max(0, number()))
 		case "tbhits":
 			info.TablebaseHits = uint64(max(0, number()))
-		case "hashfull":
-			info.HashFull = int(number())
-		case "time":
-			info.Time = time.Duration(number()) * time.Millisecond
-		case "currmove":
-			info.CurrentMove, rest = nextWord(rest)
 		case "pv":
 			info.PV, rest = leadingMoves(rest)
 		case "string":

@@ -19,7 +19,6 @@ type Search struct {
 	MoveTime    time.Duration
 	Clocks      *Clocks
 	Infinite    bool
-	Ponder      bool // until Send("ponderhit") or Stop
 	SearchMoves []string
 
 	// Timeout kills an engine that has not moved by then.
@@ -137,9 +136,6 @@ func (s *Search) goCommand() string {
 		if value > 0 {
 			words = append(words, name, strconv.FormatInt(value, 10))
 		}
-	}
-	if s.Ponder {
-		words = append(words, "ponder")
 	}
 	if c := s.Clocks; c != nil {
 		// Many engines take a time of zero for no limit.

@@ -2,7 +2,6 @@ package uci
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"brethren/internal/api"
@@ -48,16 +47,14 @@ func (s *session) startGo(text string) {
 		s.out.error(err)
 	}
 	position, board, err := s.board()
-	if err == nil && command.perft != nil {
-		err = s.startPerft(board, *command.perft)
-	}
-	if err != nil {
-		s.out.error(err)
-	}
 	switch {
-	case command.perft != nil:
 	case err != nil:
-		s.out.line("bestmove %s", noMove)
+		s.out.error(err)
+		if command.perft == nil {
+			s.out.line("bestmove %s", noMove)
+		}
+	case command.perft != nil:
+		s.startPerft(board, *command.perft)
 	default:
 		g := newGoSearch(s.request(position, board, command), began)
 		g.out, g.private, g.shared = s.out, &s.private, s.connection()
@@ -91,10 +88,7 @@ func (s *session) request(position api.Position, board game.Position, command go
 	return request
 }
 
-func (s *session) startPerft(board game.Position, depth int) error {
-	if err := variants.CheckPerftDepth(depth); err != nil {
-		return err
-	}
+func (s *session) startPerft(board game.Position, depth int) {
 	g := newGoSearch(api.Request{}, time.Now())
 	s.running = g
 	go func() {
@@ -103,10 +97,9 @@ func (s *session) startPerft(board game.Position, depth int) error {
 			s.out.line("%s: %d", move, leaves)
 		})
 		if err != nil {
-			s.out.error(fmt.Errorf("perft was stopped: %w", err))
+			s.out.error(err)
 			return
 		}
 		s.out.line("\nNodes searched: %d", total)
 	}()
-	return nil
 }

@@ -2,6 +2,7 @@ package variants
 
 import (
 	"context"
+	"fmt"
 
 	"brethren/internal/api"
 	"brethren/internal/game"
@@ -10,23 +11,18 @@ import (
 // maxPerftDepth is far beyond what could finish.
 const maxPerftDepth = 20
 
-// CheckPerftDepth returns an error for a depth that Perft does not take.
-func CheckPerftDepth(depth int) error {
-	if depth < 0 || depth > maxPerftDepth {
-		return api.Invalidf("a perft depth is from 0 to %d", maxPerftDepth)
-	}
-	return nil
-}
-
 // Perft counts the leaves at a depth, and calls each with the count below every root move.
 func Perft(ctx context.Context, board game.Position, depth int, each func(move string, leaves uint64)) (total uint64, err error) {
+	if depth < 0 || depth > maxPerftDepth {
+		return 0, api.Invalidf("a perft depth is from 0 to %d", maxPerftDepth)
+	}
 	if depth == 0 {
 		return 1, nil
 	}
 	for _, move := range board.Moves() {
 		leaves := perft(ctx, board.Play(move), depth-1)
 		if ctx.Err() != nil {
-			return 0, ctx.Err()
+			return 0, fmt.Errorf("perft was stopped: %w", ctx.Err())
 		}
 		each(board.Coordinates(move), leaves)
 		total += leaves
