@@ -78,3 +78,7 @@ worker:
   #engine-option: ["Skill Level=20"]
   #max-nps: 100000          # these two emulate slow machines and links
   #link-delay: 1ms
+
+# serve takes the keys of both coordinator and worker, except join.
+serve:
+  #threads: 8

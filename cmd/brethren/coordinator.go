@@ -23,8 +23,18 @@ func newCoordinatorCommand() *cobra.Command {
 It listens on loopback only, unless told otherwise. With --lan it listens on the
 network, generates and stores a secret, and prints the commands to run on other machines.`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return runCoordinator(command, config) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := completeCoordinator(command, &config); err != nil {
+				return err
+			}
+			return daemon.RunCoordinator(command.Context(), config)
+		},
 	}
+	addCoordinatorFlags(command, &config)
+	return command
+}
+
+func addCoordinatorFlags(command *cobra.Command, config *daemon.CoordinatorConfig) {
 	flags := command.Flags()
 	flags.StringVar(&config.HTTP, "http", "", "the `address` for clients, the page, probes and metrics (default 127.0.0.1:7940)")
 	flags.StringVar(&config.Gossip, "gossip", "", "the `address` that workers join, TCP and UDP (default 127.0.0.1:7946)")
@@ -36,10 +46,9 @@ network, generates and stores a secret, and prints the commands to run on other 
 	flags.String("api-token-file", "", "clients give the token in this `file` (or BRETHREN_API_TOKEN), and need not know the secret")
 	settings.Confidential(flags, new(string), "api-token")
 	addDaemonFlags(command, &config.Config)
-	return command
 }
 
-func runCoordinator(command *cobra.Command, config daemon.CoordinatorConfig) error {
+func completeCoordinator(command *cobra.Command, config *daemon.CoordinatorConfig) error {
 	if err := completeDaemon(command, &config.Config); err != nil {
 		return err
 	}
@@ -56,5 +65,5 @@ func runCoordinator(command *cobra.Command, config daemon.CoordinatorConfig) err
 	config.NewAPI = func(c *coordinator.Coordinator, state, token string) (http.Handler, func(), error) {
 		return newAPI(command, c, state, token, config.Insecure)
 	}
-	return daemon.RunCoordinator(command.Context(), config)
+	return nil
 }

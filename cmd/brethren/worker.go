@@ -12,12 +12,14 @@ import (
 	"brethren/internal/front/settings"
 	"brethren/internal/game/variants"
 	"brethren/search"
+	"brethren/worker"
 )
 
 func init() { register("", newWorkerCommand) }
 
+// workerFlags describe how a worker searches. The worker and serve commands share them.
 type workerFlags struct {
-	daemon.WorkerConfig
+	worker      worker.Config
 	hash, shard settings.Size
 	search      search.Config
 	delegate    delegate.Config
@@ -25,6 +27,7 @@ type workerFlags struct {
 
 func newWorkerCommand() *cobra.Command {
 	var f workerFlags
+	var config daemon.WorkerConfig
 	command := &cobra.Command{
 		Use:   "worker --join HOST[:PORT]",
 		Short: "Run a worker that searches for a cluster until stopped",
@@ -36,26 +39,39 @@ coordinator, and keeps trying. On SIGTERM or Ctrl-C it hands back its work first
 			}
 			return nil
 		},
-		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := completeDaemon(command, &config.Config); err != nil {
+				return err
+			}
+			return f.run(command, func(settings worker.Config) error {
+				config.Worker = settings
+				return daemon.RunWorker(command.Context(), config)
+			})
+		},
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&f.Join, "join", nil, "the gossip `address` of any member, as a host name or IP address (repeatable)")
-	flags.StringVar(&f.Worker.Name, "name", "", "this worker's `name` (default: the host's, with a suffix)")
-	flags.IntVar(&f.Worker.Threads, "threads", 0, "search threads (default: all cores, within a container's limit)")
+	flags.StringSliceVar(&config.Join, "join", nil, "the gossip `address` of any member, as a host name or IP address (repeatable)")
+	flags.StringVar(&config.Gossip, "gossip", "", "the `address` to gossip on (default: port 7946, or a free one, on the interface that leads to the cluster)")
+	flags.StringVar(&config.HTTP, "http", "", "serve probes and metrics at this `address`")
+	flags.StringVar(&config.NATS, "nats", "", "reach the broker at this `URL`, not at the one that the coordinator gives")
+	f.add(command)
+	addDaemonFlags(command, &config.Config)
+	return command
+}
+
+func (f *workerFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.worker.Name, "name", "", "this worker's `name` (default: the host's, with a suffix)")
+	flags.IntVar(&f.worker.Threads, "threads", 0, "search threads (default: all cores, within a container's limit)")
 	flags.Var(&f.hash, "hash", "the size of the local transposition table (default: a share of the memory)")
 	flags.Var(&f.shard, "shard", "the size of this worker's part of the shared table (default: a share of the memory)")
-	flags.StringVar(&f.Gossip, "gossip", "", "the `address` to gossip on (default: port 7946, or a free one, on the interface that leads to the cluster)")
-	flags.StringVar(&f.HTTP, "http", "", "serve probes and metrics at this `address`")
-	flags.StringVar(&f.NATS, "nats", "", "reach the broker at this `URL`, not at the one that the coordinator gives")
 	flags.StringVar(&f.search.SyzygyPath, "syzygy", "", "the `folders` with Syzygy tablebases")
 	flags.StringVar(&f.search.EvalFile, "eval-file", "", "evaluate with the network in this `file`")
 	flags.StringVar(&f.delegate.Path, "engine", "", "give whole positions to the UCI engine at this `path`")
 	flags.StringArrayVar(&f.delegate.Options, "engine-option", nil, "set that engine's option, as `NAME=VALUE` (repeatable)")
-	flags.IntVar(&f.Worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
-	flags.DurationVar(&f.Worker.LinkDelay, "link-delay", 0, "delay each message by this long, to emulate a network")
-	flags.BoolVar(&f.Worker.Nice, "nice", false, "on Linux, search at a low priority, for a machine that has other uses")
-	addDaemonFlags(command, &f.Config)
-	return command
+	flags.IntVar(&f.worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
+	flags.DurationVar(&f.worker.LinkDelay, "link-delay", 0, "delay each message by this long, to emulate a network")
+	flags.BoolVar(&f.worker.Nice, "nice", false, "on Linux, search at a low priority, for a machine that has other uses")
 }
 
 const (
@@ -64,8 +80,9 @@ const (
 	hashBesideEngine = int64(64 * settings.MB)
 )
 
-func (f *workerFlags) run(command *cobra.Command) error {
-	w := &f.Worker
+// run sizes the worker and loads its engines, and keeps them open while runDaemon runs.
+func (f *workerFlags) run(command *cobra.Command, runDaemon func(worker.Config) error) error {
+	w, logger := f.worker, newLogger(command)
 	switch {
 	case w.Threads < 0 || w.Threads > maxWorkerThreads:
 		return api.Invalidf("--threads %d: want 1 to %d", w.Threads, maxWorkerThreads)
@@ -74,9 +91,6 @@ func (f *workerFlags) run(command *cobra.Command) error {
 	case f.delegate.Path == "" && len(f.delegate.Options) > 0:
 		return api.Invalidf("--engine-option needs --engine")
 	}
-	if err := completeDaemon(command, &f.Config); err != nil {
-		return err
-	}
 	here := machine.This()
 	w.Threads = cmp.Or(w.Threads, here.Cores)
 	hash, shard := here.Tables(w.Threads)
@@ -84,7 +98,7 @@ func (f *workerFlags) run(command *cobra.Command) error {
 	if w.Hash+w.Shard > here.Memory {
 		return api.Invalidf("--hash and --shard come to %d MB, but this machine or container has %d MB", (w.Hash+w.Shard)>>20, here.Memory>>20)
 	}
-	f.search.Logger = f.Logger
+	f.search.Logger = logger
 	engine, err := variants.NewEngine(f.search)
 	if err != nil {
 		return api.Invalidf("%w", err)
@@ -92,7 +106,7 @@ func (f *workerFlags) run(command *cobra.Command) error {
 	defer engine.Close()
 	w.Engine = engine
 	if f.delegate.Path != "" {
-		f.delegate.Threads, f.delegate.Hash, f.delegate.Logger = w.Threads, w.Hash, f.Logger
+		f.delegate.Threads, f.delegate.Hash, f.delegate.Logger = w.Threads, w.Hash, logger
 		other, err := delegate.Start(command.Context(), f.delegate)
 		if err != nil {
 			return api.Invalidf("--engine: %w", err)
@@ -100,5 +114,5 @@ func (f *workerFlags) run(command *cobra.Command) error {
 		defer other.Close()
 		w.Delegate, w.Hash = other, min(w.Hash, hashBesideEngine)
 	}
-	return daemon.RunWorker(command.Context(), f.WorkerConfig)
+	return runDaemon(w)
 }

@@ -28,12 +28,13 @@ const (
 
 // ClientConfig says how to reach a broker over the network.
 type ClientConfig struct {
-	URL    string // one or more, separated by commas
-	Name   string
-	Secret secret.Secret // for an embedded broker
-	Login  nats.Option   // for an external one: see ReadCredentials
-	TLS    *tls.Config   // the trusted authorities; if set, TLS is required
-	Logger *slog.Logger
+	URL       string  // one or more, separated by commas
+	InProcess *Server // if set, the client connects to this server without the network
+	Name      string
+	Secret    secret.Secret // for an embedded broker
+	Login     nats.Option   // for an external one: see ReadCredentials
+	TLS       *tls.Config   // the trusted authorities; if set, TLS is required
+	Logger    *slog.Logger
 }
 
 // Client is a connection that keeps trying until it is closed.
@@ -64,7 +65,9 @@ func Dial(config ClientConfig) (*Client, error) {
 			config.Logger.Info("reconnected to the broker", "broker", Redact(conn.ConnectedUrl()))
 		}),
 		config.Login)
-	if config.TLS != nil {
+	if config.InProcess != nil {
+		config.URL, options = "", append(options, nats.InProcessServer(config.InProcess.nats))
+	} else if config.TLS != nil {
 		options = append(options, nats.Secure(config.TLS))
 	}
 	if config.Secret.IsSet() {

@@ -120,6 +120,14 @@ func parseAdvertise(ctx context.Context, text string) (host string, ip netip.Add
 	return e.host, addrs[max(i, 0)].Addr(), nil
 }
 
+// localAddress returns the address at which this machine reaches one of its own listeners.
+func localAddress(addr netip.AddrPort) netip.AddrPort {
+	if addr.Addr().IsUnspecified() {
+		return netip.AddrPortFrom(loopback, addr.Port())
+	}
+	return addr
+}
+
 // lanAddresses lists this machine's addresses, the likeliest to be on the LAN first.
 func lanAddresses() []netip.Addr {
 	var found []candidate

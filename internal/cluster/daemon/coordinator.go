@@ -47,6 +47,7 @@ type coordinatorDaemon struct {
 	closers   []func() // in the order of starting
 
 	node        *gossip.Node
+	embedded    *broker.Server // nil with --nats
 	conn        *nats.Conn
 	client      *broker.Client // of an external broker
 	coordinator atomic.Pointer[coordinator.Coordinator]
@@ -55,27 +56,31 @@ type coordinatorDaemon struct {
 // RunCoordinator runs a cluster's coordinator until the context ends.
 func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
 	d := &coordinatorDaemon{CoordinatorConfig: config, warnings: newWarningLog(config.Logger)}
-	defer func() {
-		for _, stop := range slices.Backward(d.closers) {
-			stop()
-		}
-	}()
+	defer d.close()
+	if err := d.start(ctx); err != nil {
+		return err
+	}
+	d.printJoinCommands()
+	d.watchMembers(ctx)
+	return nil
+}
+
+// start does not wait for an external broker: until it is up, clients are told why nothing searches.
+func (d *coordinatorDaemon) start(ctx context.Context) error {
 	if err := d.resolveFlags(ctx); err != nil {
 		return err
 	}
-	web, err := d.listen()
+	server, err := d.listen()
 	if err != nil {
 		return err
 	}
-	if !d.awaitBroker(ctx) {
-		return nil
+	return d.startCoordinator(server)
+}
+
+func (d *coordinatorDaemon) close() {
+	for _, stop := range slices.Backward(d.closers) {
+		stop()
 	}
-	if err := d.startCoordinator(web); err != nil {
-		return err
-	}
-	d.watchMembers(ctx)
-	d.Logger.Info("coordinator stopping")
-	return nil
 }
 
 // listen opens the ports. HTTP comes first, because the default state folder is named after its port.
@@ -124,7 +129,7 @@ func (d *coordinatorDaemon) openBroker() (url string, err error) {
 	if err != nil {
 		return "", cannotListen("nats-listen", d.listening.nats, err)
 	}
-	d.closers = append(d.closers, server.Close)
+	d.embedded, d.closers = server, append(d.closers, server.Close)
 	d.conn, err = server.Connect("coordinator")
 	if err != nil {
 		return "", err
@@ -161,18 +166,6 @@ func (d *coordinatorDaemon) ready() error {
 	return nil
 }
 
-// awaitBroker reports false if the context ends first.
-func (d *coordinatorDaemon) awaitBroker(ctx context.Context) bool {
-	for !d.checkBroker() {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(reconcileInterval):
-		}
-	}
-	return true
-}
-
 func (d *coordinatorDaemon) checkBroker() (connected bool) {
 	connected = d.conn.IsConnected()
 	if !connected && d.client != nil && d.client.Failure() != nil {
@@ -194,7 +187,6 @@ func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
 	d.closers = append(d.closers, closeAPI)
 	w.mount(routes)
 	d.coordinator.Store(c)
-	d.printJoinCommands()
 	return nil
 }
 
@@ -220,6 +212,7 @@ func (d *coordinatorDaemon) watchMembers(ctx context.Context) {
 		}
 		select {
 		case <-ctx.Done():
+			d.Logger.Info("coordinator stopping")
 			return
 		case <-d.node.Changed():
 		case <-tick.C:

@@ -16,7 +16,15 @@ func (d *coordinatorDaemon) joinAddress() string {
 	return d.listening.public(d.listening.gossip).brief(gossip.DefaultPort)
 }
 
-// printJoinCommands prints the commands to run on other machines. They show the secret only if the
+func (d *coordinatorDaemon) pageURL() string {
+	scheme := "http"
+	if d.listening.tls != nil {
+		scheme = "https"
+	}
+	return fmt.Sprintf("%s://%s/", scheme, d.listening.public(d.listening.http))
+}
+
+// printJoinCommands prints the page's address and the commands to run on other machines. They show the secret only if the
 // coordinator generated it, and never in systemd's journal. A secret that the user supplied is not
 // printed, because a container's output ends up in its log.
 func (d *coordinatorDaemon) printJoinCommands() {
@@ -52,6 +60,7 @@ func (d *coordinatorDaemon) printJoinCommands() {
 	if d.listening.ip.IsLoopback() {
 		where = "To add a worker on this machine (--lan lets others join)"
 	}
+	fmt.Fprintf(d.Out, "\nThe analysis page is at %s\n", d.pageURL())
 	fmt.Fprintf(d.Out, "\n%s:\n\n    %s\n\nOn the desktop with the chess GUI, once:\n\n    %s\n\n",
 		where, command(d.Secret, join, "SECRET"), command(cmp.Or(d.APIToken, d.Secret), login, token))
 	d.printNotes(reveal)

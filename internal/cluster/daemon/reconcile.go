@@ -91,7 +91,7 @@ func (d *workerDaemon) connectTo(coordinator gossip.Member) (err error) {
 
 // brokerURL returns "" if the broker listens only on the loopback interface of another machine.
 func (d *workerDaemon) brokerURL() string {
-	if d.config.NATS == "" && d.coordinator.Local && d.coordinator.Addr.Addr() != d.node.Load().Self().Addr.Addr() &&
+	if d.config.NATS == "" && d.brokerClient.InProcess == nil && d.coordinator.Local && d.coordinator.Addr.Addr() != d.node.Load().Self().Addr.Addr() &&
 		!d.coordinator.Addr.Addr().IsLoopback() {
 		return ""
 	}

@@ -60,6 +60,11 @@ func RunWorker(ctx context.Context, config WorkerConfig) error {
 	if err != nil {
 		return err
 	}
+	return d.run(ctx)
+}
+
+func (d *workerDaemon) run(ctx context.Context) error {
+	config := d.config
 	if config.HTTP != "" {
 		w, err := d.serve(ctx)
 		if err != nil {
@@ -69,7 +74,7 @@ func RunWorker(ctx context.Context, config WorkerConfig) error {
 	}
 	machine.Reserve(d.settings.Threads)
 	config.Logger.Info("worker starting", "name", d.self.Name, "version", config.Release, "threads", d.settings.Threads,
-		"hash_mb", d.settings.Hash>>20, "shard_mb", d.settings.Shard>>20, "join", strings.Join(config.Join, ","))
+		"hash_mb", d.settings.Hash>>20, "shard_mb", d.settings.Shard>>20, "join", fmt.Sprint(d.seeds))
 	defer d.leave()
 	for {
 		node, err := d.join(ctx, d.joinTargets())
@@ -90,10 +95,18 @@ func RunWorker(ctx context.Context, config WorkerConfig) error {
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,128}$`)
 
-func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon, err error) {
-	name := cmp.Or(config.Worker.Name, defaultName())
+func workerName(flag string) (string, error) {
+	name := cmp.Or(flag, defaultName())
 	if !validName.MatchString(name) {
-		return nil, api.Invalidf("--name %q: want up to 128 letters, digits, dots, dashes and underscores", name)
+		return "", api.Invalidf("--name %q: want up to 128 letters, digits, dots, dashes and underscores", name)
+	}
+	return name, nil
+}
+
+func newWorkerDaemon(ctx context.Context, config *WorkerConfig) (d *workerDaemon, err error) {
+	name, err := workerName(config.Worker.Name)
+	if err != nil {
+		return nil, err
 	}
 	d = &workerDaemon{settings: config.Worker, joiner: &joiner{
 		config: &config.Config, anyPort: config.Gossip == "", warnings: newWarningLog(config.Logger),

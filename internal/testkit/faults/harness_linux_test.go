@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -279,4 +280,21 @@ func (h *harness) alive(processes ...*rig.Process) {
 			h.t.Fatalf("%s has ended", p.Name)
 		}
 	}
+}
+
+// certificate writes a new self-signed certificate and its key, in place of any of that name.
+func (h *harness) certificate(name string, hosts ...string) (certFile, keyFile string) {
+	h.t.Helper()
+	certificate, key, _, err := rig.Certificate(hosts...)
+	h.check(err)
+	return h.write(name+".crt", string(certificate)), h.write(name+".key", string(key))
+}
+
+// write puts a file in the test's folder, and returns its path.
+func (h *harness) write(name, text string) string {
+	h.t.Helper()
+	path := filepath.Join(h.Dir, name)
+	h.check(os.MkdirAll(filepath.Dir(path), 0o755))
+	h.check(os.WriteFile(path, []byte(text), 0o644))
+	return path
 }
