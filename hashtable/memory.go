@@ -2,6 +2,7 @@ package hashtable
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -16,7 +17,11 @@ const hugePage = 2 << 20
 func allocate[T any](count int64) ([]T, []byte, error) {
 	var item T
 	size := int(count) * int(unsafe.Sizeof(item))
-	memory, err := mmap.MapRegion(nil, size+hugePage, mmap.COPY, mmap.ANON, 0)
+	mode := mmap.COPY // a private mapping, which Linux can back with huge pages
+	if runtime.GOOS == "windows" {
+		mode = mmap.RDWR // a copy-on-write view would be committed twice: as a section, and as its copy
+	}
+	memory, err := mmap.MapRegion(nil, size+hugePage, mode, mmap.ANON, 0)
 	if err != nil {
 		return nil, nil, err
 	}
