@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -29,11 +30,20 @@ type Config struct {
 	// Evaluator is the preferred evaluator. If no worker has it, the one with the most threads is used.
 	Evaluator string
 	Logger    *slog.Logger
+
+	// Diagnose, if set, says what cuts the coordinator off from its workers, or returns "".
+	Diagnose func() string
+	// OnRoundTrip, if set, receives each measured round trip to a worker. It must not block.
+	OnRoundTrip func(time.Duration)
+	// OnFirstLine, if set, receives the time that a search took to report its first line, waiting included.
+	// It is not called for whole positions or studies, and must not block.
+	OnFirstLine func(Priority, time.Duration)
 }
 
 // Coordinator is a running coordinator.
 type Coordinator struct {
-	conn         *nats.Conn
+	config       Config
+	conn         atomic.Pointer[nats.Conn]
 	log          *slog.Logger
 	subscription *nats.Subscription
 	inbox        chan *nats.Msg
@@ -54,20 +64,37 @@ func Start(config Config) (*Coordinator, error) {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
 	c := &Coordinator{
-		conn: config.Conn, log: config.Logger,
+		config: config, log: config.Logger,
 		inbox: make(chan *nats.Msg, inboxSize), calls: make(chan func()),
 		stop: make(chan struct{}), done: make(chan struct{}),
 		start: time.Now(), scheduler: schedule.New(rand.Uint64(), config.Evaluator),
 		searches: map[uint64]*Search{},
 		lastID:   uint64(time.Now().UnixMicro()), // above the ids of any earlier run
 	}
-	var err error
-	c.subscription, err = c.conn.ChanSubscribe(wire.ReportSubject, c.inbox)
-	if err != nil {
-		return nil, fmt.Errorf("subscribing to the workers' reports: %w", err)
+	c.scheduler.OnRoundTrip = config.OnRoundTrip
+	if err := c.Reconnect(config.Conn); err != nil {
+		return nil, err
 	}
 	go c.loop()
 	return c, nil
+}
+
+// Reconnect replaces a connection that has closed. Searches go on. Do not call it during or after Close.
+func (c *Coordinator) Reconnect(conn *nats.Conn) (err error) {
+	c.conn.Store(conn)
+	c.subscription, err = conn.ChanSubscribe(wire.ReportSubject, c.inbox)
+	if err != nil {
+		return fmt.Errorf("subscribing to the workers' reports: %w", err)
+	}
+	return nil
+}
+
+// Diagnose says what cuts the coordinator off from its workers, such as a broker that is down, or returns "".
+func (c *Coordinator) Diagnose() string {
+	if c.config.Diagnose == nil {
+		return ""
+	}
+	return c.config.Diagnose()
 }
 
 // Close ends every search with ErrClosed. It leaves the connection open.
@@ -143,7 +170,7 @@ func (c *Coordinator) deliver(output *schedule.Output) {
 
 // publish may fail while the broker is down. Plans and beacons are repeated, so that loses nothing.
 func (c *Coordinator) publish(subject string, message any) {
-	if err := c.conn.Publish(subject, wire.Encode(message)); err != nil {
+	if err := c.conn.Load().Publish(subject, wire.Encode(message)); err != nil {
 		c.log.Debug("a message was not sent", "subject", subject, "error", err)
 	}
 }

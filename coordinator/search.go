@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"brethren/internal/game"
 	"brethren/internal/parallel/split"
@@ -18,6 +19,8 @@ type Search struct {
 	coordinator *Coordinator
 	id          uint64
 	reports     chan Report
+	priority    Priority
+	submitted   time.Time // zero once the first line has been timed
 }
 
 // Search queues a search. It waits for workers if there are none, but a search with the priority Game
@@ -26,11 +29,11 @@ func (c *Coordinator) Search(request Request) (*Search, error) {
 	if err := check(&request); err != nil {
 		return nil, err
 	}
-	room := int(game.MaxDepth) + 32
+	room, submitted := int(game.MaxDepth)+32, time.Now()
 	if request.Whole || request.Question != nil {
-		room = 4
+		room, submitted = 4, time.Time{}
 	}
-	s := &Search{coordinator: c, reports: make(chan Report, room)}
+	s := &Search{coordinator: c, reports: make(chan Report, room), priority: request.Priority, submitted: submitted}
 	if !c.call(func() {
 		c.lastID++
 		s.id, c.searches[c.lastID] = c.lastID, s
@@ -63,6 +66,10 @@ func (s *Search) Reports() <-chan Report { return s.reports }
 
 // deliver passes a report on without waiting, and reports whether it was the last.
 func (s *Search) deliver(report Report) bool {
+	if observe := s.coordinator.config.OnFirstLine; observe != nil && !s.submitted.IsZero() && len(report.Lines) > 0 {
+		observe(s.priority, time.Since(s.submitted))
+		s.submitted = time.Time{}
+	}
 	if report.Kind == Result {
 		s.reports <- report
 		close(s.reports)

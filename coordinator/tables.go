@@ -89,7 +89,7 @@ func (c *Coordinator) askAll(ctx context.Context, timeout time.Duration, request
 func (c *Coordinator) ask(ctx context.Context, timeout time.Duration, worker string, request *wire.Control) (reply wire.Control, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	message, err := c.conn.RequestWithContext(ctx, wire.ControlSubject(worker), wire.Encode(request))
+	message, err := c.conn.Load().RequestWithContext(ctx, wire.ControlSubject(worker), wire.Encode(request))
 	if err == nil {
 		err = wire.Decode(message.Data, &reply)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -14,7 +15,7 @@ import (
 // link is a worker's connection. It counts traffic, and a search never waits for
 // it: what cannot be sent is dropped.
 type link struct {
-	conn    *nats.Conn
+	conn    atomic.Pointer[nats.Conn]
 	log     *slog.Logger
 	in, out *delayLine
 
@@ -28,12 +29,22 @@ type link struct {
 }
 
 func newLink(conn *nats.Conn, delay time.Duration, log *slog.Logger) *link {
-	return &link{conn: conn, log: log, in: newDelayLine(delay), out: newDelayLine(delay)}
+	l := &link{log: log, in: newDelayLine(delay), out: newDelayLine(delay)}
+	l.conn.Store(conn)
+	return l
+}
+
+// replace switches to a new connection, and forgets the subscriptions of the closed one.
+func (l *link) replace(conn *nats.Conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.conn.Store(conn)
+	l.subscriptions, l.dropped = nil, 0
 }
 
 // listen decodes a subject's messages for handle, which also gets their reply subject.
 func listen[M any](l *link, subject string, handle func(message *M, reply string)) error {
-	subscription, err := l.conn.Subscribe(subject, func(raw *nats.Msg) {
+	subscription, err := l.conn.Load().Subscribe(subject, func(raw *nats.Msg) {
 		passed := l.in.pass(func() {
 			l.gate.RLock()
 			defer l.gate.RUnlock()
@@ -68,7 +79,7 @@ func listen[M any](l *link, subject string, handle func(message *M, reply string
 func (l *link) send(subject string, message any) {
 	data := wire.Encode(message)
 	passed := l.out.pass(func() {
-		if err := l.conn.Publish(subject, data); err != nil {
+		if err := l.conn.Load().Publish(subject, data); err != nil {
 			l.count(func(t *wire.Traffic) { t.Drops++ })
 		}
 	})
@@ -85,7 +96,7 @@ func (l *link) send(subject string, message any) {
 func (l *link) deliver(ctx context.Context, subject string, message any) error {
 	ctx, cancel := context.WithTimeout(ctx, receiptTime)
 	defer cancel()
-	_, err := l.conn.RequestWithContext(ctx, subject, wire.Encode(message))
+	_, err := l.conn.Load().RequestWithContext(ctx, subject, wire.Encode(message))
 	return err
 }
 
@@ -131,7 +142,7 @@ func (l *link) flush(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}
-	return l.conn.FlushWithContext(ctx)
+	return l.conn.Load().FlushWithContext(ctx)
 }
 
 func (l *link) close() {

@@ -109,6 +109,13 @@ func Start(config Config) (*Worker, error) {
 	return w, nil
 }
 
+// Reconnect replaces a connection that has closed. The worker keeps its tables. Do not call it during or
+// after Close.
+func (w *Worker) Reconnect(conn *nats.Conn) error {
+	w.link.replace(conn)
+	return w.subscribe()
+}
+
 func (w *Worker) subscribe() error {
 	name := w.config.Name
 	return errors.Join(

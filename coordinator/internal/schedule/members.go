@@ -78,7 +78,7 @@ func (s *Scheduler) updateMember(report *wire.Report) *member {
 	m.Results, m.Tallies = nil, nil
 	if report.Epoch == s.epoch {
 		m.seq = max(m.seq, report.Ack)
-		m.measureTrip(s.now - report.Echo)
+		s.measureTrip(m, s.now-report.Echo)
 	}
 	if report.Vitals != nil {
 		s.measureSpeed(m, report.Vitals, known)
@@ -88,9 +88,14 @@ func (s *Scheduler) updateMember(report *wire.Report) *member {
 
 // measureTrip updates the estimate of the round trip. It falls fast and rises slowly, because noise only
 // ever adds to a round trip.
-func (m *member) measureTrip(trip time.Duration) {
+func (s *Scheduler) measureTrip(m *member, trip time.Duration) {
+	if m.Echo == 0 || trip <= 0 {
+		return
+	}
+	if s.OnRoundTrip != nil {
+		s.OnRoundTrip(trip)
+	}
 	switch {
-	case m.Echo == 0 || trip <= 0:
 	case m.roundTrip == 0:
 		m.roundTrip = trip
 	case trip < m.roundTrip:

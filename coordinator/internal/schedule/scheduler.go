@@ -12,6 +12,8 @@ import (
 // Scheduler is the coordinator's state. Call Advance with the time, then give it events, then call Flush.
 // Repeat that no later than the Wake time that Flush returns.
 type Scheduler struct {
+	OnRoundTrip func(time.Duration) // if set, receives each measured round trip
+
 	epoch     uint64
 	preferred string // evaluator
 	evaluator string
