@@ -251,6 +251,11 @@ components:
         mistakes: {type: string, enum: [plausible, any]}
         syzygy_ignore_50_move_rule: {type: boolean}
         syzygy_probe_depth: {type: integer, minimum: 0}
+        engine:
+          type: string
+          description: >-
+            One of the engines that the workers were started with, by name, or `brethren` for the built-in search.
+            It never names a program to run.
         priority: {$ref: "#/components/schemas/Priority"}
         whole: {type: boolean, description: "Give the position to one worker, so that many run side by side."}
         detach: {type: boolean, description: Outlive the client and the coordinator's restart.}

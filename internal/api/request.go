@@ -96,6 +96,10 @@ type Request struct {
 	IgnoreFiftyMoves bool `json:"syzygy_ignore_50_move_rule,omitempty"`
 	TablebaseDepth   int  `json:"syzygy_probe_depth,omitempty"`
 
+	// Engine chooses among the engines that the workers were started with, by name. "brethren" is the
+	// built-in search, and "" is the cluster's default. It never names a program to run.
+	Engine string `json:"engine,omitempty"`
+
 	Priority Priority `json:"priority,omitempty"`
 	// Whole gives the position to one worker, so that many run side by side.
 	Whole bool `json:"whole,omitempty"`
