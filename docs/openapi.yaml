@@ -149,6 +149,21 @@ paths:
           description: The game, checked by the rules.
           content: {application/json: {schema: {$ref: "#/components/schemas/Replay"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/games:
+    post:
+      operationId: readGames
+      summary: The games of a PGN text, and one of them as a tree of positions
+      description: A game of large shogi names its variant in the Variant tag, and has its moves in coordinates.
+      parameters:
+        - {name: game, in: query, description: The game to give in full., schema: {type: integer, minimum: 1, default: 1}}
+      requestBody:
+        required: true
+        content: {application/x-chess-pgn: {example: "1. e4 e5 (1... c5) 2. Nf3 *"}}
+      responses:
+        "200":
+          description: The games. A fault in the chosen one is among its warnings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Games"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/variants:
     get:
       operationId: listVariants
@@ -430,7 +445,7 @@ components:
       properties:
         fen: {type: string}
         pgn: {type: string, description: Instead of the FEN. The moves follow its main line.}
-        moves: {type: array, items: {type: string}, maxItems: 2000}
+        moves: {type: array, items: {type: string}, maxItems: 2000, description: "In chess, -- or 0000 is a null move."}
         chess960: {type: boolean}
         variant: {type: string}
         variant_definition: {type: string}
@@ -448,8 +463,47 @@ components:
         fen: {type: string}
         white_to_move: {type: boolean}
         move_number: {type: integer}
+        outcome: {$ref: "#/components/schemas/Ending"}
         move: {type: string}
         san: {type: string}
+    Ending:
+      type: string
+      description: Why the game is over here. A draw that a player may claim counts, although there are legal moves.
+      enum: [checkmate, stalemate, insufficient_material, fifty_moves, repetition]
+    Games:
+      type: object
+      properties:
+        games:
+          type: array
+          items:
+            type: object
+            properties: {white: {type: string}, black: {type: string}, event: {type: string}, date: {type: string}, result: {type: string}}
+        game:
+          type: object
+          properties:
+            variant: {type: string, description: Empty for chess.}
+            chess960: {type: boolean}
+            tags: {type: array, items: {type: object, properties: {name: {type: string}, value: {type: string}}}}
+            result: {type: string}
+            nodes:
+              type: array
+              description: The start first, and each move before its alternatives. Empty if the start cannot be read.
+              items: {$ref: "#/components/schemas/GameNode"}
+            warnings: {type: array, items: {type: string}, description: "From its first illegal move on, a line becomes a comment."}
+    GameNode:
+      type: object
+      description: A Step with its place in the tree and its annotations. A null move is 0000, and -- in SAN.
+      properties:
+        parent: {type: integer, description: "An index into nodes, or -1 for the start."}
+        fen: {type: string}
+        white_to_move: {type: boolean}
+        move_number: {type: integer}
+        outcome: {$ref: "#/components/schemas/Ending"}
+        move: {type: string}
+        san: {type: string}
+        nags: {type: array, items: {type: integer}, description: "With a suffix such as ?! as its number."}
+        comments_before: {type: array, items: {type: string}}
+        comments: {type: array, items: {type: string}}
     Move:
       type: object
       properties:

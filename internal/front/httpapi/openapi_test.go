@@ -66,7 +66,7 @@ func TestOpenAPIHasEveryFieldWithItsType(t *testing.T) {
 	for name, body := range map[string]any{
 		"Error": errorBody{}, "Started": startedBody{}, "List": listBody{}, "Request": api.Request{}, "Report": api.Report{},
 		"Status": api.Status{}, "Tree": api.Tree{}, "Game": replayRequest{}, "Replay": replayBody{}, "Variants": variantsBody{},
-		"Trial": api.Trial{}, "Measurement": api.Measurement{},
+		"Games": gamesBody{}, "Trial": api.Trial{}, "Measurement": api.Measurement{},
 	} {
 		wantSame(t, document.outline(name, &schema{Ref: name}), outline(name, reflect.TypeOf(body)))
 	}

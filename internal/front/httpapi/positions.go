@@ -5,7 +5,6 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/chess/pgn"
-	"brethren/internal/game"
 	"brethren/internal/game/variants"
 )
 
@@ -24,46 +23,31 @@ type replayBody struct {
 	Chess960  bool        `json:"chess960"`
 }
 
-// step is a position, and the move that led to it.
-type step struct {
-	FEN         string `json:"fen"`
-	WhiteToMove bool   `json:"white_to_move"`
-	MoveNumber  int    `json:"move_number"`
-	namedMove
-}
-
-type namedMove struct {
-	Move string `json:"move,omitempty"`
-	SAN  string `json:"san,omitempty"`
-}
-
-func nameMove(board game.Position, move game.Move) namedMove {
-	return namedMove{board.Coordinates(move), board.SAN(move)}
-}
-
 // replay gives a client with no rules of its own a game's positions and legal moves.
 func replay(w http.ResponseWriter, r *http.Request) error {
 	position, err := readReplay(w, r)
 	if err != nil {
 		return err
 	}
-	body := replayBody{Legal: []namedMove{}}
-	var last namedMove
-	add := func(board game.Position) {
-		body.Positions = append(body.Positions, step{board.FEN(), board.WhiteToMove(), board.MoveNumber(), last})
-	}
-	setup, board, err := variants.Replay(position, func(before game.Position, move game.Move) {
-		add(before)
-		last = nameMove(before, move)
-	})
+	moves := position.Moves
+	position.Moves = nil
+	setup, board, err := variants.Read(position)
 	if err != nil {
 		return err
 	}
-	add(board)
-	for _, move := range board.Moves() {
-		body.Legal = append(body.Legal, nameMove(board, move))
+	last := newPlayedPosition(board, namedMove{}, nil)
+	body := replayBody{Positions: []step{last.step}, Legal: []namedMove{}, Chess960: setup.Chess960}
+	for _, move := range moves {
+		last, err = last.play(move)
+		if err != nil {
+			return err
+		}
+		body.Positions = append(body.Positions, last.step)
 	}
-	body.Outcome, body.Chess960 = variants.Outcome(board), setup.Chess960
+	for _, move := range last.board.Moves() {
+		body.Legal = append(body.Legal, nameMove(last.board, move))
+	}
+	body.Outcome = variants.Outcome(last.board)
 	return answer(w, body, nil)
 }
 

@@ -62,6 +62,7 @@ func (s *server) routes() []route {
 		{"GET", "/status", s.status},
 		{"GET", "/variants", listVariants},
 		{"POST", "/positions", replay},
+		{"POST", "/games", readGames},
 		{"POST", "/files", s.startFile},
 		{"POST", "/searches", s.start},
 		{"GET", "/searches", s.list},
