@@ -19,12 +19,12 @@ func (p *position) Coordinates(m game.Move) string {
 	return fmt.Sprintf("%v%v,%v%v", from, via, via, to)
 }
 
-// SAN writes the piece and its whole path: "HMb1-c12", "Lnc5xd6xe7+" with a
-// promotion, "+Lnc5x!d6" for a capture without moving, or "pass".
+// SAN writes the piece and its whole path: "HM:b1-c12", "Ln:c5xd6xe7+" with a
+// promotion, "+Ln:c5x!d6" for a capture without moving, or "pass".
 func (p *position) SAN(m game.Move) string {
 	from, via, to := board.From(m), board.Via(m), board.To(m)
 	kind := p.variant.Kind(p.piece(from))
-	text := kind.Code + from.String()
+	text := kind.Code + ":" + from.String()
 	switch {
 	case from == to && via == board.NoSquare:
 		return "pass"
@@ -61,11 +61,16 @@ func (p *position) ParseMove(text string) (game.Move, error) {
 		}
 	}
 	for _, m := range p.moves() {
-		if strings.TrimSuffix(p.SAN(m), "+") == strings.TrimSuffix(text, "+") {
+		if withoutSigns(p.SAN(m)) == withoutSigns(text) {
 			return m, nil
 		}
 	}
 	return game.NoMove, fmt.Errorf("%q is not a legal move here", text)
+}
+
+// withoutSigns drops what a user may leave out of a move: the colon, and the + of a promotion.
+func withoutSigns(san string) string {
+	return strings.Replace(strings.TrimSuffix(san, "+"), ":", "", 1)
 }
 
 func (p *position) parseCoordinates(text string) (game.Move, bool) {

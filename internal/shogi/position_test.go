@@ -69,8 +69,8 @@ func TestTheGameEndsWithTheLastRoyalPiece(t *testing.T) {
 func TestNotation(t *testing.T) {
 	p := tiny(t, "6,vK/7/3,vG,3/2,vP,4/1,Ln,5/7/K,5,HM w")
 	for coordinates, san := range map[string]string{
-		"g1f2": "HMg1-f2", "g1d5": "HMg1xd5", "b3b3": "pass",
-		"b3c4,c4b3": "Lnb3x!c4+", "b3c4,c4d5": "Lnb3xc4xd5+", "b3c4,c4c5": "Lnb3xc4-c5+",
+		"g1f2": "HM:g1-f2", "g1d5": "HM:g1xd5", "b3b3": "pass",
+		"b3c4,c4b3": "Ln:b3x!c4+", "b3c4,c4d5": "Ln:b3xc4xd5+", "b3c4,c4c5": "Ln:b3xc4-c5+",
 	} {
 		m, err := p.ParseMove(san)
 		if err != nil || p.SAN(m) != san || p.Coordinates(m) != coordinates {
@@ -94,7 +94,7 @@ func TestRandomGamesSurviveNotation(t *testing.T) {
 		for ply := 0; ply < 60 && !p.Lost(); ply++ {
 			moves := p.Moves()
 			m := moves[random.IntN(len(moves))/(1+ply%2*20)] // captures come first
-			for _, text := range []string{p.SAN(m), p.Coordinates(m)} {
+			for _, text := range []string{p.SAN(m), strings.Replace(p.SAN(m), ":", "", 1), p.Coordinates(m)} {
 				if got, err := p.ParseMove(text); got != m {
 					t.Fatalf("%s is read as %x, %v", text, got, err)
 				}
