@@ -81,6 +81,19 @@ func (t *studyTree) Undo() {
 	t.f = t.f.prev
 }
 
+func (t *studyTree) Material(move game.Move) (taken, kept game.Score) {
+	pos, m, pawn := &t.f.pos, chess.Move(move), chess.Pawn.Value()
+	most := pos.Captured(m).Value()
+	if m.IsPromotion() {
+		most += m.Promotion().Value() - pawn
+	}
+	taken = game.Score(most)
+	for most > 0 && !pos.ExchangeAtLeast(m, most) {
+		most -= pawn
+	}
+	return taken, game.Score(most)
+}
+
 func (t *studyTree) Judge(depth game.Depth, limit game.Score) swindle.Verdict {
 	s, f := t.s, t.f
 	if t.isDrawnByRule(f) || !f.pos.HasMoves() {

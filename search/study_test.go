@@ -2,6 +2,8 @@ package search
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -126,6 +128,23 @@ func TestALostSideSetsATrapWithoutTables(t *testing.T) {
 		t.Fatalf("got %+v", line)
 	}
 	checkTrap(t, r.searcher.root.pos, line.Trap)
+}
+
+func TestNoSwindleMerelyHangsAPiece(t *testing.T) {
+	setup := setupOf(t, "8/8/8/3k4/8/2n5/8/R3K3 w")
+	board, _ := chess.Open(setup)
+	for _, mode := range []swindle.Mode{swindle.Safe, swindle.Bold, swindle.Model} {
+		choice := newRig(t, Config{}).swindle(setup, mode, swindle.Any, game.Limits{Depth: 4})
+		var listed []string
+		for _, line := range choice.Lines {
+			listed = append(listed, board.SAN(line.PV[0]))
+		}
+		slices.Sort(listed)
+		// Left out are Rb1, Ra2, Ra4 and Rd1+, which the knight takes.
+		if got := strings.Join(listed, " "); got != "Kd2 Kf1 Kf2 Ra3 Ra5+ Ra6 Ra7 Ra8 Rc1" {
+			t.Errorf("%v lists %s", mode, got)
+		}
+	}
 }
 
 func TestAStudyKeepsToItsNodes(t *testing.T) {

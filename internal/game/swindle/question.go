@@ -22,6 +22,9 @@ type Tree interface {
 	Judge(depth game.Depth, limit game.Score) Verdict
 	// ShallowScore returns the result of a shallow search without endgame knowledge.
 	ShallowScore() game.Score
+	// Material returns the centipawns that a legal move takes at once, and what it keeps of them after
+	// the exchanges on its square.
+	Material(game.Move) (taken, kept game.Score)
 	// Limit makes the tree stop after so many more nodes.
 	Limit(nodes uint64)
 	// Stopped reports that the tree has stopped, so that its results are invalid.
@@ -61,6 +64,7 @@ type answer struct {
 	PV           []game.Move // after the move, with best play
 	Trap         *Trap       // if E1 is a better outcome than E0
 	Ways         int         // how many of the opponent's replies are mistakes
+	Hangs        game.Score  // the material that the move gives away for nothing
 	Points       float64     // the expected result against Model's opponent
 	Known        bool        // E0 is known
 	InTablebases bool        // E0 comes from tablebases that hold the root

@@ -12,6 +12,7 @@ import (
 type candidate struct {
 	Line
 	ways   int
+	hangs  game.Score
 	points float64
 	// guessed marks a value from a worker that lacks the tablebases which others have.
 	guessed bool
@@ -25,7 +26,7 @@ func (c *chooser) isWon(line game.Line) bool { return outcomeOf(line.Score-c.con
 // rank orders the lines: first those that the mode may play, best first, then the others in the ordinary
 // search's order.
 func (c *chooser) rank() []Line {
-	all := c.candidates()
+	all := withoutHangingMoves(c.candidates())
 	if len(all) > 0 && outcomeOf(all[0].E0) != win {
 		slices.SortStableFunc(all, c.Mode.compare)
 	}
@@ -34,6 +35,19 @@ func (c *chooser) rank() []Line {
 		lines[i] = all[i].Line
 	}
 	return lines
+}
+
+// hangingMargin is the least material, in centipawns, that counts as a piece given away.
+const hangingMargin game.Score = 200
+
+// withoutHangingMoves drops the moves that merely hang a piece: those that give away more material than
+// another move with as good an outcome. A draw may survive such a move, but nobody would fall for its trap.
+func withoutHangingMoves(all []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {
+		return outcomeOf(c.E0) != win && slices.ContainsFunc(all, func(other candidate) bool {
+			return !other.guessed && outcomeOf(other.E0) >= outcomeOf(c.E0) && other.hangs+hangingMargin <= c.hangs
+		})
+	})
 }
 
 // candidates lists the ordinary search's lines, then the other studied moves by E0.
@@ -78,7 +92,7 @@ func (c *chooser) candidate(line game.Line, searched, inTablebases bool) candida
 	if !searched {
 		line.Score = e0
 	}
-	result := candidate{Line: Line{Line: line, E0: e0, E1: e0}, points: outcomeOf(e0).points(), guessed: inTablebases && !a.Known}
+	result := candidate{Line: Line{Line: line, E0: e0, E1: e0}, hangs: a.Hangs, points: outcomeOf(e0).points(), guessed: inTablebases && !a.Known}
 	if studied && outcomeOf(a.E0) == outcomeOf(e0) {
 		result.points = a.Points
 	}

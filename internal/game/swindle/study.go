@@ -53,8 +53,11 @@ func (s *study) run() answer {
 	s.play(s.Move)
 	best := s.judge(game.Infinite)
 	p, ways := s.theirs(best.Score, s.Turns)
+	lost := s.materialLost(best.Score, p.trap)
 	s.undo()
+	taken, _ := s.tree.Material(s.Move)
 	a := answer{E0: best.Score, E1: best.Score, PV: best.PV, Known: best.Known, InTablebases: best.InTablebases, Ways: ways, Points: p.points}
+	a.Hangs = max(0, lost-taken)
 	if p.trap != nil {
 		a.E1, a.Trap = s.refute(p.trap, p.e1), p.trap
 	}
@@ -63,6 +66,22 @@ func (s *study) run() answer {
 		return answer{Unfinished: true}
 	}
 	return a
+}
+
+// materialLost is the most material that the opponent can take at once without making a mistake. It is zero
+// if the trap begins with such a capture, since the material is then the bait.
+func (s *study) materialLost(value game.Score, trap *Trap) (lost game.Score) {
+	for _, move := range s.tree.Moves() {
+		_, kept := s.tree.Material(move)
+		switch {
+		case kept < hangingMargin:
+		case trap != nil && move == append(slices.Clip(trap.Lead), trap.Reply)[1]:
+			return 0
+		case kept > lost && outcomeOf(s.scoreOf(move)) <= outcomeOf(value):
+			lost = kept
+		}
+	}
+	return lost
 }
 
 func (s *study) play(move game.Move) {

@@ -65,6 +65,8 @@ func (w *walker) ShallowScore() game.Score { return w.at().shallow }
 func (w *walker) Limit(nodes uint64)       { w.limit = nodes }
 func (w *walker) Stopped() bool            { return w.limit > 0 && w.nodes >= w.limit }
 
+func (w *walker) Material(game.Move) (taken, kept game.Score) { return 0, 0 }
+
 func (w *walker) Play(move game.Move) {
 	w.nodes++
 	w.path = append(w.path, w.at().children[move-1])
