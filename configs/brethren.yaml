@@ -55,6 +55,9 @@ coordinator:
   #nats-listen: 127.0.0.1:4222
   #nats: nats://broker:4222 # an external broker instead
   #nats-creds: /etc/brethren/nats.creds
+  #nats-cert: /etc/brethren/client.pem
+  #nats-key: /etc/brethren/client.key
+  #nats-server-name: broker.example.org
   #state: /var/lib/brethren
   #advertise: chess-box
   #evaluator: ""            # prefer workers with this one, as status names it

@@ -3,14 +3,18 @@ package deploy
 import (
 	"debug/elf"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"brethren/internal/testkit/rig"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -108,6 +112,40 @@ func TestSystemdUnits(t *testing.T) {
 		said, err := exec.Command(testenv.Program(t, "systemd-analyze"), "verify", unit).CombinedOutput()
 		if strings.Contains(string(said), name) {
 			t.Errorf("systemd-analyze: %v: %s", err, said)
+		}
+	}
+}
+
+// systemd cannot run here, so this holds real exit statuses against the units' rules.
+func TestSystemdWouldRestartAfterEveryFailure(t *testing.T) {
+	lan := newLAN(t)
+	lan.Binary = testenv.Binary(t, "brethren")
+	start := func(args ...string) *rig.Process {
+		p, err := lan.Start(nil, args[0], lan.Command(args...))
+		check(t, err)
+		return p
+	}
+	crashed := start("coordinator")
+	until(t, "the coordinator", func() bool { return crashed.Stdout.Has("brethren login") })
+	crashed.Signal(syscall.SIGQUIT) // the Go runtime then exits as it does on a panic
+	statuses := []int{crashed.Wait()}
+	for _, args := range [][]string{
+		{"coordinator", "--lan", "--advertise", "not-yet.invalid"},
+		{"worker", "--join", "localhost", "--hash", "4", "--shard", "4", "--engine", "/bin/false"},
+	} {
+		status := start(args...).Wait()
+		if status != 1 {
+			t.Errorf("%q exited with %d, want 1: it is not a usage error", args, status)
+		}
+		statuses = append(statuses, status)
+	}
+	for _, role := range []string{"coordinator", "worker"} {
+		unit := string(testenv.Must(os.ReadFile("systemd/brethren-" + role + ".service")))
+		for _, status := range statuses {
+			prevented := regexp.MustCompile(fmt.Sprintf(`(?m)^RestartPreventExitStatus=.*\b%d\b`, status))
+			if prevented.MatchString(unit) || !strings.Contains(unit, "\nRestart=always\n") || !strings.Contains(unit, "\nStartLimitIntervalSec=0\n") {
+				t.Errorf("the %s would not be restarted after status %d", role, status)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -109,7 +110,7 @@ func (f *workerFlags) run(command *cobra.Command, runDaemon func(worker.Config) 
 		f.delegate.Threads, f.delegate.Hash, f.delegate.Logger = w.Threads, w.Hash, logger
 		other, err := delegate.Start(command.Context(), f.delegate)
 		if err != nil {
-			return api.Invalidf("--engine: %w", err)
+			return fmt.Errorf("--engine: %w", err) // not a usage error: it may start on the next try
 		}
 		defer other.Close()
 		w.Delegate, w.Hash = other, min(w.Hash, hashBesideEngine)

@@ -139,6 +139,27 @@ func TestCredentialsWithAnExternalServer(t *testing.T) {
 	}
 }
 
+func TestARenewedCredentialsFileIsRead(t *testing.T) {
+	program, dir := testenv.Program(t, "nats-server"), t.TempDir()
+	operator, account, user := testenv.Must(nkeys.CreateOperator()), testenv.Must(nkeys.CreateAccount()), testenv.Must(nkeys.CreateUser())
+	public := func(pair nkeys.KeyPair) string { return testenv.Must(pair.PublicKey()) }
+	path := filepath.Join(dir, "creds")
+	issue := func(expires time.Time) {
+		claims := jwt.NewUserClaims(public(user))
+		claims.Expires = expires.Unix()
+		creds := testenv.Must(jwt.FormatUserConfig(testenv.Must(claims.Encode(account)), testenv.Must(user.Seed())))
+		testenv.Must(0, os.WriteFile(path, creds, 0o600))
+	}
+	url := runExternal(t, program, dir, fmt.Sprintf("operator: %q\nresolver: MEMORY\nresolver_preload: {%s: %q}",
+		testenv.Must(jwt.NewOperatorClaims(public(operator)).Encode(operator)),
+		public(account), testenv.Must(jwt.NewAccountClaims(public(account)).Encode(operator))))
+	issue(time.Now().Add(-time.Hour))
+	client := dial(t, ClientConfig{URL: url, Login: testenv.Must(ReadCredentials(path))})
+	awaitRefusal(t, client)
+	issue(time.Now().Add(time.Hour))
+	testenv.Eventually(t, "a connection", client.IsConnected)
+}
+
 func runExternal(t *testing.T, program, dir, config string) (url string) {
 	path := filepath.Join(dir, "nats.conf")
 	testenv.Must(0, os.WriteFile(path, []byte(config), 0o600))

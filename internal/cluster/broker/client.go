@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/time/rate"
 
 	"brethren/internal/cluster/secret"
 )
@@ -24,6 +24,8 @@ const (
 	// The client gives up on a silent broker after at most four ping intervals.
 	pingInterval = time.Second
 	maxPingsOut  = 3
+	// inboxPrefix keeps replies under brethren.>, the only subjects that a cluster's user must be allowed.
+	inboxPrefix = "brethren.inbox"
 )
 
 // ClientConfig says how to reach a broker over the network.
@@ -33,11 +35,12 @@ type ClientConfig struct {
 	Name      string
 	Secret    secret.Secret // for an embedded broker
 	Login     nats.Option   // for an external one: see ReadCredentials
-	TLS       *tls.Config   // the trusted authorities; if set, TLS is required
+	TLS       TLS
 	Logger    *slog.Logger
 }
 
-// Client is a connection that keeps trying until it is closed.
+// Client is a connection that reconnects by itself. The exception is an error from the server that the NATS
+// library does not know: it then closes the connection for good, and the owner must dial again.
 type Client struct {
 	*nats.Conn
 	dialer  *dialer
@@ -46,7 +49,15 @@ type Client struct {
 
 // Dial returns at once, with a client that may still be connecting.
 func Dial(config ClientConfig) (*Client, error) {
-	c := &Client{dialer: newDialer()}
+	c := &Client{dialer: newDialer(config.TLS.config)}
+	if config.InProcess != nil {
+		conn, err := config.InProcess.Connect(config.Name)
+		if err != nil {
+			return nil, err
+		}
+		c.Conn = conn
+		return c, nil
+	}
 	options := append(commonOptions(config.Name, config.Logger),
 		nats.RetryOnFailedConnect(true), nats.IgnoreAuthErrorAbort(),
 		nats.SetCustomDialer(c.dialer), nats.SkipHostLookup(), nats.Timeout(dialTimeout),
@@ -65,10 +76,8 @@ func Dial(config ClientConfig) (*Client, error) {
 			config.Logger.Info("reconnected to the broker", "broker", Redact(conn.ConnectedUrl()))
 		}),
 		config.Login)
-	if config.InProcess != nil {
-		config.URL, options = "", append(options, nats.InProcessServer(config.InProcess.nats))
-	} else if config.TLS != nil {
-		options = append(options, nats.Secure(config.TLS))
+	if config.TLS.Required || strings.Contains(config.URL, "tls://") {
+		options = append(options, config.TLS.option)
 	}
 	if config.Secret.IsSet() {
 		public, sign, err := signer(config.Secret)
@@ -87,15 +96,23 @@ func Dial(config ClientConfig) (*Client, error) {
 }
 
 func commonOptions(name string, logger *slog.Logger) []nats.Option {
+	refusals := rate.Sometimes{Interval: 30 * time.Second}
 	return []nats.Option{
 		nats.Name(name),
 		nats.NoEcho(),
+		nats.CustomInboxPrefix(inboxPrefix),
 		nats.MaxReconnects(-1),
 		nats.ReconnectBufSize(-1), // a job replayed after a reconnection is stale
 		nats.ReconnectWait(reconnectWait),
 		nats.ReconnectJitter(reconnectWait/2, reconnectWait/2),
 		nats.NoCallbacksAfterClientClose(),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				refusals.Do(func() {
+					logger.Warn("the broker refuses our messages", "cause", err, "cure", "let this user publish and subscribe to brethren.>")
+				})
+				return
+			}
 			level := logger.Warn
 			if errors.Is(err, nats.ErrSlowConsumer) || errors.Is(err, nats.ErrAuthorization) {
 				level = logger.Debug // dropping messages is intended, and Failure reports a refused login

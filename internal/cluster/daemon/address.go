@@ -92,7 +92,7 @@ func parseListen(ctx context.Context, flag, text string, fallback netip.AddrPort
 	}
 	addrs, err := e.resolve(ctx)
 	if err != nil {
-		return netip.AddrPort{}, api.Invalidf("--%s: %w", flag, err)
+		return netip.AddrPort{}, fmt.Errorf("--%s: %w", flag, err)
 	}
 	return addrs[0], nil
 }
@@ -110,7 +110,7 @@ func parseAdvertise(ctx context.Context, text string) (host string, ip netip.Add
 	}
 	addrs, err := e.resolve(ctx)
 	if err != nil {
-		return "", ip, api.Invalidf("--advertise: %w", err)
+		return "", ip, fmt.Errorf("--advertise: %w", err) // not a usage error: DNS may be down for a moment
 	}
 	if addrs[0].Addr().IsUnspecified() {
 		return "", ip, api.Invalidf("--advertise %s: want an address at which others can reach this machine", text)

@@ -12,8 +12,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nats-io/nats.go"
-
 	"brethren/coordinator"
 	"brethren/internal/api"
 	"brethren/internal/cluster/broker"
@@ -25,6 +23,9 @@ import (
 
 // noWorkersGrace is how long a coordinator may have no workers before it warns.
 const noWorkersGrace = 3 * time.Second
+
+// watchInterval is how often a coordinator checks its members, its broker and its address.
+const watchInterval = 250 * time.Millisecond
 
 // CoordinatorConfig describes a coordinator's process.
 type CoordinatorConfig struct {
@@ -46,11 +47,10 @@ type coordinatorDaemon struct {
 	warnings  *warningLog
 	closers   []func() // in the order of starting
 
-	node        *gossip.Node
-	embedded    *broker.Server // nil with --nats
-	conn        *nats.Conn
-	client      *broker.Client // of an external broker
-	coordinator atomic.Pointer[coordinator.Coordinator]
+	node           *gossip.Node
+	client         atomic.Pointer[broker.Client]
+	brokerAnswered atomic.Int64 // when an external broker last answered a ping, in Unix nanoseconds
+	coordinator    atomic.Pointer[coordinator.Coordinator]
 }
 
 // RunCoordinator runs a cluster's coordinator until the context ends.
@@ -104,8 +104,10 @@ func (d *coordinatorDaemon) listen() (*httpServer, error) {
 		listener.Close()
 		return nil, err
 	}
-	links := func() metrics.Links { return metrics.Links{Members: len(d.node.Members()), Broker: d.conn} }
-	w := serveHTTP(listener, d.listening.tls, d.ready, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
+	links := func() metrics.Links {
+		return metrics.Links{Members: len(d.node.Members()), Broker: d.client.Load().Conn}
+	}
+	w := serveHTTP(listener, d.listening.tls, d, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
 	d.closers = append(d.closers, w.close)
 	d.Logger.Info("listening", "http", d.listening.http.String(), "gossip", d.listening.gossip.String(), "broker", broker.Redact(self.Broker),
 		"state", d.State, "version", d.Release)
@@ -113,33 +115,6 @@ func (d *coordinatorDaemon) listen() (*httpServer, error) {
 		d.Logger.Warn("--insecure: anyone who reaches these ports can use, join or disturb the cluster")
 	}
 	return w, nil
-}
-
-// openBroker returns the broker's URL, as workers should use it.
-func (d *coordinatorDaemon) openBroker() (url string, err error) {
-	if d.NATS != "" {
-		d.client, err = broker.Dial(d.listening.brokerClient)
-		if err != nil {
-			return "", err
-		}
-		d.conn, d.closers = d.client.Conn, append(d.closers, d.client.Close)
-		return d.NATS, nil
-	}
-	server, err := broker.Start(broker.ServerConfig{Listen: d.listening.nats, Secret: d.Secret, TLS: d.listening.tls, Logger: d.Logger})
-	if err != nil {
-		return "", cannotListen("nats-listen", d.listening.nats, err)
-	}
-	d.embedded, d.closers = server, append(d.closers, server.Close)
-	d.conn, err = server.Connect("coordinator")
-	if err != nil {
-		return "", err
-	}
-	d.closers = append(d.closers, d.conn.Close)
-	scheme := "nats"
-	if d.listening.tls != nil {
-		scheme = "tls"
-	}
-	return fmt.Sprintf("%s://%s", scheme, d.listening.public(netip.AddrPortFrom(d.listening.nats.Addr(), server.Port()))), nil
 }
 
 func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
@@ -155,10 +130,18 @@ func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
 	return nil
 }
 
+// healthy fails, or hangs, only on what a restart would mend.
+func (d *coordinatorDaemon) healthy() error {
+	if c := d.coordinator.Load(); c != nil {
+		c.Status() // returns only if the scheduler's loop is running
+	}
+	return checkOpen(d.client.Load())
+}
+
 // ready does not require workers: searches wait for them, and they must be able to reach the coordinator.
 func (d *coordinatorDaemon) ready() error {
-	if !d.conn.IsConnected() {
-		return errors.New("not connected to the broker")
+	if fault := d.brokerFault(); fault != nil {
+		return fmt.Errorf("not connected to the broker: %s", fault.Cause)
 	}
 	if d.coordinator.Load() == nil {
 		return errors.New("starting")
@@ -166,16 +149,10 @@ func (d *coordinatorDaemon) ready() error {
 	return nil
 }
 
-func (d *coordinatorDaemon) checkBroker() (connected bool) {
-	connected = d.conn.IsConnected()
-	if !connected && d.client != nil && d.client.Failure() != nil {
-		d.warnings.warn("cannot use the broker; still trying", explainBroker(d.NATS, false, d.client.Failure()))
-	}
-	return connected
-}
-
 func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
-	c, err := coordinator.Start(coordinator.Config{Conn: d.conn, Logger: d.Logger, Evaluator: d.Evaluator})
+	c, err := coordinator.Start(coordinator.Config{
+		Conn: d.client.Load().Conn, Logger: d.Logger, Evaluator: d.Evaluator, Diagnose: d.diagnose,
+	})
 	if err != nil {
 		return fmt.Errorf("starting the coordinator: %w", err)
 	}
@@ -192,7 +169,7 @@ func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
 
 // watchMembers tracks joins and departures, and warns of faults, until the context ends.
 func (d *coordinatorDaemon) watchMembers(ctx context.Context) {
-	tick := time.NewTicker(time.Second)
+	tick := time.NewTicker(watchInterval)
 	defer tick.Stop()
 	var known []gossip.Member
 	for lastHadWorkers := time.Now(); ; {

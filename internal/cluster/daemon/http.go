@@ -42,25 +42,32 @@ func listenerAddr(listener net.Listener) netip.AddrPort {
 	return listener.Addr().(*net.TCPAddr).AddrPort()
 }
 
-// serveHTTP serves probes and metrics. ready returns nil, or the reason why the daemon is not ready.
-func serveHTTP(listener net.Listener, secure *tls.Config, ready func() error, metrics http.Handler, logger *slog.Logger) *httpServer {
+// probes answer /healthz and /readyz: nil, or the reason for failing.
+type probes interface {
+	healthy() error
+	ready() error
+}
+
+// serveHTTP serves probes and metrics.
+func serveHTTP(listener net.Listener, secure *tls.Config, probes probes, metrics http.Handler, logger *slog.Logger) *httpServer {
 	w := &httpServer{addr: listenerAddr(listener), done: make(chan struct{})}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(out http.ResponseWriter, _ *http.Request) { fmt.Fprintln(out, "ok") })
-	mux.HandleFunc("GET /readyz", func(out http.ResponseWriter, _ *http.Request) {
-		if err := ready(); err != nil {
-			unavailable(out, err.Error())
-			return
-		}
-		fmt.Fprintln(out, "ok")
-	})
+	for pattern, probe := range map[string]func() error{"GET /healthz": probes.healthy, "GET /readyz": probes.ready} {
+		mux.HandleFunc(pattern, func(out http.ResponseWriter, _ *http.Request) {
+			if err := probe(); err != nil {
+				unavailable(out, err.Error())
+				return
+			}
+			fmt.Fprintln(out, "ok")
+		})
+	}
 	mux.Handle("GET /metrics", metrics)
 	mux.HandleFunc("/", func(out http.ResponseWriter, request *http.Request) {
 		if rest := w.routes.Load(); rest != nil {
 			(*rest).ServeHTTP(out, request)
 			return
 		}
-		unavailable(out, "starting, or waiting for the broker")
+		unavailable(out, "starting")
 	})
 	w.server = &http.Server{
 		Handler: mux, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug),

@@ -50,6 +50,9 @@ func (d *coordinatorDaemon) printJoinCommands() {
 	if d.NATSCreds != "" {
 		join += " --nats-creds CREDS_FILE"
 	}
+	if d.NATSCert != "" {
+		join += " --nats-cert CERT_FILE --nats-key KEY_FILE"
+	}
 	if d.Insecure && !d.Secret.IsSet() {
 		join += " --insecure"
 	}

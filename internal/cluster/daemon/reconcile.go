@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nats-io/nats.go"
+
 	"brethren/internal/api"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/cluster/gossip"
@@ -24,6 +26,9 @@ const (
 
 // reconcile updates the broker connection and the shard owners to match the current members.
 func (d *workerDaemon) reconcile(node *gossip.Node) error {
+	if client := d.client.Load(); client != nil && client.IsClosed() {
+		d.client.Store(redial(client, d.clientConfig(), d.warnings, d.reconnectWorker))
+	}
 	members := node.Members()
 	coordinator, found := d.chooseCoordinator(members)
 	if found && coordinator.ID != d.coordinator.ID {
@@ -76,17 +81,30 @@ func (d *workerDaemon) connectTo(coordinator gossip.Member) (err error) {
 	switch client := d.client.Load(); {
 	case d.brokerURL() == "" || client != nil && d.brokerURL() == before:
 		return nil
+	case client != nil && client.IsClosed(): // the next redial uses the new URL
+		return nil
 	case client != nil:
 		return client.Redirect(d.brokerURL())
 	}
-	login := d.brokerClient
-	login.URL = d.brokerURL()
-	if coordinator.Embedded {
-		login.Secret, login.Login = d.config.Secret, nil
-	}
-	client, err := broker.Dial(login)
+	client, err := broker.Dial(d.clientConfig())
 	d.client.Store(client)
 	return err
+}
+
+func (d *workerDaemon) clientConfig() broker.ClientConfig {
+	config := d.brokerClient
+	config.URL = d.brokerURL()
+	if d.coordinator.Embedded {
+		config.Secret, config.Login = d.config.Secret, nil
+	}
+	return config
+}
+
+func (d *workerDaemon) reconnectWorker(conn *nats.Conn) error {
+	if w := d.worker.Load(); w != nil {
+		return w.Reconnect(conn)
+	}
+	return nil
 }
 
 // brokerURL returns "" if the broker listens only on the loopback interface of another machine.

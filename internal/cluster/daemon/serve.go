@@ -25,7 +25,7 @@ func Serve(ctx context.Context, config CoordinatorConfig, settings worker.Config
 	if err != nil {
 		return err
 	}
-	w.brokerClient.InProcess = d.embedded
+	w.brokerClient.InProcess = d.listening.brokerClient.InProcess
 
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +57,13 @@ func explainBroker(urls string, embedded bool, err error) *gossip.Fault {
 	switch {
 	case errors.As(err, &certificate):
 		return &gossip.Fault{Cause: fmt.Sprintf("the certificate of the broker at %s is not trusted (%v)", urls, certificate.Err),
-			Cure: "give --tls-ca the authority's certificate, and check that the broker's certificate names that host"}
+			Cure: "give --tls-ca the authority's certificate, and check that the broker's certificate names that host, or give --nats-server-name"}
+	case errors.Is(err, broker.ErrSilent):
+		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s accepts connections, but does not answer", urls),
+			Cure: "check that it is not frozen or overloaded, and that this is the NATS server's client port"}
+	case errors.Is(err, nats.ErrTLS) || strings.Contains(err.Error(), "remote error: tls:"):
+		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s refused the TLS connection (%v)", urls, err),
+			Cure: "if it verifies clients, give --nats-cert and --nats-key a certificate that it trusts"}
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s offers no TLS", urls),
 			Cure: "give the broker a certificate, or leave out --tls-ca and tls://"}
@@ -66,6 +73,9 @@ func explainBroker(urls string, embedded bool, err error) *gossip.Fault {
 	case refused:
 		return &gossip.Fault{Cause: fmt.Sprintf("the broker at %s refused the credentials", urls),
 			Cure: "give --nats-creds a credentials file that it accepts"}
+	}
+	if _, isNetwork := errors.AsType[net.Error](err); !isNetwork {
+		return &gossip.Fault{Cause: fmt.Sprintf("cannot use the broker at %s (%v)", urls, err), Cure: "see the broker's log"}
 	}
 	fault := gossip.ExplainDial(urls, "NATS", err)
 	if !embedded {

@@ -177,11 +177,13 @@ func (d *workerDaemon) serve(ctx context.Context) (*httpServer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := serveHTTP(listener, secure, d.ready, metrics.Worker(d.config.Release, d.links, d.worker.Load), d.config.Logger)
+	w := serveHTTP(listener, secure, d, metrics.Worker(d.config.Release, d.links, d.worker.Load), d.config.Logger)
 	w.mount(http.NotFoundHandler())
 	d.config.Logger.Info("listening", "http", w.addr.String())
 	return w, nil
 }
+
+func (d *workerDaemon) healthy() error { return checkOpen(d.client.Load()) }
 
 // ready also passes for a worker whose version or evaluator the cluster does not use yet. Otherwise a
 // rolling upgrade that changes the evaluator would stall at its first new worker.
