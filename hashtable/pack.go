@@ -42,6 +42,27 @@ func Unpack(batch []byte, visit func(*Entry)) error {
 	return nil
 }
 
+// DropDrawnBounds removes from a batch every bound that a draw may have caused. Use it on entries whose
+// keys do not include the clock and history that they were searched with. What remains says that a side
+// does better than a draw, which no line that ends in a draw can prove. Moves and evaluations remain too.
+func DropDrawnBounds(batch []byte, contempt game.Score) {
+	draw := max(contempt, -contempt) + 2 // with jitter, or as a cursed win
+	var entry Entry
+	for ; len(batch) >= PackedSize; batch = batch[PackedSize:] {
+		unpack(batch, &entry)
+		if entry.Score <= draw {
+			entry.Bound &^= game.Lower
+		}
+		if entry.Score >= -draw {
+			entry.Bound &^= game.Upper
+		}
+		if entry.Bound == game.NoBound {
+			entry.Depth = 0 // so that any new result replaces it
+		}
+		Pack(batch[:0], &entry)
+	}
+}
+
 // PrefetchBatch starts loading the buckets of a batch's entries, so that their
 // cache misses overlap.
 func (t *Table) PrefetchBatch(batch []byte) {

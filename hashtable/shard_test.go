@@ -106,6 +106,26 @@ func TestPackedForm(t *testing.T) {
 	}
 }
 
+func TestOnlyBoundsThatNoDrawCanCauseAreKept(t *testing.T) {
+	for _, c := range []struct {
+		score, contempt game.Score
+		bound, want     game.Bound
+	}{
+		{1, 0, game.Exact, game.NoBound}, {-300, 0, game.Lower, game.NoBound}, {300, 0, game.Upper, game.NoBound},
+		{300, 0, game.Exact, game.Lower}, {-300, 0, game.Exact, game.Upper}, {game.MateIn(5), 0, game.Lower, game.Lower},
+		{51, -50, game.Lower, game.NoBound},
+	} {
+		entry := Entry{Key: 1, Move: 2, Score: c.score, Eval: 3, Depth: 9, Bound: c.bound}
+		batch := Pack(Pack(nil, &entry), &entry)
+		DropDrawnBounds(batch, c.contempt)
+		var got Entry
+		unpack(batch[PackedSize:], &got)
+		if got.Bound != c.want || got.Key != 1 || got.Move != 2 || got.Eval != 3 || (got.Depth == 9) != (c.want != game.NoBound) {
+			t.Errorf("%+v became %+v", c, got)
+		}
+	}
+}
+
 func FuzzUnpack(f *testing.F) {
 	f.Add(Pack(nil, &Entry{Key: 1, Move: 2, Score: 3, Depth: 4, Bound: game.Exact}))
 	f.Add(bytes.Repeat([]byte{0x7f}, 2*PackedSize))

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"brethren/internal/chess"
@@ -11,20 +12,24 @@ import (
 type draws struct {
 	score  [2]game.Score // by the side to move
 	jitter game.Score
-	twice  []uint64 // the positions that have stood twice in the game, the root included
-	// fromHistory counts the draws found that rest on the game before the root.
-	// A result is private if the count rose while it was searched.
-	fromHistory uint64
+
+	twice       []uint64 // the positions that have occurred twice in the game, the root included
+	historySalt uint64   // a hash of twice; zero if it is empty
+
+	// leastKeyedClock is the lowest clock at which this root's search has used a clock key. Below it,
+	// none is looked for.
+	leastKeyedClock int
 }
 
-// setGameHistory takes in the game that led to the root.
+// setGameHistory finds the repetitions in the game that led to the root.
 func (s *searcher) setGameHistory() {
 	earlier := s.game.Earlier
 	keys := append(slices.Clone(earlier[max(0, len(earlier)-chess.FiftyMoves):]), s.root.pos.Key())
-	s.draws.twice = s.draws.twice[:0]
+	s.draws = draws{twice: s.draws.twice[:0], leastKeyedClock: math.MaxInt}
 	for i, key := range keys {
 		if slices.Contains(keys[:i], key) && !slices.Contains(s.draws.twice, key) {
 			s.draws.twice = append(s.draws.twice, key)
+			s.draws.historySalt ^= chess.Mix(key)
 		}
 	}
 	// Nobody has claimed the fifty-move draw, so the game may go on. Leave two plies on the clock: if
@@ -34,19 +39,14 @@ func (s *searcher) setGameHistory() {
 	}
 }
 
-// usePlainDraws turns contempt and jitter off, or on again, and salts the
-// table's keys with all that changes scores.
+// usePlainDraws turns contempt and jitter off, or on again.
 func (s *searcher) usePlainDraws(plain bool) {
 	contempt, jitter := min(max(s.setup.Contempt, -game.MaxEval+1), game.MaxEval-1), game.Score(1)
 	if plain {
 		contempt, jitter = 0, 0
 	}
 	s.draws.score, s.draws.jitter = [2]game.Score{game.Draw - contempt, game.Draw + contempt}, jitter
-	terms := uint64(uint32(contempt))<<2 | uint64(jitter)<<1
-	if s.setup.IgnoreFiftyMoves {
-		terms |= 1
-	}
-	s.salt = chess.Mix(s.engine.salt ^ terms)
+	s.setSalt()
 }
 
 // drawScore is a draw's value to the side to move.
@@ -63,7 +63,7 @@ func (s *searcher) jitteredDraw(f *frame) game.Score {
 func (s *searcher) isDraw(f *frame) bool {
 	clock, key := f.pos.HalfMoves(), f.pos.Key()
 	if clock >= chess.FiftyMoves && (!f.pos.InCheck() || f.pos.HasMoves()) {
-		s.draws.fromHistory++
+		s.dependOnClock(f)
 		return true
 	}
 	reach := min(clock, f.sinceNull)
@@ -72,11 +72,7 @@ func (s *searcher) isDraw(f *frame) bool {
 			return true
 		}
 	}
-	if reach >= f.ply && slices.Contains(s.draws.twice, key) {
-		s.draws.fromHistory++
-		return true
-	}
-	return false
+	return s.reachesHistory(f) && slices.Contains(s.draws.twice, key)
 }
 
 // canRepeat is upcoming repetition detection. It reports that the side to move can draw at once, by

@@ -40,6 +40,7 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 	s.thread.Interior++
 	expansion := n.expansion(s.children(&n))
 	expansion.Margins = s.margins(&n)
+	expansion.PrivateKey, expansion.Value.Private = s.clockKey(f), f.dependsOnClock
 	s.updateHistoriesAhead(&n, expansion.Children)
 	return expansion, nil
 }

@@ -24,6 +24,8 @@ type frame struct {
 	killer     chess.Move
 	cutoffs    int // beta cutoffs by this node and its elder brothers and cousins
 
+	dependsOnClock bool // the score depends on the fifty-move rule: see keys.go
+
 	// The move being searched. move is NoMove for a null move, and number is 0 outside a move loop.
 	move             chess.Move
 	number           int
@@ -52,8 +54,12 @@ func (s *searcher) linkFrames() {
 
 // play makes a legal move into the next frame, and counts that node. An undo must follow.
 func (s *searcher) play(f *frame, m chess.Move) {
-	s.port.Prefetch(f.pos.KeyAfter(m) ^ s.salt)
+	plain := f.pos.KeyAfter(m) ^ s.salt
+	s.port.Prefetch(plain)
 	s.advance(f, m)
+	if key := s.tableKey(f.next); key != plain {
+		s.port.Prefetch(key)
+	}
 	s.thread.Visit()
 }
 
@@ -63,7 +69,7 @@ func (s *searcher) advance(f *frame, m chess.Move) {
 	s.evaluator.Push(&f.pos, m)
 	f.pos.Make(m, &next.pos)
 	f.move = m
-	next.sinceNull = f.sinceNull + 1
+	next.sinceNull, next.dependsOnClock = f.sinceNull+1, false
 	next.recent = [4]pieceTo{pieceToOf(&f.pos, m), f.recent[0], f.recent[1], f.recent[2]}
 }
 
@@ -74,9 +80,9 @@ func (s *searcher) undo() { s.evaluator.Pop() }
 func (s *searcher) playNull(f *frame) {
 	next := f.next
 	f.pos.MakeNull(&next.pos)
-	s.port.Prefetch(s.tableKey(next))
 	f.move = chess.NoMove
-	next.sinceNull = 0
+	next.sinceNull, next.dependsOnClock = 0, false
+	s.port.Prefetch(s.tableKey(next))
 	next.recent = [4]pieceTo{noPieceTo, f.recent[0], f.recent[1], f.recent[2]}
 	s.thread.Visit()
 }

@@ -129,13 +129,13 @@ func TestBadNodesAreRefused(t *testing.T) {
 	}
 }
 
-func TestDrawsFromHistoryArePrivate(t *testing.T) {
+func TestOnlyADrawByTheClockIsPrivate(t *testing.T) {
 	const dance = "Nf3 Nf6 Ng1 Ng8 "
 	for _, c := range []struct {
 		name, root, path string
 		private          bool
 	}{
-		{"a third occurrence", chess.StartFEN + " moves " + dance + dance, "Nf3", true},
+		{"a third occurrence, which every key includes", chess.StartFEN + " moves " + dance + dance, "Nf3", false},
 		{"the fifty moves", "r3k3/pp6/8/8/8/8/8/4K3 w - - 99 80", "Kd1", true},
 		{"a repetition within the search", chess.StartFEN, "e4 Nf6 Nf3 Ng8 Ng1", false},
 	} {
@@ -143,21 +143,6 @@ func TestDrawsFromHistoryArePrivate(t *testing.T) {
 		if got := r.value(r.at(c.root, c.path, 3, 100, 101)); got.Private != c.private || got.Score*got.Score != 1 {
 			t.Errorf("%s: %+v", c.name, got)
 		}
-	}
-}
-
-func TestPrivateResultsAreNotExported(t *testing.T) {
-	for clock, wantExported := range map[string]bool{"0": true, "98": false} {
-		r := newRig(t, Config{})
-		r.thread.Port.Export = 1
-		node := r.at("r3k3/rr6/8/8/8/8/8/4K1NN w - - "+clock+" 80", "Kd1", 3, -game.Infinite, game.Infinite)
-		r.value(node)
-		key := r.searcher.tableKey(r.searcher.root.next)
-		r.thread.Port.Drain(func(box *share.Outbox) {
-			if slices.ContainsFunc(box.Entries, func(e hashtable.Entry) bool { return e.Key == key }) != wantExported {
-				t.Errorf("with the clock at %s, exported is not %v", clock, wantExported)
-			}
-		})
 	}
 }
 

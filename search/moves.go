@@ -77,7 +77,7 @@ func (s *searcher) searchSharedMoves(n *node) {
 func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Score, scored bool) {
 	attempt := share.MoveAttempt{
 		Key: n.entry.Key, Move: game.Move(c.move), Depth: n.requested, Alpha: n.alpha, MayWait: mayWait,
-		Own: n.kind == pvNode && c.number == 1 || n.pos.HalfMoves() >= tableClockLimit,
+		Own: n.kind == pvNode && c.number == 1,
 	}
 	if n.excluded != chess.NoMove {
 		// A singular search needs a key of its own. Without the rotation, swapping the excluded move and
@@ -87,9 +87,8 @@ func (s *searcher) shareMove(n *node, c *candidate, mayWait bool) (score game.Sc
 	own := false
 	score, scored = s.thread.SearchMove(attempt, func() (game.Score, bool) {
 		own = true
-		draws := s.draws.fromHistory
 		score := s.searchMove(n, c)
-		return score, s.draws.fromHistory != draws
+		return score, n.dependsOnClock && n.entry.Key != s.clockKey(n.frame)
 	})
 	if !own {
 		n.next.cutoffs++ // as searching it would have

@@ -30,11 +30,9 @@ type node struct {
 	floor, ceiling game.Score // bounds from recognizers
 	depth          game.Depth
 	requested      game.Depth // the depth before the node adjusted it
-	historyDraws   uint64     // draws.fromHistory on entry
 
 	entry     hashtable.Entry // with mate distances counted from the root
 	tableMove chess.Move      // legal, or NoMove
-	mayCut    bool            // the table is allowed to settle this node
 	rawEval   game.Score      // before correction, as the table stores it
 	estimate  game.Score      // the evaluation, improved by the table's score
 	improves  bool
@@ -59,7 +57,7 @@ func (s *searcher) search(f *frame, depth game.Depth, alpha, beta game.Score, ki
 	if score, settled := s.lookUp(&n); settled {
 		return score
 	}
-	if n.mayCut && s.port.Shares(n.requested) {
+	if n.kind != pvNode && s.port.Shares(n.requested) {
 		return s.searchWatchedNode(&n)
 	}
 	return s.searchNode(&n)
@@ -74,13 +72,12 @@ func (n *node) start(f *frame, depth game.Depth, alpha, beta game.Score, kind no
 
 // lookUp tries to settle a node without a search: by the rules, the transposition table or a recognizer.
 func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
-	n.historyDraws = s.draws.fromHistory
 	score, settled = s.applyRules(n)
 	if settled {
 		return score, true
 	}
 	s.probe(n)
-	if n.mayCut && n.entry.Depth >= n.depth && n.entry.Bound.Cuts(n.entry.Score, n.alpha, n.beta) {
+	if n.kind != pvNode && n.entry.Depth >= n.depth && n.entry.Bound.Cuts(n.entry.Score, n.alpha, n.beta) {
 		return n.entry.Score, true
 	}
 	settled = recognizable(&n.pos) && s.askRecognizers(n, n.depth)

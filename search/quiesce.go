@@ -9,12 +9,12 @@ import (
 func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game.Score {
 	var n node
 	n.start(f, 0, alpha, beta, kind)
-	n.requested, n.historyDraws = 0, s.draws.fromHistory
+	n.requested = 0
 	if score, settled := s.applyRules(&n); settled {
 		return score
 	}
 	s.probe(&n)
-	if n.mayCut && n.entry.Bound.Cuts(n.entry.Score, alpha, beta) {
+	if kind != pvNode && n.entry.Bound.Cuts(n.entry.Score, alpha, beta) {
 		return n.entry.Score
 	}
 	if recognizable(&f.pos) && s.askRecognizers(&n, 0) {

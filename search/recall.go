@@ -15,13 +15,12 @@ import (
 
 // recalled returns an earlier search's value for the position after a root move, and its depth.
 func (s *searcher) recalled(pos *chess.Position, iteration game.Depth) (value job.Value, depth game.Depth, known bool) {
-	// Keys ignore the game's history, and a tablebase's answer only poses as deep.
-	if len(s.draws.twice) > 0 || pos.HalfMoves()+int(iteration) >= tableClockLimit || recognizable(pos) {
+	if recognizable(pos) { // a tablebase entry's depth is not that of a search
 		return value, 0, false
 	}
 	var entry hashtable.Entry
-	if !s.port.ProbeAnyDepth(pos.Key()^s.salt, iteration, &entry) || entry.Bound != game.Exact || !entry.PV || entry.Depth < iteration ||
-		entry.Score.IsDecisive() || pos.HalfMoves()+int(entry.Depth) >= tableClockLimit {
+	if !s.port.ProbeAnyDepth(s.keyAfter(pos, 1), iteration, &entry) || entry.Bound != game.Exact || !entry.PV || entry.Depth < iteration ||
+		entry.Score.IsDecisive() || !fitsClock(&entry, pos.HalfMoves()) {
 		return value, 0, false
 	}
 	line := s.recallLine(*pos, entry)
@@ -37,11 +36,11 @@ func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line [
 		if m == chess.NoMove {
 			break
 		}
-		if s.refuted(&pos, m, score, depth) {
+		if s.refuted(&pos, len(seen), m, score, depth) {
 			return nil
 		}
 		line, seen, pos, score = append(line, entry.Move), append(seen, pos.Key()), pos.Play(m), -score
-		if !s.port.ProbeAnyDepth(pos.Key()^s.salt, 1, &entry) {
+		if !s.port.ProbeAnyDepth(s.keyAfter(&pos, len(seen)), 1, &entry) {
 			break
 		}
 	}
@@ -50,10 +49,10 @@ func (s *searcher) recallLine(pos chess.Position, entry hashtable.Entry) (line [
 
 // refuted reports that the table, at a similar depth, shows a move to be clearly better than the
 // position's score, or its best move to be clearly worse.
-func (s *searcher) refuted(pos *chess.Position, best chess.Move, score game.Score, depth game.Depth) bool {
+func (s *searcher) refuted(pos *chess.Position, ply int, best chess.Move, score game.Score, depth game.Depth) bool {
 	var entry hashtable.Entry
 	for _, m := range pos.LegalMoves() {
-		if next := pos.Play(m); !s.port.Probe(next.Key()^s.salt, 0, &entry) || entry.Depth < max(depth-1, refutingDepth) {
+		if next := pos.Play(m); !s.port.Probe(s.keyAfter(&next, ply+1), 0, &entry) || entry.Depth < max(depth-1, refutingDepth) {
 			continue
 		}
 		if entry.Bound&game.Upper != 0 && -entry.Score > score+refutingMargin ||
@@ -89,7 +88,7 @@ func (s *searcher) recall(f *frame, at job.Node) (job.Value, bool) {
 // searched. It must not be overwritten.
 func (s *searcher) hasDeeperEntry(n *node, depth game.Depth) bool {
 	var entry hashtable.Entry
-	if !s.port.Probe(n.entry.Key, 0, &entry) || entry.Depth <= depth+deeperEntryPlies {
+	if n.dependsOnClock || !s.port.Probe(n.entry.Key, 0, &entry) || entry.Depth <= depth+deeperEntryPlies {
 		return false
 	}
 	_, _, known := s.recalled(&n.pos, entry.Depth)

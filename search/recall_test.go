@@ -24,16 +24,15 @@ func TestADeeperSearchIsRecalled(t *testing.T) {
 }
 
 func TestNothingIsRecalledWhereHistoryMayDraw(t *testing.T) {
-	const fen = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
+	const fen = "4k3/pp3ppp/8/3r4/8/8/PP3PPP/R3KN2 w - - 0 1"
 	r := newRig(t, Config{})
-	r.think(setupOf(t, fen), game.Limits{Depth: 12})
-	r.think(setupOf(t, fen), game.Limits{Depth: 8})
-	if r.thread.SelDepth >= 8 {
-		t.Fatalf("with no history, the search went to ply %d", r.thread.SelDepth)
-	}
-	r.think(setupOf(t, fen+" moves Ng1 Ng8 Nf3 Nf6"), game.Limits{Depth: 8})
-	if r.thread.SelDepth < 8 {
-		t.Errorf("after a repetition, the search went only to ply %d", r.thread.SelDepth)
+	r.value(r.at(fen, "Ne3", 8, -game.Infinite, game.Infinite))
+	for history, want := range map[string]bool{"": true, " moves Ke2 Ke7 Ke1 Ke8": false} {
+		r.thread.Begin(nil)
+		r.value(r.at(fen+history, "Ne3", 6, -game.Infinite, game.Infinite))
+		if (r.thread.Nodes == 1) != want {
+			t.Errorf("after %q, the search took %d nodes", history, r.thread.Nodes)
+		}
 	}
 }
 
@@ -55,10 +54,9 @@ func TestARefutedLineIsNotRecalled(t *testing.T) {
 }
 
 func TestADrawByTheClockIsNotRecalledWithoutIt(t *testing.T) {
-	const board = "4k3/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/8/8/1N2K1N1 w - - "
 	r := newRig(t, Config{})
-	late, _ := r.think(setupOf(t, board+"97 90"), game.Limits{Depth: 10})
-	if early, _ := r.think(setupOf(t, board+"0 90"), game.Limits{Depth: 8}); max(late.Score, -late.Score) > 1 || r.thread.SelDepth < 8 {
+	late, _ := r.think(atClock(fortress, 97), game.Limits{Depth: 10})
+	if early, _ := r.think(atClock(fortress, 0), game.Limits{Depth: 8}); max(late.Score, -late.Score) > 1 || r.thread.SelDepth < 8 {
 		t.Errorf("%+v, to ply %d, after %+v", early, r.thread.SelDepth, late)
 	}
 }

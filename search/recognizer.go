@@ -46,8 +46,6 @@ func (s *searcher) setRootEnding() {
 	s.ending.mopUp = pos.Material()
 	if recognize.InTime(pos) {
 		s.ending.mopUpBase = game.KnownWin
-	} else {
-		s.salt ^= lateMopUpSalt
 	}
 }
 

@@ -48,10 +48,10 @@ func (s *searcher) SetRoot(setup *game.Setup) error {
 	s.setup.Moves = slices.Clone(setup.Moves)
 	s.root.pos = replayed.Position
 	s.setGameHistory()
+	s.setRootEnding()
 	s.usePlainDraws(false)
 	s.evaluator.Reset()
 	s.rootEval = s.evaluator.Evaluate(&s.root.pos)
-	s.setRootEnding()
 	return nil
 }
 
@@ -93,7 +93,7 @@ func (s *searcher) Search(at job.Node) (job.Value, error) {
 }
 
 func (s *searcher) value(f *frame, score game.Score, kind nodeKind) job.Value {
-	value := job.Value{Score: score, Private: s.draws.fromHistory > 0}
+	value := job.Value{Score: score, Private: f.prev.dependsOnClock}
 	if kind == pvNode && f.pvLength > 0 {
 		value.PV = make([]game.Move, f.pvLength)
 		for i := range value.PV {
@@ -114,7 +114,7 @@ func (s *searcher) enter(at job.Node) (*frame, error) {
 	case at.Alpha >= at.Beta:
 		return nil, fmt.Errorf("the window from %d to %d is empty", at.Alpha, at.Beta)
 	}
-	s.extensionPlies, s.nullFrom, s.draws.fromHistory = extensionReach*int(at.Iteration), 0, 0
+	s.extensionPlies, s.nullFrom, s.root.dependsOnClock = extensionReach*int(at.Iteration), 0, false
 	f := s.root
 	for _, move := range at.Path {
 		m := f.pos.Check(move)

@@ -27,7 +27,7 @@ func (s *searcher) Study(question []byte) ([]byte, error) {
 	}
 	tree := &studyTree{s: s, f: root, lastNode: math.MaxUint64}
 	_, tree.inTablebases = s.engine.endgames.tables.WDL(&root.pos)
-	salt, poll, spent := s.salt, s.thread.Poll, false
+	poll, spent := s.thread.Poll, false
 	s.usePlainDraws(true)
 	s.thread.Poll = func() {
 		if poll != nil {
@@ -40,7 +40,7 @@ func (s *searcher) Study(question []byte) ([]byte, error) {
 	}
 	defer func() {
 		s.usePlainDraws(false)
-		s.salt, s.thread.Poll = salt, poll
+		s.thread.Poll = poll
 		if spent {
 			s.thread.Resume() // the job was not cancelled, so its answer, marked unfinished, is still sent
 		}

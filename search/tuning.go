@@ -7,10 +7,13 @@ import "brethren/internal/chess"
 
 // The table and the evaluation.
 const (
-	tableClockLimit = 90  // fifty-move clock from which the table gives no cutoffs
 	recognizedDepth = 6   // added to the depth of a recognizer's stored answer
 	inheritPVDepth  = 3   // a deeper node that fails low inherits its parent's wasPV
 	fadePlies       = 220 // fifty-move clock at which the evaluation would be scaled to zero
+
+	firstClockBucket = 32 // lower fifty-move clocks all share their table entries
+	clockBucket      = 16 // higher ones share them within buckets of this size
+	clockKeyReach    = 90 // clock plus depth from which a search, with its extensions, may reach the fifty moves
 
 	correctionPerCentipawn = 320  // divides the sum of the four corrections
 	correctionRate         = 4    // history per centipawn of error and ply of depth

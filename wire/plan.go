@@ -23,8 +23,6 @@ type Plan struct {
 	// the set-ups that it may not have yet.
 	Searches []uint64 `msgpack:",omitempty"`
 	Roots    []Root   `msgpack:",omitempty"`
-	// Settled and Private are packed table entries for the nodes that were split. Private ones depend on
-	// the game's history, and stay out of the shards.
+	// Settled holds packed table entries for the nodes that were split.
 	Settled []byte `msgpack:",omitempty"`
-	Private []byte `msgpack:",omitempty"`
 }

@@ -134,8 +134,7 @@ func (x *exchange) sendToShard(owner string, entries []byte) {
 }
 
 // storeSettled stores the results of split nodes.
-func (x *exchange) storeSettled(settled, private []byte) {
-	x.unpack(private, x.table.Store)
+func (x *exchange) storeSettled(settled []byte) {
 	x.unpack(settled, func(entry *hashtable.Entry) {
 		x.table.Store(entry)
 		x.keep(entry)

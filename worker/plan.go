@@ -83,7 +83,7 @@ func (p *planState) follow(plan *wire.Plan) {
 	})
 	p.setEpoch(plan.Epoch)
 	p.header.Ack, p.alive = plan.Seq, time.Now()
-	p.exchange.storeSettled(plan.Settled, plan.Private)
+	p.exchange.storeSettled(plan.Settled)
 	p.replace(plan.Jobs)
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"brethren/hashtable"
-	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
@@ -28,10 +27,10 @@ type member struct {
 	helperIndex  int
 	currentSince time.Duration
 
-	seq              uint64
-	sent             []uint64 // the jobs of plan seq
-	sentAt           time.Duration
-	settled, private []byte // table entries to send with its next plan
+	seq     uint64
+	sent    []uint64 // the jobs of plan seq
+	sentAt  time.Duration
+	settled []byte // table entries to send with its next plan
 }
 
 // speedSample is the least time over which a worker's speed is measured.
@@ -186,14 +185,10 @@ func (s *Scheduler) chooseEvaluator() {
 // maxSettled bounds the entries that wait for a worker's next plan.
 const maxSettled = 256 * hashtable.PackedSize
 
-func (m *member) queueEntries(settled []split.Settled) {
+func (m *member) queueEntries(settled []hashtable.Entry) {
 	for i := range settled {
-		list := &m.settled
-		if settled[i].Private {
-			list = &m.private
-		}
-		if len(*list) < maxSettled {
-			*list = hashtable.Pack(*list, &settled[i].Entry)
+		if len(m.settled) < maxSettled {
+			m.settled = hashtable.Pack(m.settled, &settled[i])
 		}
 	}
 }
@@ -209,8 +204,8 @@ func (s *Scheduler) sendPlan(m *member) {
 	}
 	m.seq++
 	m.sent, m.sentAt = m.sent[:0], s.now
-	plan := &wire.Plan{Epoch: s.epoch, Seq: m.seq, Settled: m.settled, Private: m.private}
-	m.settled, m.private = nil, nil
+	plan := &wire.Plan{Epoch: s.epoch, Seq: m.seq, Settled: m.settled}
+	m.settled = nil
 	for _, j := range m.plan {
 		m.sent = append(m.sent, j.ID)
 		plan.Jobs = append(plan.Jobs, j.jobFor(m))

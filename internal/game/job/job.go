@@ -52,19 +52,20 @@ type Node struct {
 type Value struct {
 	Score game.Score
 	PV    []game.Move // from the node; the caller's to keep. Empty with a null window.
-	// Private says that the score rests on the game's history (a repetition, the
-	// fifty-move clock), so it must not outlive this search in the shared table.
+	// Private says that the score depends on more of the game's history (a repetition, the fifty-move
+	// clock) than the parent's usual key includes. The parent's result then belongs under its PrivateKey.
 	Private bool
 }
 
 // Expansion describes a PV node's move loop, so that other threads can run it.
 type Expansion struct {
-	// Children are the moves, in search order. If there are none, Value is the node's result.
+	// Children are the moves, in search order. If there are none, Value is the node's result. Otherwise
+	// only Value.Private counts.
 	Children []Child
 	Value    Value
-	// Key and Depth are what the node's result is stored under.
-	Key   uint64
-	Depth game.Depth
+	// The node's result is stored with Depth, under Key or, if it is private, under PrivateKey.
+	Key, PrivateKey uint64
+	Depth           game.Depth
 	// Floor and Ceiling bound the node's value, whatever its children return. They come from tablebases
 	// and recognizers, and are otherwise -Infinite and Infinite.
 	Floor, Ceiling game.Score

@@ -45,8 +45,9 @@ type MoveAttempt struct {
 }
 
 // SearchMove is ABDADA for one move. It returns the score from another thread's Refuted mark, or else
-// claims the move and calls search, which also says whether its score depends on the game's history. It
-// reports false if another thread has claimed the move, and the caller should defer it.
+// claims the move and calls search. If search reports a private score, which depends on more of the game's
+// history than the attempt's key includes, it gets no Refuted mark. SearchMove reports false if another
+// thread has claimed the move, and the caller should defer it.
 func (t *Thread) SearchMove(attempt MoveAttempt, search func() (score game.Score, private bool)) (game.Score, bool) {
 	w := watch{MoveAttempt: attempt}
 	w.Key = MoveKey(attempt.Key, attempt.Move)

@@ -109,11 +109,12 @@ func (p *Port) ask(probe Probe, entry *hashtable.Entry) bool {
 	return found
 }
 
-// Store keeps a result. A private one rests on the game's history, and stays
-// on this worker.
-func (p *Port) Store(entry *hashtable.Entry, private bool) {
+// Store keeps a result, and collects a deep or exact one for other workers. Its key must include all that
+// its score depends on, such as a repetition of the game's positions.
+func (p *Port) Store(entry *hashtable.Entry) {
 	p.table.Store(entry)
-	if (entry.Depth >= p.Export || entry.Bound == game.Exact && entry.Depth > 0 && p.Export != Never) && !private && len(p.outbox.Entries) < outboxSize {
+	exported := entry.Depth >= p.Export || entry.Bound == game.Exact && entry.Depth > 0 && p.Export != Never
+	if exported && len(p.outbox.Entries) < outboxSize {
 		p.outbox.Entries = append(p.outbox.Entries, *entry)
 	}
 }

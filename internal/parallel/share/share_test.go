@@ -18,9 +18,8 @@ func newHub(t *testing.T) *Hub {
 func TestPortCollectsDeepWork(t *testing.T) {
 	port := newHub(t).NewPort()
 	port.Export, port.Thresholds.Probe = 5, 5
-	port.Store(&hashtable.Entry{Key: 1, Depth: 4}, false)
-	port.Store(&hashtable.Entry{Key: 2, Depth: 5}, false)
-	port.Store(&hashtable.Entry{Key: 3, Depth: 9}, true)
+	port.Store(&hashtable.Entry{Key: 1, Depth: 4})
+	port.Store(&hashtable.Entry{Key: 2, Depth: 5})
 	var entry hashtable.Entry
 	port.Probe(2, 5, &entry)
 	port.Probe(1, 6, &entry)

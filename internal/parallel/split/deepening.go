@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"brethren/hashtable"
 	"brethren/internal/game"
 	"brethren/internal/game/job"
 )
@@ -87,7 +88,7 @@ func (d *Deepening) Jobs() []*Assignment {
 
 // Finish handles the outcome of one of Jobs. It returns the results of the nodes that this completed,
 // which belong in every worker's table.
-func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []Settled) {
+func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []hashtable.Entry) {
 	t := d.tree
 	t.finish(finished, outcome, worker)
 	settled := t.settled

@@ -31,12 +31,6 @@ type Assignment struct {
 	indices []int // of its Children, among the owner's
 }
 
-// Settled is the result of a split node, which no worker's table has yet.
-type Settled struct {
-	hashtable.Entry
-	Private bool
-}
-
 // tree is one search of the root with one window. A node has at most one child in a full-window search, so
 // the open PV nodes form a stack: the spine. Any of them may have null-window scouts running, and the
 // deepest may have one descent.
@@ -46,9 +40,9 @@ type tree struct {
 	spine   []*node
 	descent *Assignment
 	jobs    []*Assignment
-	guess   game.Score // the root's expected value
-	root    *node      // kept after it leaves the spine
-	settled []Settled
+	guess   game.Score        // the root's expected value
+	root    *node             // kept after it leaves the spine
+	settled []hashtable.Entry // the results of split nodes, which no worker's table has yet
 }
 
 // node is a PV node that has been expanded.
@@ -146,7 +140,7 @@ func (t *tree) grow(from job.Node, outcome *Outcome, worker string) {
 	for _, expansion := range outcome.Spine {
 		n := &node{
 			Node: from, Expansion: expansion, pathKey: keyOf(from.Path), alpha: from.Alpha,
-			brothers: make([]brother, len(expansion.Children)), best: job.Value{Score: -game.Infinite},
+			brothers: make([]brother, len(expansion.Children)), best: job.Value{Score: -game.Infinite, Private: expansion.Value.Private},
 		}
 		for i, child := range n.Children {
 			if child.Optional {
@@ -260,12 +254,15 @@ func (t *tree) close(worker string) {
 	value.Score = n.clamp(value.Score)
 	entry := hashtable.Entry{
 		Key: n.Key, Score: value.Score.ToTable(len(n.Path)), Eval: game.NoScore,
-		Depth: n.Expansion.Depth, Bound: game.BoundOf(value.Score, n.Alpha, n.Beta), PV: !value.Private,
+		Depth: n.Expansion.Depth, Bound: game.BoundOf(value.Score, n.Alpha, n.Beta), PV: true,
+	}
+	if value.Private {
+		entry.Key = n.PrivateKey
 	}
 	if n.alpha > n.Alpha {
 		entry.Move = value.PV[0]
 	}
-	t.settled = append(t.settled, Settled{entry, value.Private})
+	t.settled = append(t.settled, entry)
 	t.deliver(value, n.nodes, worker)
 }
 

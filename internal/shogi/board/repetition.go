@@ -21,6 +21,24 @@ func (b *Board) Repeats() (ply int, ok bool) {
 	return 0, false
 }
 
+// HistoryKey is a hash of the earlier positions that can still be repeated. It is zero if there are none.
+func (b *Board) HistoryKey() (key uint64) {
+	for ply := len(b.history) - 1; ply >= 0 && b.history[ply].reversible(); ply-- {
+		key += (b.history[ply].key ^ b.history[ply].key>>32) * 0x9e3779b97f4a7c15
+	}
+	return key
+}
+
+// ReversibleSince reports that no capture or null move has been made since the given Ply.
+func (b *Board) ReversibleSince(ply int) bool {
+	for i := len(b.history) - 1; i >= ply; i-- {
+		if !b.history[i].reversible() {
+			return false
+		}
+	}
+	return true
+}
+
 // RepeatingMove returns a move that repeats a recent position, or NoMove (upcoming repetition
 // detection). One can exist only if the opponent's moves since that position cancel out, which is rare
 // and cheap to test.

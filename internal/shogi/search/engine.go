@@ -27,14 +27,15 @@ type searcher struct {
 	board  *board.Board
 	evaluator
 
-	rootPly  int         // the board's Ply at the root
-	path     []game.Move // made on the board since the root
-	contempt game.Score
-	salt     uint64 // mixes the contempt into keys; the board's key already covers the variant
+	rootPly    int         // the board's Ply at the root
+	path       []game.Move // made on the board since the root
+	contempt   game.Score
+	salt       uint64 // mixes the contempt into keys; the board's key already covers the variant
+	historyKey uint64 // of the game before the root
 
 	iteration game.Depth
-	// gameRepetitions counts repetitions of positions from before the root. If it grows during a search,
-	// the result depends on the game's history and is marked private.
+	// gameRepetitions counts repetitions of positions from before the root, and table hits under a private
+	// key. If it grows during a node's search, the result is private: it depends on the game's history.
 	gameRepetitions int
 
 	frames  []frame                // by ply
@@ -65,6 +66,7 @@ func (s *searcher) SetRoot(setup *game.Setup) error {
 	}
 	s.board, s.rootPly, s.path = b, b.Ply(), s.path[:0]
 	s.contempt, s.salt = setup.Contempt, uint64(setup.Contempt)*0x9e3779b97f4a7c15
+	s.historyKey = b.HistoryKey()
 	s.frames[0].evalState = s.count(b)
 	return nil
 }
@@ -88,7 +90,7 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 		return job.Expansion{}, err
 	}
 	n := node{alpha: at.Alpha, beta: at.Beta, depth: at.Depth, ply: len(at.Path), pv: true}
-	x := job.Expansion{Key: s.key(), Floor: -game.Infinite, Ceiling: game.Infinite}
+	x := job.Expansion{Key: s.key(), PrivateKey: s.privateKey(), Floor: -game.Infinite, Ceiling: game.Infinite}
 	var err error
 	if n.ply == 0 && len(order) > 0 {
 		x.Children, err = s.rootChildren(&n, order)
@@ -100,7 +102,7 @@ func (s *searcher) Expand(at job.Node, order []game.Move) (job.Expansion, error)
 			x.Value = s.value(at, s.withoutMoves(&n))
 		}
 	}
-	x.Depth = n.depth
+	x.Depth, x.Value.Private = n.depth, s.gameRepetitions > 0
 	return x, err
 }
 
@@ -185,6 +187,10 @@ func (s *searcher) make(m game.Move, ply int, probed bool) {
 }
 
 func (s *searcher) key() uint64 { return s.board.Key() ^ s.salt }
+
+// privateKey is the key for a score that depends on the game before the root. Only a search with the same
+// history finds it.
+func (s *searcher) privateKey() uint64 { return s.key() ^ s.historyKey }
 
 func (s *searcher) drawScore() game.Score {
 	if s.board.ToMove() == variant.White {

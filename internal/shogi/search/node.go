@@ -42,10 +42,14 @@ func (s *searcher) search(alpha, beta game.Score, depth game.Depth, ply int) gam
 	if s.thread.Stopped() {
 		return 0
 	}
+	key := s.key()
+	if s.gameRepetitions != gameRepetitions {
+		key = s.privateKey()
+	}
 	s.thread.Port.Store(&hashtable.Entry{
-		Key: s.key(), Move: n.bestMove, Score: n.best.ToTable(ply), Eval: n.eval,
+		Key: key, Move: n.bestMove, Score: n.best.ToTable(ply), Eval: n.eval,
 		Depth: n.depth, Bound: game.BoundOf(n.best, alpha, beta), PV: n.pv,
-	}, s.gameRepetitions != gameRepetitions)
+	})
 	return n.best
 }
 
@@ -136,7 +140,9 @@ func (s *searcher) inCheck() bool {
 // probe reads the hash table. PV nodes take no cutoff, so that their lines stay complete.
 func (s *searcher) probe(n *node) (game.Score, bool) {
 	var entry hashtable.Entry
-	if !s.thread.Port.Probe(s.key(), n.depth, &entry) {
+	if s.historyKey != 0 && s.board.ReversibleSince(s.rootPly) && s.thread.Port.Probe(s.privateKey(), 0, &entry) {
+		s.gameRepetitions++
+	} else if !s.thread.Port.Probe(s.key(), n.depth, &entry) {
 		return 0, false
 	}
 	n.tableMove = entry.Move

@@ -126,6 +126,35 @@ func TestRepetitionOfTheGameIsAPrivateDraw(t *testing.T) {
 	}
 }
 
+// White is far behind, and draws by repetition only if the game has the history for it.
+func TestADrawByRepetitionHoldsOnlyInItsOwnGame(t *testing.T) {
+	const before, after = "6,vK/4,vR,vP,vP/4,vR,2/7/7/7/K,6 b", "5,vK,1/4,vR,vP,vP/4,vR,2/7/7/K,6/7 b"
+	repeating := tiny(t, before, move("g7f7"), move("a1a2"))
+	p := newPlayer(t)
+	s := p.rooted(t, repeating)
+	window := job.Node{Path: []game.Move{move("f7g7")}, Depth: 6, Alpha: -1, Beta: 0, Iteration: 7}
+	if value, err := s.Search(window); err != nil || value.Score != game.Draw || !value.Private {
+		t.Fatalf("with the history: %+v, %v", value, err)
+	}
+	if value, err := p.rooted(t, tiny(t, after)).Search(window); err != nil || value.Score >= game.Draw || value.Private {
+		t.Errorf("without it: %+v, %v", value, err)
+	}
+}
+
+func TestAResultThatWasReadFromAPrivateEntryIsPrivate(t *testing.T) {
+	p := newPlayer(t)
+	s := p.rooted(t, tiny(t, "6,vK/5,vP,vP/7/7/7/7/K,R,5 w", move("a1a2"), move("g7f7")))
+	node := job.Node{Path: []game.Move{move("b1c1")}, Depth: 3, Alpha: -1, Beta: 0, Iteration: 4}
+	x, err := s.Expand(node, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.table.Store(&hashtable.Entry{Key: x.PrivateKey, Score: 7, Depth: 9, Bound: game.Lower})
+	if value, err := s.Search(node); err != nil || value.Score != 7 || !value.Private {
+		t.Errorf("got %+v, %v", value, err)
+	}
+}
+
 func TestKeysDependOnRulesAndContempt(t *testing.T) {
 	plain, wary, other, respaced := tiny(t, ""), tiny(t, ""), tiny(t, ""), tiny(t, "")
 	wary.Contempt = 10

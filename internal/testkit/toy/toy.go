@@ -156,7 +156,7 @@ func (s *searcher) search(t Tree, depth game.Depth, ply int, alpha, beta game.Sc
 	if !s.thread.Stopped() {
 		port.Store(&hashtable.Entry{
 			Key: key(t, depth), Score: best.Score.ToTable(ply), Eval: game.NoScore, Depth: depth, Bound: game.BoundOf(best.Score, alpha, beta),
-		}, false)
+		})
 	}
 	return best
 }
