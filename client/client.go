@@ -33,6 +33,10 @@ type Options struct {
 	EvalFile   string // a network to use instead of the built-in one
 	SyzygyPath string // folders with Syzygy tablebases
 
+	// StateDir is a folder in which to keep results, so that open-ended analysis goes on
+	// from earlier runs. Other processes may use it at the same time. "" keeps nothing.
+	StateDir string
+
 	Logger *slog.Logger // nil logs nothing
 }
 
@@ -40,7 +44,8 @@ func (o *Options) config() private.Config {
 	workers := cmp.Or(o.Workers, 1)
 	return private.Config{
 		Workers: workers, Threads: cmp.Or(o.Threads, max(machine.This().Cores/workers, 1)),
-		Hash: cmp.Or(o.Hash, 256<<20), Shard: o.Shard, EvalFile: o.EvalFile, SyzygyPath: o.SyzygyPath, Logger: o.Logger,
+		Hash: cmp.Or(o.Hash, 256<<20), Shard: o.Shard, EvalFile: o.EvalFile, SyzygyPath: o.SyzygyPath,
+		StateDir: o.StateDir, Logger: o.Logger,
 	}
 }
 

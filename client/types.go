@@ -30,6 +30,10 @@ type (
 	Status = api.Status
 	// Summary is a search in a list.
 	Summary = api.Summary
+	// KeptResult is an earlier search's Report with its Request, and ResultQuery selects some.
+	KeptResult = api.KeptResult
+	// ResultQuery selects kept results by ID or FEN. The zero value gives the newest.
+	ResultQuery = api.ResultQuery
 
 	// API is every call that a cluster answers, one for each route of the HTTP API.
 	API = api.Cluster

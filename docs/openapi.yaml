@@ -100,6 +100,57 @@ paths:
           description: Its clock runs.
           content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/resume:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: resume
+      summary: Go on with a stopped search or file, detached and under the same ID
+      requestBody:
+        description: New limits, whose time and nodes count from now. With none, the search keeps its own.
+        content: {application/json: {schema: {$ref: "#/components/schemas/Limits"}}}
+      responses:
+        "200":
+          description: It runs, or waits its turn.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/searches/{id}/record:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: deleteSearch
+      summary: Forget a search that has ended, with its files
+      responses:
+        "200": {description: It is gone.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/results:
+    get:
+      operationId: listResults
+      summary: The kept results, newest first
+      parameters:
+        - {name: fen, in: query, schema: {type: string}, description: "Only those of this board, with any clock, history and options."}
+        - {name: id, in: query, schema: {type: integer}, description: Only this one.}
+        - {name: before, in: query, schema: {type: integer}, description: "Only those with lower IDs, for the next page."}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+      responses:
+        "200":
+          description: The list. To go on with one, start its request with infinite set.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Results"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/results/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+    delete:
+      operationId: deleteResult
+      summary: Remove a kept result
+      responses:
+        "200": {description: It is gone.}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/results/{id}/pgn:
+    parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+    get:
+      operationId: resultPGN
+      summary: A kept result of chess as a game, with its other lines as variations
+      responses:
+        "200": {description: The game., content: {application/x-chess-pgn: {}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/searches/{id}/tree:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -279,6 +330,30 @@ components:
         lease_ms: {type: integer, description: "Stop unless the search is asked about this often, even with a stream open."}
         trace: {type: boolean, description: Put a timeline of the jobs in the result.}
         file: {$ref: "#/components/schemas/File"}
+    Limits:
+      type: object
+      properties:
+        time_ms: {type: integer}
+        depth: {type: integer}
+        nodes: {type: integer}
+        mate: {type: integer}
+        infinite: {type: boolean}
+        clock: {$ref: "#/components/schemas/Clock", description: Refused here.}
+        ponder: {type: boolean, description: Refused here.}
+    Results:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: integer}
+              kept: {type: string, format: date-time}
+              request: {$ref: "#/components/schemas/Request", description: The position and the options that change its scores.}
+              report: {$ref: "#/components/schemas/Report"}
+              white_to_move: {type: boolean}
+              move_number: {type: integer}
     Priority:
       type: string
       enum: [background, interactive, game]

@@ -69,7 +69,7 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	if err := refuse(command, "one position", "output", "resume", "last", "total-time"); err != nil {
 		return err
 	}
-	if err := f.saving.prepare(command, &request, len(args) > 0); err != nil {
+	if err := f.saving.prepare(command, &request, len(args) > 0, f.files.force); err != nil {
 		return err
 	}
 	_, board, err := variants.Read(request.Position)
@@ -86,6 +86,9 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	}
 	if request.Detach {
 		return detach(command, cluster, request)
+	}
+	if f.saving.save != "" {
+		stopOnClosedOutput(command)
 	}
 	view := newView(command, display.Root{WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber()})
 	return f.saving.search(command, cluster, request, view)

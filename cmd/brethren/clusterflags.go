@@ -12,6 +12,7 @@ import (
 	"brethren/coordinator"
 	"brethren/internal/analysis/batch"
 	"brethren/internal/analysis/service"
+	"brethren/internal/analysis/store"
 	"brethren/internal/api"
 	"brethren/internal/front/httpapi"
 	"brethren/internal/front/page"
@@ -46,9 +47,18 @@ func (f *connectFlags) dial(command *cobra.Command) (*client.Cluster, error) {
 	return client.Connect(cmp.Or(f.connect, "127.0.0.1"), options)
 }
 
+// stateFlag names the folder in which a private cluster keeps its results.
+type stateFlag struct{ state string }
+
+func (f *stateFlag) add(command *cobra.Command) {
+	dir, _ := store.DefaultDir() // a user with no home folder keeps nothing
+	command.Flags().StringVar(&f.state, "state", dir, "without --connect, keep analysis in this `folder`; \"\" keeps nothing")
+}
+
 // clusterFlags name a running cluster, or describe a private one.
 type clusterFlags struct {
 	connectFlags
+	stateFlag
 	workers, threads int
 	hash, shard      settings.Size
 	syzygy, evalFile string
@@ -56,6 +66,7 @@ type clusterFlags struct {
 
 func (f *clusterFlags) add(command *cobra.Command) {
 	f.connectFlags.add(command)
+	f.stateFlag.add(command)
 	flags := command.Flags()
 	threads := "search threads for each worker (default: the cores, shared among the workers)"
 	if f.threads > 0 {
@@ -73,7 +84,7 @@ func (f *clusterFlags) add(command *cobra.Command) {
 func (f *clusterFlags) options(command *cobra.Command) client.Options {
 	return client.Options{
 		Workers: f.workers, Threads: f.threads, Hash: int64(f.hash), Shard: int64(f.shard),
-		EvalFile: f.evalFile, SyzygyPath: f.syzygy, Logger: quietLogger(command),
+		EvalFile: f.evalFile, SyzygyPath: f.syzygy, StateDir: f.state, Logger: quietLogger(command),
 	}
 }
 
@@ -82,7 +93,7 @@ func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func
 	var cluster *client.Cluster
 	switch {
 	case f.connect != "":
-		for _, name := range []string{"workers", "threads", "hash", "shard", "syzygy", "eval-file"} {
+		for _, name := range []string{"workers", "threads", "hash", "shard", "syzygy", "eval-file", "state"} {
 			if settings.OnCommandLine(command.Flags(), name) {
 				command.PrintErrf("--%s has no effect on the running cluster at %s; --connect \"\" uses a private one\n", name, f.connect)
 			}

@@ -44,7 +44,7 @@ func typeIn(t *testing.T, input string, args ...string) typed {
 func typeInUntil(ctx context.Context, t *testing.T, input string, wrote func(string), args ...string) typed {
 	t.Helper()
 	config := filepath.Join(t.TempDir(), "brethren.yaml")
-	if err := os.WriteFile(config, []byte("hash: 2\nthreads: 1\n"), 0o600); err != nil {
+	if err := os.WriteFile(config, []byte("hash: 2\nthreads: 1\nstate: ''\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("BRETHREN_CONFIG", config)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -14,7 +15,7 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/front/display"
 	"brethren/internal/front/settings"
-	"brethren/internal/game/variants"
+	"brethren/internal/outfile"
 )
 
 // saveFlags name the files that a search of one position reads and writes.
@@ -35,17 +36,15 @@ func (f *saveFlags) add(command *cobra.Command) {
 
 // prepare checks both files before any work. The saved search's settings are
 // the defaults for those that the user did not give.
-func (f *saveFlags) prepare(command *cobra.Command, request *api.Request, hasFEN bool) (err error) {
+func (f *saveFlags) prepare(command *cobra.Command, request *api.Request, hasFEN, force bool) (err error) {
 	if request.Detach {
 		err = refuse(command, "--detach, which the coordinator keeps itself", "save")
 	}
 	if err == nil && f.every <= 0 {
 		err = api.Invalidf("--save-every must be more than zero")
 	}
-	for _, path := range []string{f.save, f.trace} {
-		if err == nil && path != "" {
-			err = savefile.CheckWritable(path)
-		}
+	if err == nil {
+		err = f.checkOutputs(force)
 	}
 	request.Trace = f.trace != ""
 	if err != nil || f.load == "" {
@@ -69,14 +68,23 @@ func (f *saveFlags) prepare(command *cobra.Command, request *api.Request, hasFEN
 		request.SearchMoves, request.Exclude = saved.SearchMoves, saved.Exclude
 	}
 	request.IgnoreFiftyMoves = saved.IgnoreFiftyMoves
-	_, board, err := variants.Read(request.Position)
-	if err != nil {
-		return err
+	if reason := f.loaded.Resume(request); reason != "" {
+		command.PrintErrf("warning: the search starts from depth 1, with only the table of %s: %s\n", f.load, reason)
 	}
-	if f.loaded.IsOf(request.Variant, board.FEN()) {
-		request.Resume = f.loaded.ResumeFor(request)
-	} else {
-		command.PrintErrf("warning: %s is of another position, so only its table is used\n", f.load)
+	return nil
+}
+
+// checkOutputs lets --save name a file that exists, since a save replaces only what it improves on.
+func (f *saveFlags) checkOutputs(force bool) error {
+	if info, err := os.Stat(f.save); f.save == "-" || err == nil && !info.Mode().IsRegular() {
+		return api.Invalidf("cannot save to %s: it is not an ordinary file", f.save)
+	}
+	if err := (outfile.Rule{Force: true}).Check(f.save); err != nil {
+		return api.Invalidf("cannot save: %w", err)
+	}
+	err := cmp.Or(outfile.Rule{Force: true}.Check(f.save, f.trace), outfile.Rule{Force: force, Inputs: []string{f.load}}.Check(f.trace))
+	if err != nil {
+		return api.Invalidf("%w", err)
 	}
 	return nil
 }
@@ -92,7 +100,7 @@ func (f *saveFlags) restore(command *cobra.Command, cluster api.Cluster) error {
 	return err
 }
 
-// search runs a search, and saves it every --save-every, at its end, and on Ctrl-C.
+// search runs a search, and saves it every --save-every, and however it ends.
 func (f *saveFlags) search(command *cobra.Command, cluster api.Cluster, request api.Request, view display.View) error {
 	defer view.Close()
 	var best atomic.Pointer[api.Report]
@@ -130,14 +138,13 @@ func (f *saveFlags) search(command *cobra.Command, cluster api.Cluster, request 
 	})
 	endSaver()
 	saver.Wait()
-	if err != nil {
-		return err
-	}
 	if f.save != "" && best.Load() == nil {
 		view.Note("nothing was searched, so nothing is saved")
 	}
-	if result.Trace != nil {
-		err = os.WriteFile(f.trace, result.Trace, 0o666)
+	if result.Trace != nil && f.trace == "-" {
+		_, err = command.OutOrStdout().Write(result.Trace)
+	} else if result.Trace != nil {
+		err = outfile.WriteFile(f.trace, result.Trace, 0o666)
 	}
 	return errors.Join(err, save(context.WithoutCancel(command.Context())))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -25,6 +26,8 @@ type searchesFlags struct {
 	connectFlags
 	all, force bool
 	output     string
+	limits     limitFlags
+	infinite   bool
 }
 
 func newSearchesCommand() *cobra.Command {
@@ -41,6 +44,12 @@ func newSearchesCommand() *cobra.Command {
 		settings.FlagOnly(child.Flags(), "output", "force")
 		command.AddCommand(child)
 	}
+	resume := f.newCommand("resume ID", "Go on with a stopped search or file, detached", f.resume)
+	resume.Long = "Go on with a stopped search or file, detached. It keeps its own limits, unless you give\nnew ones, whose time and nodes count from now."
+	f.limits.add(resume)
+	resume.Flags().BoolVar(&f.infinite, "infinite", false, "search until stopped")
+	settings.FlagOnly(resume.Flags(), "time", "depth", "nodes", "mate", "infinite")
+	command.AddCommand(resume, f.newCommand("delete ID", "Forget a search that has ended, with its files", f.delete))
 	return command
 }
 
@@ -116,10 +125,24 @@ func (f *searchesFlags) show(command *cobra.Command, cluster api.Cluster, search
 }
 
 func (f *searchesFlags) stop(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
-	if err := cluster.Stop(command.Context(), search.ID); err != nil {
+	err := cluster.Stop(command.Context(), search.ID)
+	if err != nil && api.KindOf(err) != api.Failed {
 		return err
 	}
-	return f.show(command, cluster, search)
+	return errors.Join(f.show(command, cluster, search), err) // a result that is not on disk is still worth showing
+}
+
+func (f *searchesFlags) resume(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
+	limits := f.limits.limits(command)
+	limits.Infinite = f.infinite && limits.None()
+	if err := cluster.Resume(command.Context(), search.ID, limits); err != nil {
+		return err
+	}
+	return printDetached(command, search.ID)
+}
+
+func (f *searchesFlags) delete(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
+	return cluster.Delete(command.Context(), search.ID)
 }
 
 func (f *searchesFlags) attach(command *cobra.Command, cluster api.Cluster, search *api.Summary) error {
@@ -172,7 +195,10 @@ func detach(command *cobra.Command, cluster api.Cluster, request api.Request) er
 		return err
 	}
 	defer stream.Close()
-	id := stream.ID()
+	return printDetached(command, stream.ID())
+}
+
+func printDetached(command *cobra.Command, id string) (err error) {
 	command.PrintErrf("detached: `brethren searches attach %s` follows it, `show` prints it and `stop` ends it\n", id)
 	if wantsJSON(command) {
 		_, err = fmt.Fprintf(command.OutOrStdout(), "{\"type\":\"detached\",\"id\":%q}\n", id)

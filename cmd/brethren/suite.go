@@ -42,6 +42,7 @@ Strategic Test Suite gives. The limits are for each position.`,
 	f.add(command)
 	f.cluster.add(command)
 	flags := command.Flags()
+	_ = flags.MarkHidden("state") // it exists
 	flags.StringVar(&f.engine, "engine", "", "score this UCI `program` instead")
 	flags.StringArrayVar(&f.options, "engine-option", nil, "set `NAME=VALUE` in the --engine; repeatable")
 	flags.IntVar(&f.every, "every", 1, "take only every `N`th position")
@@ -103,6 +104,7 @@ func (f *suiteFlags) read(command *cobra.Command, path string) ([]suite.Problem,
 
 func (f *suiteFlags) openSolver(command *cobra.Command) (suite.Solver, func(), error) {
 	if f.engine == "" {
+		f.cluster.state = "" // a benchmark keeps nothing
 		cluster, closeCluster, err := f.cluster.open(command)
 		return suite.Cluster{Cluster: cluster}, closeCluster, err
 	}

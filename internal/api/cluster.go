@@ -17,6 +17,11 @@ type Cluster interface {
 	Attach(ctx context.Context, id string) (Stream, error)
 	// Stop ends a search, whose streams then get its result.
 	Stop(ctx context.Context, id string) error
+	// Resume goes on with a stopped search, detached and under the same ID. New limits
+	// replace its own, and their time and nodes count from now.
+	Resume(ctx context.Context, id string, limits Limits) error
+	// Delete forgets a search that has ended, with its files. Its kept result stays.
+	Delete(ctx context.Context, id string) error
 	// PonderHit puts a pondering search on the clock.
 	PonderHit(ctx context.Context, id string) error
 	// Latest returns a search's newest report.
@@ -31,6 +36,8 @@ type Cluster interface {
 	Dump(ctx context.Context, batch func(packed []byte) error) error
 	// Load puts a batch from Dump into the shared table.
 	Load(ctx context.Context, packed []byte) error
+
+	Results
 }
 
 // Stream is a search's reports, in order.

@@ -16,6 +16,7 @@ const (
 	Denied           // a missing or wrong secret
 	Busy             // a rate or queue limit: try again later
 	Unreachable      // the coordinator does not answer, or is shutting down
+	Conflict         // an ID is taken, or a search is not in the state that the call needs
 )
 
 type kindError struct {

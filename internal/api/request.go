@@ -15,9 +15,14 @@ type Position struct {
 }
 
 // WithoutCounters drops the move counters of a FEN, which leaves the position.
-func WithoutCounters(fen string) string {
-	fields := strings.Fields(fen)
-	return strings.Join(fields[:min(len(fields), 4)], " ")
+func WithoutCounters(fen string) string { return firstFields(fen, 4) }
+
+// WithoutMoveNumber drops only the last counter, and leaves the fifty-move clock.
+func WithoutMoveNumber(fen string) string { return firstFields(fen, 5) }
+
+func firstFields(text string, n int) string {
+	fields := strings.Fields(text)
+	return strings.Join(fields[:min(len(fields), n)], " ")
 }
 
 // Limits end a search: the first one reached does. With none it takes DefaultTimeMS.
@@ -77,7 +82,7 @@ const (
 // Request asks for a search.
 type Request struct {
 	// ID, if the client chooses one, makes the request safe to repeat: the second
-	// request joins the search that the first one started.
+	// request joins the search that the first one started. Any other is refused.
 	ID string `json:"id,omitempty"`
 
 	Position

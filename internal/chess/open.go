@@ -15,6 +15,9 @@ func Open(setup *game.Setup) (game.Position, error) {
 // Public returns a copy of the position behind the interface that all games share.
 func (p *Position) Public() game.Position { return &public{*p} }
 
+// FiftyMoveClock returns the clock of a position that Open or Public gave.
+func FiftyMoveClock(position game.Position) int { return position.(*public).HalfMoves() }
+
 // public adapts Position to game.Position, by converting its moves.
 type public struct{ Position }
 

@@ -20,7 +20,7 @@ type Root struct {
 	Board    game.Position
 	FEN      string
 	Moves    []game.Move // to search; none where the game is over
-	Narrowed bool        // Moves leaves out some legal moves
+	Basis    Basis
 	Swindle  swindle.Mode
 	Mistakes swindle.Mistakes
 	Warnings []string
@@ -28,7 +28,8 @@ type Root struct {
 
 // Read checks a request, and returns its root.
 func Read(request *api.Request) (*Root, error) {
-	setup, board, err := variants.Read(request.Position)
+	var boards []game.Position
+	setup, board, err := variants.Replay(request.Position, func(before game.Position, _ game.Move) { boards = append(boards, before) })
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +37,8 @@ func Read(request *api.Request) (*Root, error) {
 	if err := checkNumbers(request); err != nil {
 		return nil, err
 	}
-	if err := r.readSwindle(request); err != nil {
+	g, _ := variants.Find(request.Variant, request.Definition) // the position has been read
+	if err := r.readSwindle(request, g); err != nil {
 		return nil, err
 	}
 	r.Setup.Contempt = game.Score(request.Contempt)
@@ -46,6 +48,7 @@ func Read(request *api.Request) (*Root, error) {
 	r.Setup.IgnoreFiftyMoves = request.IgnoreFiftyMoves
 	r.Setup.TablebaseDepth = depthOf(request.TablebaseDepth)
 	r.chooseMoves(request.SearchMoves, request.Exclude)
+	r.Basis = r.basis(g.History(append(boards, board)))
 	return r, nil
 }
 
@@ -67,12 +70,11 @@ func checkNumbers(request *api.Request) error {
 	return nil
 }
 
-func (r *Root) readSwindle(request *api.Request) (err error) {
+func (r *Root) readSwindle(request *api.Request, g *variants.Game) (err error) {
 	r.Swindle, err = swindle.ParseMode(request.Swindle)
 	if err == nil {
 		r.Mistakes, err = swindle.ParseMistakes(request.Mistakes)
 	}
-	g, _ := variants.Find(request.Variant, request.Definition) // the position has been read
 	switch {
 	case err != nil:
 		return api.Invalidf("%.200w", err)
@@ -100,7 +102,6 @@ func (r *Root) chooseMoves(only, excluded []string) {
 		r.Moves = legal
 		r.Warnings = append(r.Warnings, "exclude leaves no move, so all are searched")
 	}
-	r.Narrowed = len(r.Moves) < len(legal)
 }
 
 // parseMoves skips illegal moves, with a warning.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"brethren/coordinator"
-	"brethren/internal/analysis/root"
 	"brethren/internal/api"
 	"brethren/internal/game/swindle"
 )
@@ -54,15 +53,19 @@ func (r *Runner) convert(from *coordinator.Report) api.Report {
 	}
 	r.finishLines(&report)
 	if report.Searched() {
-		report.Checkpoint = root.Checkpoint(&from.Progress)
+		progress := from.Progress
+		progress.Lines = progress.Lines[:min(len(progress.Lines), r.request.MultiPV)]
+		checkpoint := r.root.NewCheckpoint(progress, &report)
+		checkpoint.ExactClock = checkpoint.ExactClock || r.resume != nil && r.resume.ExactClock
+		report.Checkpoint = checkpoint.Encode()
 	}
 	if at := slices.Index(from.Order, from.CurrentMove); from.Kind == coordinator.Update && at >= 0 && slices.Contains(r.root.Moves, from.CurrentMove) {
 		report.CurrentMove, report.CurrentMoveNumber = r.root.Board.Coordinates(from.CurrentMove), at+1
 	}
 	if from.Kind == coordinator.Waiting {
 		report.Place, report.Message = from.Place, waitingMessage(from.Place)
-	} else if r.evaluator == "" && !r.request.Whole {
-		r.evaluator = r.coordinator.Status().Evaluator
+	} else if r.evaluator == "" {
+		r.evaluator = r.coordinator.Evaluator()
 	}
 	report.Engine, report.Evaluator = from.Engine, r.evaluator
 	return report

@@ -30,10 +30,11 @@ type Runner struct {
 	root        *root.Root
 	publish     func(api.Report)
 
-	resume    *game.Progress // nil to start at depth 1
-	spent     api.Report     // the time and counts from before the current search
-	evaluator string
-	running   atomic.Pointer[coordinator.Search]
+	resume          *root.Checkpoint // nil to start at depth 1
+	resumedSelDepth int
+	spent           api.Report // the time and counts from before the current search
+	evaluator       string
+	running         atomic.Pointer[coordinator.Search]
 
 	hit     chan struct{} // closed at the ponder hit
 	hitOnce sync.Once
@@ -42,20 +43,54 @@ type Runner struct {
 
 // New returns a runner that calls publish with every report but the result.
 func New(c *coordinator.Coordinator, request *api.Request, at *root.Root, publish func(api.Report)) *Runner {
-	r := &Runner{coordinator: c, request: request, root: at, publish: publish, resume: at.Progress(request.Resume), hit: make(chan struct{})}
+	r := &Runner{coordinator: c, request: request, root: at, publish: publish, hit: make(chan struct{})}
+	r.ResumeFrom(request.Resume)
 	if request.Resume != nil && request.Continue {
 		r.spent.TimeMS, r.spent.Nodes = max(request.Resume.TimeMS, 0), request.Resume.Nodes
 	}
 	return r
 }
 
-// PublishResumed publishes the iteration that the search goes on from, if there is one.
-func (r *Runner) PublishResumed() {
-	if r.resume != nil {
-		known := coordinator.Report{Kind: coordinator.Iteration}
-		known.Progress, known.SelDepth = *r.resume, r.request.Resume.SelDepth
-		r.publish(r.convert(&known))
+// ResumeFrom makes the search go on from an earlier report, if that holds for this
+// root and is the deepest yet. Call it before Run.
+func (r *Runner) ResumeFrom(report *api.Report) {
+	if checkpoint := r.root.Resume(report, r.request.MultiPV); checkpoint != nil && int(checkpoint.Progress.Depth) > r.ResumedDepth() {
+		r.resume, r.resumedSelDepth = checkpoint, report.SelDepth
 	}
+}
+
+// ResumedDepth is the depth that the search goes on from, or zero.
+func (r *Runner) ResumedDepth() int {
+	if r.resume == nil {
+		return 0
+	}
+	return int(r.resume.Progress.Depth)
+}
+
+func (r *Runner) resumed() *game.Progress {
+	if r.resume == nil {
+		return nil
+	}
+	return &r.resume.Progress
+}
+
+// PublishResumed publishes the iteration that the search goes on from, or a warning
+// if the request's earlier report could not be used.
+func (r *Runner) PublishResumed() {
+	switch given := r.request.Resume; {
+	case r.resume != nil:
+		known := coordinator.Report{Kind: coordinator.Iteration}
+		known.Progress, known.SelDepth = r.resume.Progress, r.resumedSelDepth
+		r.publish(r.convert(&known))
+	case given != nil && len(given.Lines) > 0:
+		r.Warn("the report to resume is of another position, history, clock, contempt or choice of moves, " +
+			"or has too few lines: the search starts from depth 1")
+	}
+}
+
+// Searcher names the engine and the evaluator that the search will get.
+func (r *Runner) Searcher() (engine, evaluator string) {
+	return r.request.Engine, r.coordinator.Evaluator()
 }
 
 // Run searches until a limit is reached or ctx ends, and returns the result.
@@ -69,7 +104,7 @@ func (r *Runner) Run(ctx context.Context) (api.Report, error) {
 	if r.root.Swindle != swindle.Off {
 		return r.swindle(ctx, limits)
 	}
-	result, err := r.search(ctx, limits, r.resume)
+	result, err := r.search(ctx, limits, r.resumed())
 	report := r.convert(&result)
 	if r.request.Trace {
 		report.Trace = traceJSON(result.Trace, r.root.Board)

@@ -14,7 +14,7 @@ import (
 
 // swindle runs an ordinary search for part of the time, then studies the opponent's mistakes.
 func (r *Runner) swindle(ctx context.Context, limits game.Limits) (api.Report, error) {
-	first, err := r.search(ctx, swindle.SearchLimits(limits), r.resume)
+	first, err := r.search(ctx, swindle.SearchLimits(limits), r.resumed())
 	if err != nil || first.Depth == 0 {
 		return r.convert(&first), err
 	}

@@ -59,7 +59,7 @@ func BenchmarkRegain(b *testing.B) {
 		saved, err := savefile.Open(path)
 		check(err)
 		resumed := fresh
-		resumed.Resume = saved.ResumeFor(&fresh)
+		saved.Resume(&resumed)
 		lines, table := search(resumed, path, ""), search(fresh, path, "")
 		fresh.Depth, resumed.Depth = depth+1, depth+1
 		next, straight := search(resumed, path, ""), search(fresh, "", "")

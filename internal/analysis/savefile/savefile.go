@@ -5,117 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
-	"github.com/natefinch/atomic"
-
+	"brethren/internal/analysis/root"
 	"brethren/internal/api"
-	"brethren/internal/game/variants"
 )
 
 // Analysis is a search, and how far it came.
 type Analysis struct {
 	Request api.Request `json:"request"`
 	Report  api.Report  `json:"report"`
-}
-
-// CheckWritable returns the error that Save would give for this path, so that it comes before the search.
-func CheckWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return api.Invalidf("cannot save to %s: it is not an ordinary file", path)
-	}
-	trial, err := os.CreateTemp(filepath.Dir(path), ".brethren-*")
-	if err != nil {
-		return api.Invalidf("cannot save to %s: %w", path, errors.Unwrap(err))
-	}
-	return errors.Join(trial.Close(), os.Remove(trial.Name()))
-}
-
-// Save writes the analysis and the cluster's shared table, atomically. It
-// replaces only an analysis of the same position that is no deeper. Anything
-// else stays, and the save goes to PATH.2 or the like. It returns what it did,
-// for the user.
-func Save(ctx context.Context, path string, cluster api.Cluster, analysis Analysis) (note string, err error) {
-	if !analysis.Report.Searched() {
-		return "", errors.New("nothing to save: no depth has ended")
-	}
-	analysis.Request.ID, analysis.Request.Resume = "", nil
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved // so that a symbolic link is not replaced
-	}
-	target, reason := path, analysis.obstacle(path)
-	for n := 2; analysis.obstacle(target) != ""; n++ {
-		target = fmt.Sprintf("%s.%d", path, n)
-	}
-	from, to := io.Pipe()
-	written := make(chan error, 1)
-	go func() {
-		err := analysis.write(ctx, to, cluster)
-		to.CloseWithError(err)
-		written <- err
-	}()
-	err = atomic.WriteFile(target, from)
-	from.CloseWithError(err)
-	if cause := <-written; err != nil {
-		if cause != nil {
-			err = cause
-		}
-		return "", fmt.Errorf("saving to %s: %w", target, err)
-	}
-	note = fmt.Sprintf("saved depth %d to %s", analysis.Report.Depth, target)
-	if reason != "" {
-		note += fmt.Sprintf(", and left %s alone: %s", path, reason)
-	}
-	return note, nil
-}
-
-// obstacle says why the analysis may not replace what is at path, or "".
-func (a *Analysis) obstacle(path string) string {
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 && info.Mode().IsRegular() {
-		return ""
-	}
-	switch old, err := read(path, nil); {
-	case err != nil:
-		return err.Error()
-	case !old.IsOf(a.Request.Variant, a.Report.FEN):
-		return "it holds another position"
-	case old.Report.Depth > a.Report.Depth:
-		return fmt.Sprintf("it is deeper, at depth %d", old.Report.Depth)
-	}
-	return ""
-}
-
-func (a *Analysis) write(ctx context.Context, to io.Writer, cluster api.Cluster) error {
-	header, err := json.Marshal(a)
-	if err != nil {
-		return err
-	}
-	frames, err := newFrameWriter(to)
-	if err != nil {
-		return err
-	}
-	if err := frames.write(header); err != nil {
-		return err
-	}
-	if err := cluster.Dump(ctx, func(packed []byte) error {
-		if len(packed) == 0 {
-			return nil
-		}
-		return frames.write(packed)
-	}); err != nil {
-		return err
-	}
-	return frames.write(nil)
-}
-
-// IsOf reports whether this is an analysis of the given position.
-func (a *Analysis) IsOf(variant, fen string) bool {
-	sameGame := a.Request.Variant == variant || variants.IsChess(a.Request.Position) && variants.IsChess(api.Position{Variant: variant})
-	return sameGame && api.WithoutCounters(a.Report.FEN) == api.WithoutCounters(fen)
 }
 
 // Open checks the whole of a file, and returns its analysis.
@@ -144,7 +44,41 @@ func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster
 	return "", nil
 }
 
-// read returns a file's analysis. It goes on to the batches only if batch is set.
+// Resume makes a request go on from the saved depth. If the saved lines do not
+// hold for that request, it leaves it to start from depth 1, and returns why.
+func (a *Analysis) Resume(request *api.Request) (reason string) {
+	at, err := root.Read(request)
+	if err != nil {
+		return "" // starting the search gives the error
+	}
+	if at.Resume(&a.Report, request.MultiPV) != nil {
+		request.Resume = &a.Report
+		return ""
+	}
+	if reason := a.difference(at.FEN, at.Basis); reason != "" {
+		return reason
+	}
+	return "it has fewer lines"
+}
+
+// difference says how a search differs from the saved one, or returns "".
+func (a *Analysis) difference(fen string, basis root.Basis) string {
+	switch saved := root.Decode(&a.Report); {
+	case saved == nil || api.WithoutCounters(fen) != api.WithoutCounters(a.Report.FEN):
+		return "it holds another position"
+	case basis.Position != saved.Basis.Position:
+		return "it was searched with another contempt or other rules"
+	case basis.History != saved.Basis.History:
+		return "it was searched with other repetitions in the game"
+	case basis.Moves != saved.Basis.Moves:
+		return "it was searched with another choice of moves"
+	case basis.Clock != saved.Basis.Clock:
+		return "it was searched with another fifty-move clock"
+	}
+	return ""
+}
+
+// read returns a file's analysis. It goes on to the table's batches only if batch is set.
 func read(path string, batch func([]byte) error) (*Analysis, error) {
 	file, err := os.Open(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -163,6 +97,7 @@ func read(path string, batch func([]byte) error) (*Analysis, error) {
 	if err := json.Unmarshal(header, analysis); err != nil || !analysis.Report.Searched() {
 		return nil, errors.New("it is damaged: it holds no lines")
 	}
+	analysis.ensureCheckpoint()
 	for batch != nil {
 		packed, err := frames.read()
 		if err != nil || len(packed) == 0 {
@@ -175,14 +110,12 @@ func read(path string, batch func([]byte) error) (*Analysis, error) {
 	return analysis, nil
 }
 
-// ResumeFor returns the report that a search of the same position can go on
-// from, or nil if it asks for more lines or more moves than were searched.
-func (a *Analysis) ResumeFor(request *api.Request) *api.Report {
-	saved := &a.Request
-	narrowed := len(saved.SearchMoves)+len(saved.Exclude) > 0
-	if request.MultiPV > max(saved.MultiPV, 1) ||
-		narrowed && (!slices.Equal(saved.SearchMoves, request.SearchMoves) || !slices.Equal(saved.Exclude, request.Exclude)) {
-		return nil
+// ensureCheckpoint gives a report that has no checkpoint one, on the basis of the saved request.
+func (a *Analysis) ensureCheckpoint() {
+	if root.Decode(&a.Report) != nil {
+		return
 	}
-	return &a.Report
+	if at, err := root.Read(&a.Request); err == nil {
+		a.Report.Checkpoint = at.FromLines(&a.Report).Encode()
+	}
 }

@@ -1,8 +1,11 @@
 package service
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,7 +13,6 @@ import (
 	"brethren/internal/analysis/root"
 	"brethren/internal/analysis/runner"
 	"brethren/internal/api"
-	"brethren/internal/game/swindle"
 )
 
 // search is one request: its reports so far, and its clients.
@@ -20,7 +22,6 @@ type search struct {
 	root    *root.Root
 	runner  *runner.Runner
 	started time.Time
-	revived bool // read from the store, with its first reports already in history
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -31,6 +32,8 @@ type search struct {
 	latest  api.Report    // the last report that is not a warning or an earlier result
 	version int           // counts the changes of latest
 	changed chan struct{} // closed and replaced at every report
+	savedAt time.Time     // when a detached search was last saved
+	failing bool          // its clients have been told that saving fails
 	leases
 }
 
@@ -44,7 +47,7 @@ func (s *Service) newSearch(request api.Request, started time.Time) (*search, er
 		return nil, api.Invalidf("a priority is background, interactive or game, not %.40q", request.Priority)
 	}
 	search := &search{service: s, request: request, root: at, started: started, done: make(chan struct{}), changed: make(chan struct{})}
-	search.runner = runner.New(s.config.Coordinator, &search.request, at, search.publish)
+	search.runner = runner.New(s.config.Coordinator, &search.request, at, search.observe)
 	search.lease = api.Duration(max(request.LeaseMS, 0))
 	search.stopping, search.stop = context.WithCancel(context.Background())
 	search.latest = search.runner.Blank(api.Waiting)
@@ -135,7 +138,6 @@ func (s *search) summary() api.Summary {
 // run takes a search from its start to its result.
 func (s *search) run() {
 	defer s.stop()
-	endCheckpoints := s.keepCheckpoints()
 	analyse := s.analysePosition
 	if s.request.File != nil {
 		analyse = s.analyseFile
@@ -146,35 +148,45 @@ func (s *search) run() {
 	}
 	if err != nil {
 		result.Error = err.Error()
+	} else {
+		s.keep(&result)
 	}
-	if s.keepsResult() && result.Searched() {
-		s.service.store.KeepResult(s.root, result)
-	}
-	endCheckpoints(result)
+	s.saveResult(result)
 	s.publish(result)
 }
 
-// analysePosition first publishes what is known before any worker starts.
+// analysePosition first publishes what is known before any worker starts, unless
+// the search has been started before and its history has that already.
 func (s *search) analysePosition() (api.Report, error) {
-	if !s.revived {
+	if !slices.ContainsFunc(s.record().History, func(report api.Report) bool { return report.Type == api.Iteration }) {
 		for _, warning := range s.root.Warnings {
 			s.runner.Warn(warning)
 		}
-		if s.keepsResult() {
-			if earlier, ok := s.service.store.Result(s.root); ok {
-				earlier.Type, earlier.ID, earlier.FEN = api.Earlier, s.request.ID, s.root.FEN
-				s.publish(earlier)
-			}
+		if s.isAnalysis() && !s.request.Whole {
+			s.recall()
 		}
 		s.runner.PublishResumed()
 	}
 	return s.runner.Run(s.stopping)
 }
 
-// keepsResult reports whether the result is stored by position, and an earlier
-// one shown. That is done for ordinary analysis of all the legal moves.
-func (s *search) keepsResult() bool {
-	request := &s.request
-	return s.service.store != nil && request.Priority != api.Game && !request.Whole && request.File == nil &&
-		!s.root.Narrowed && s.root.Swindle == swindle.Off
+// observe takes every report but the result.
+func (s *search) observe(report api.Report) {
+	s.keep(&report)
+	s.publish(report)
+	s.saveProgress(&report)
+}
+
+// isSameRequest reports whether another request repeats this search's. A client that
+// has lost its connection may add what it has heard so far.
+func (s *search) isSameRequest(other *search) bool {
+	own, theirs := s.request, other.request
+	own.Resume, own.Continue, own.LeaseMS = theirs.Resume, theirs.Continue, theirs.LeaseMS
+	ownJSON, _ := json.Marshal(own) // a request that was accepted can be written
+	theirJSON, _ := json.Marshal(theirs)
+	if !bytes.Equal(ownJSON, theirJSON) || own.File == nil {
+		return bytes.Equal(ownJSON, theirJSON)
+	}
+	content, err := s.service.records.Upload(own.ID)
+	return err == nil && bytes.Equal(content, theirs.File.Content)
 }

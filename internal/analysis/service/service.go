@@ -27,8 +27,11 @@ type Config struct {
 	Coordinator *coordinator.Coordinator
 	// StateDir keeps detached searches and finished results. "" keeps nothing.
 	StateDir string
-	Version  string
-	Logger   *slog.Logger
+	// Private says that other processes may use the folder too, and that a coordinator
+	// among them owns its detached searches. This service then keeps only results.
+	Private bool
+	Version string
+	Logger  *slog.Logger
 	// RunFile analyses a request's file into the file "output" in dir. Called
 	// again, it goes on from what is there.
 	RunFile func(ctx context.Context, cluster api.Cluster, request api.Request, dir string, progress func(api.Progress)) error
@@ -37,7 +40,8 @@ type Config struct {
 // Service is the api.Cluster in this process.
 type Service struct {
 	config  Config
-	store   *store.Store // nil with no state folder
+	state   state
+	records *store.Store // of detached searches; nil if they are not kept
 	runners sync.WaitGroup
 
 	mu       sync.Mutex
@@ -54,25 +58,30 @@ var _ api.Cluster = (*Service)(nil)
 func New(config Config) (*Service, error) {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	s := &Service{config: config, searches: map[string]*search{}}
-	if config.StateDir == "" {
+	if config.StateDir == "" || config.Private {
 		return s, nil
 	}
 	var err error
-	s.store, err = store.Open(config.StateDir, config.Logger)
+	s.records, err = s.Store()
 	if err != nil {
-		return nil, fmt.Errorf("opening the state folder: %w", err)
+		return nil, err
+	}
+	records, err := s.records.Searches()
+	if err != nil {
+		s.closeStore()
+		return nil, fmt.Errorf("reading the detached searches: %w", err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, saved := range s.store.Searches() {
-		if err := s.revive(saved); err != nil {
-			config.Logger.Warn("cannot resume a detached search", "id", saved.Request.ID, "error", err)
+	for _, record := range records {
+		if err := s.revive(record); err != nil {
+			config.Logger.Warn("cannot resume a detached search", "id", record.Request.ID, "error", err)
 		}
 	}
 	return s, nil
 }
 
-// Close checkpoints the detached searches and ends every stream without a
+// Close saves the detached searches and ends every stream without a
 // result, so that clients resume. Call it before closing the coordinator.
 func (s *Service) Close() {
 	s.mu.Lock()
@@ -82,6 +91,7 @@ func (s *Service) Close() {
 	}
 	s.mu.Unlock()
 	s.runners.Wait()
+	s.closeStore()
 }
 
 var errClosing = api.Errorf(api.Unreachable, "the coordinator is shutting down")
@@ -121,22 +131,31 @@ func (s *Service) start(request api.Request, attach func(*search)) error {
 	switch old := s.searches[request.ID]; {
 	case s.closed:
 		return errClosing
+	case old != nil && !old.isSameRequest(fresh):
+		return api.Errorf(api.Conflict, "the id %s is taken by another request", request.ID)
 	case old != nil && old.interruption() == nil:
-		if old.root.FEN != fresh.root.FEN {
-			return api.Invalidf("the id %s is taken by a search of another position", request.ID)
-		}
 		attach(old)
 		return nil
-	case s.live >= api.MaxSearches:
-		return api.Errorf(api.Busy, "the queue is full, with %d searches", s.live)
-	case request.File != nil && s.files >= api.MaxFiles:
-		return api.Errorf(api.Busy, "the queue is full, with %d files", s.files)
+	}
+	if err := s.checkRoom(fresh); err != nil {
+		return err
 	}
 	if err := fresh.prepare(); err != nil {
 		return err
 	}
 	attach(fresh)
 	s.launch(fresh)
+	return nil
+}
+
+// checkRoom needs s.mu.
+func (s *Service) checkRoom(fresh *search) error {
+	switch {
+	case s.live >= api.MaxSearches:
+		return api.Errorf(api.Busy, "the queue is full, with %d searches", s.live)
+	case fresh.request.File != nil && s.files >= api.MaxFiles:
+		return api.Errorf(api.Busy, "the queue is full, with %d files", s.files)
+	}
 	return nil
 }
 
@@ -189,6 +208,10 @@ func (s *Service) forget(search *search) {
 func (s *Service) find(id string) (*search, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.findLocked(id)
+}
+
+func (s *Service) findLocked(id string) (*search, error) {
 	search := s.searches[id]
 	switch {
 	case s.closed:
@@ -209,7 +232,8 @@ func (s *Service) Attach(ctx context.Context, id string) (api.Stream, error) {
 	return search.follow(ctx), nil
 }
 
-// Stop implements api.Cluster. It returns once the search has its result.
+// Stop implements api.Cluster. It returns once the search has its result, with an
+// error if that could not be written to disk.
 func (s *Service) Stop(ctx context.Context, id string) error {
 	search, err := s.find(id)
 	if err != nil {
@@ -218,7 +242,7 @@ func (s *Service) Stop(ctx context.Context, id string) error {
 	search.stop()
 	select {
 	case <-search.done:
-		return nil
+		return search.unsaved()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -243,7 +267,11 @@ func (s *Service) Latest(_ context.Context, id string) (api.Report, error) {
 	if err != nil {
 		return api.Report{}, err
 	}
-	return search.newest(), nil
+	report := search.newest()
+	if err := search.unsaved(); err != nil {
+		report.Message = err.Error()
+	}
+	return report, nil
 }
 
 // Searches implements api.Cluster.
@@ -273,5 +301,5 @@ func (s *Service) Output(_ context.Context, id string, to io.Writer) error {
 	if search.request.File == nil {
 		return api.Invalidf("the search %s is of a position, not a file", id)
 	}
-	return s.store.CopyOutput(id, to)
+	return s.records.CopyOutput(id, to)
 }

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -22,7 +23,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // starter returns a function that starts a service anew, on one cluster and state folder.
 func starter(t *testing.T, config service.Config) func() *service.Service {
 	cluster := testenv.Must(private.Start(private.Config{Workers: 1, Threads: 1, Hash: 2 << 20, Shard: 1 << 20}))
-	config.Coordinator, config.StateDir = cluster.Coordinator, t.TempDir()
+	config.Coordinator, config.StateDir = cluster.Coordinator, cmp.Or(config.StateDir, t.TempDir())
 	t.Cleanup(cluster.Close)
 	return func() *service.Service {
 		s := testenv.Must(service.New(config))

@@ -1,164 +1,145 @@
-// Package store keeps detached searches and finished results in the state folder.
+// Package store keeps results, detached searches and opening trees in one SQLite
+// database in the state folder. Several processes may have it open at once.
+//
+// Results and searches are written by a goroutine of their own, so that no search
+// waits for the disk. A write that fails is tried again until it succeeds.
 package store
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
+	"cmp"
+	"context"
+	"database/sql"
+	_ "embed" // the schema
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"log/slog"
+	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"sync"
-	"time"
 
-	"github.com/natefinch/atomic"
-
-	"brethren/internal/analysis/root"
-	"brethren/internal/api"
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // the driver
 )
 
-const storeVersion = 1
+// Names in the state folder.
+const (
+	FileName = "brethren.db"
+	LockName = "lock" // held by the coordinator that owns the folder's detached work
+)
 
-// Store is the state folder:
-//
-//	searches/search-ID/checkpoint.json   a detached search; a file's input and output lie beside it
-//	results/KEY.json                     the deepest result for a position
+// schemaVersion is kept in the database's user_version. To change a released
+// schema, raise it and add the steps from the older one to createSchema.
+const schemaVersion = 1
+
+//go:embed schema.sql
+var schema string
+
+// Store is an open state folder.
 type Store struct {
-	dir     string
-	logger  *slog.Logger
-	results sync.Mutex // between reading a result and replacing it
+	// DB is for packages that have tables of their own in schema.sql.
+	DB *sql.DB
+
+	dir    string
+	logger *slog.Logger
+	queue
+	closing sync.Once
 }
 
-// Search is a detached search on disk.
-type Search struct {
-	Request api.Request  `json:"request"`
-	Started time.Time    `json:"started"`
-	History []api.Report `json:"history"`
-	// Latest is the result, or has the time and nodes spent.
-	Latest api.Report `json:"latest"`
+// DefaultDir is where a coordinator on the default port keeps its state. Private
+// clusters use it too, so that a user's analysis adds up in one place.
+func DefaultDir() (dir string, err error) {
+	dir = os.Getenv("XDG_STATE_HOME")
+	switch {
+	case dir != "":
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		dir, err = os.UserConfigDir()
+	default:
+		dir, err = os.UserHomeDir()
+		dir = filepath.Join(dir, ".local", "state")
+	}
+	if err != nil {
+		return "", fmt.Errorf("finding a state folder: %w: give --state", err)
+	}
+	return filepath.Join(dir, "brethren", "coordinator"), nil
 }
 
-// versioned is the form of every JSON file in the store.
-type versioned[T any] struct {
-	Version int `json:"version"`
-	Value   T   `json:"value"`
-}
-
-// Open makes the folder if it is missing.
+// Open makes the folder and its database if they are missing. The logger may be nil.
 func Open(dir string, logger *slog.Logger) (*Store, error) {
-	for _, sub := range []string{"searches", "results"} {
-		if err := os.MkdirAll(filepath.Join(dir, sub), 0o700); err != nil {
-			return nil, err
-		}
+	s := &Store{dir: dir, logger: cmp.Or(logger, slog.New(slog.DiscardHandler))}
+	if err := s.open(); err != nil {
+		return nil, fmt.Errorf("opening the state folder %s: %w", dir, err)
 	}
-	return &Store{dir: dir, logger: logger}, nil
+	s.startWriter()
+	return s, nil
 }
 
-// SearchDir is a detached search's folder.
-func (s *Store) SearchDir(id string) string { return filepath.Join(s.dir, "searches", "search-"+id) }
-
-// InputPath is where an uploaded file is kept.
-func (s *Store) InputPath(id string) string { return filepath.Join(s.SearchDir(id), "upload") }
-
-// Save replaces a detached search's record.
-func (s *Store) Save(saved Search) error {
-	return writeJSON(filepath.Join(s.SearchDir(saved.Request.ID), "checkpoint.json"), saved)
-}
-
-// Create makes a detached search's folder, with its file if it has one.
-func (s *Store) Create(request *api.Request) error {
-	if err := os.Mkdir(s.SearchDir(request.ID), 0o700); errors.Is(err, fs.ErrExist) {
-		return api.Invalidf("the id %s is taken by a search in the state folder", request.ID)
-	} else if err != nil || request.File == nil {
-		return err
-	}
-	return atomic.WriteFile(s.InputPath(request.ID), bytes.NewReader(request.File.Content))
-}
-
-// Searches returns the detached searches, oldest first. One that cannot be
-// read is left where it is, with a warning.
-func (s *Store) Searches() (all []Search) {
-	entries, err := os.ReadDir(filepath.Join(s.dir, "searches"))
-	if err != nil {
-		s.logger.Warn("cannot list the detached searches", "error", err)
-	}
-	for _, entry := range entries {
-		dir := filepath.Join(s.dir, "searches", entry.Name())
-		saved, err := readJSON[Search](filepath.Join(dir, "checkpoint.json"))
-		if err == nil && s.SearchDir(saved.Request.ID) != dir {
-			err = errors.New("it is of another search")
-		}
-		if err == nil {
-			all = append(all, saved)
-		} else if entry.IsDir() {
-			s.logger.Warn("cannot read a detached search", "folder", dir, "error", err)
-		}
-	}
-	slices.SortFunc(all, func(a, b Search) int { return a.Started.Compare(b.Started) })
-	return all
-}
-
-// CopyOutput copies what the analysis of a file has written so far.
-func (s *Store) CopyOutput(id string, to io.Writer) error {
-	file, err := os.Open(filepath.Join(s.SearchDir(id), "output"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // nothing has been written yet
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(to, file)
-	return err
-}
-
-// resultPath depends on the position and all else that changes its scores or notation.
-func (s *Store) resultPath(r *root.Root) string {
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %v %d %v", r.Setup.Variant, r.Setup.Definition,
-		api.WithoutCounters(r.FEN), r.Setup.Chess960, r.Setup.Contempt, r.Setup.IgnoreFiftyMoves))
-	return filepath.Join(s.dir, "results", hex.EncodeToString(key[:16])+".json")
-}
-
-// Result returns the deepest result that a position has had.
-func (s *Store) Result(r *root.Root) (api.Report, bool) {
-	report, err := readJSON[api.Report](s.resultPath(r))
-	return report, err == nil && report.Searched()
-}
-
-// KeepResult stores a result, unless the position has a deeper one.
-func (s *Store) KeepResult(r *root.Root, result api.Report) {
-	s.results.Lock()
-	defer s.results.Unlock()
-	if old, ok := s.Result(r); ok && old.Depth > result.Depth {
-		return
-	}
-	result.Trace = nil
-	if err := writeJSON(s.resultPath(r), result); err != nil {
-		s.logger.Warn("cannot keep a result", "error", err)
-	}
-}
-
-func writeJSON[T any](path string, value T) error {
-	data, err := json.Marshal(versioned[T]{storeVersion, value})
+func (s *Store) open() error {
+	path, err := filepath.Abs(filepath.Join(s.dir, FileName))
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	// SQLite does not wait for another process that is turning a new database to WAL mode.
+	lock := flock.New(path + "-setup")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	// Made here so that only its owner can read it. SQLite gives its other files the same mode.
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return err
+		}
+	}
+	name := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: url.Values{
+		"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)"}, "_txlock": {"immediate"},
+	}.Encode()}
+	s.DB, err = sql.Open("sqlite", name.String())
+	if err != nil {
+		return err
+	}
+	if err := s.createSchema(); err != nil {
+		return errors.Join(err, s.DB.Close())
+	}
+	return nil
 }
 
-func readJSON[T any](path string) (T, error) {
-	var file versioned[T]
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &file)
+func (s *Store) createSchema() error {
+	var version int
+	switch err := s.DB.QueryRow("PRAGMA user_version").Scan(&version); {
+	case err != nil || version == schemaVersion:
+		return err
+	case version != 0:
+		return fmt.Errorf("its database has format version %d, and this release reads version %d: use a newer release", version, schemaVersion)
 	}
-	if err == nil && file.Version != storeVersion {
-		err = fmt.Errorf("it has format version %d, and this release reads version %d", file.Version, storeVersion)
+	return s.transact(func(tx *sql.Tx) error {
+		_, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", schema, schemaVersion))
+		return err
+	})
+}
+
+func (s *Store) transact(write func(*sql.Tx) error) error {
+	tx, err := s.DB.BeginTx(context.Background(), nil)
+	if err != nil {
+		return err
 	}
-	return file.Value, err
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+	if err := write(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Close writes what is still waiting, and logs an error if it cannot.
+func (s *Store) Close() {
+	s.closing.Do(func() {
+		s.stopWriter()
+		if err := errors.Join(s.Flush(), s.DB.Close()); err != nil {
+			s.logger.Error("the latest results could not be kept", "folder", s.dir, "error", err)
+		}
+	})
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/gofrs/flock"
 
+	"brethren/internal/analysis/store"
 	"brethren/internal/cluster/secret"
 )
 
@@ -18,10 +18,10 @@ func (d *coordinatorDaemon) openState() (err error) {
 	if d.State == "" {
 		d.State, err = defaultState(d.listening.http.Port())
 		if err != nil {
-			return fmt.Errorf("finding a state folder: %w: give --state", err)
+			return err
 		}
 	}
-	lock, locked := flock.New(filepath.Join(d.State, "lock")), false
+	lock, locked := flock.New(filepath.Join(d.State, store.LockName)), false
 	err = os.MkdirAll(d.State, 0o700)
 	if err == nil {
 		locked, err = lock.TryLock()
@@ -60,18 +60,9 @@ func (d *coordinatorDaemon) openSecret(path string) error {
 
 // defaultState returns the default state folder. Each HTTP port has its own.
 func defaultState(port uint16) (dir string, err error) {
-	dir = os.Getenv("XDG_STATE_HOME")
-	switch {
-	case dir != "":
-	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
-		dir, err = os.UserConfigDir()
-	default:
-		dir, err = os.UserHomeDir()
-		dir = filepath.Join(dir, ".local", "state")
-	}
-	name := "coordinator"
+	dir, err = store.DefaultDir()
 	if port != httpPort {
-		name = fmt.Sprint(name, "-", port)
+		dir = fmt.Sprint(dir, "-", port)
 	}
-	return filepath.Join(dir, "brethren", name), err
+	return dir, err
 }

@@ -36,6 +36,9 @@ type Config struct {
 
 	EvalFile, SyzygyPath string
 
+	// StateDir keeps results, beside those of other processes. "" keeps nothing.
+	StateDir string
+
 	// MaxNPS and LinkDelay slow the workers and their links, to emulate a larger cluster.
 	MaxNPS    int
 	LinkDelay time.Duration
@@ -118,7 +121,7 @@ func (c *Cluster) start(config *Config) error {
 	if err := c.startWorkers(server, config); err != nil {
 		return err
 	}
-	c.Service, err = service.New(service.Config{Coordinator: c.Coordinator, Logger: config.Logger})
+	c.Service, err = service.New(service.Config{Coordinator: c.Coordinator, StateDir: config.StateDir, Private: true, Logger: config.Logger})
 	if err != nil {
 		return err
 	}

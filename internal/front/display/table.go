@@ -24,10 +24,10 @@ const (
 // table has a row for each depth and line, above a live panel of the workers.
 type table struct {
 	screen
-	root    Root
-	started bool
+	root      Root
+	started   bool
 	busyWidth int        // the width of the workers' column
-	last    api.Report // the last iteration that got rows
+	last      api.Report // the last iteration that got rows
 }
 
 // NewTable returns a view for people.
@@ -41,6 +41,8 @@ func Snapshot(out io.Writer, root Root, report *api.Report) error {
 	lines := append([]string{api.Printable(report.FEN)}, t.summary(report)...)
 	if report.Type != api.Result {
 		lines = append(lines, "", strings.TrimSpace("The search goes on. "+api.Printable(report.Message)))
+	} else if report.Message != "" {
+		lines = append(lines, "", "Note: "+api.Printable(report.Message))
 	}
 	_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 	return err
@@ -55,6 +57,9 @@ func (t *table) Show(report *api.Report) {
 	switch report.Type {
 	case api.Earlier:
 		heading := fmt.Sprintf("An earlier search reached depth %d in %s:", report.Depth, clock(report.TimeMS))
+		if report.Message != "" {
+			heading = fmt.Sprintf("%s (%s):", strings.TrimSuffix(heading, ":"), api.Printable(report.Message))
+		}
 		t.print(t.out, append(append([]string{heading}, t.lines(report)...), "")...)
 	case api.Iteration:
 		if !t.racing(report) {

@@ -180,6 +180,20 @@ func (c *Client) Stop(ctx context.Context, id string) error {
 	return c.ask(ctx, call{method: "DELETE", path: searchPath(id)}, nil)
 }
 
+// Resume implements api.Cluster.
+func (c *Client) Resume(ctx context.Context, id string, limits api.Limits) error {
+	body, err := json.Marshal(limits)
+	if err != nil {
+		return err
+	}
+	return c.ask(ctx, call{method: "POST", path: searchPath(id) + "/resume", body: body, contentType: "application/json"}, nil)
+}
+
+// Delete implements api.Cluster.
+func (c *Client) Delete(ctx context.Context, id string) error {
+	return c.ask(ctx, call{method: "DELETE", path: searchPath(id) + "/record"}, nil)
+}
+
 // PonderHit implements api.Cluster.
 func (c *Client) PonderHit(ctx context.Context, id string) error {
 	return c.ask(ctx, call{method: "POST", path: searchPath(id) + "/ponderhit"}, nil)

@@ -84,6 +84,19 @@ func (s *server) stop(w http.ResponseWriter, r *http.Request) error {
 	return s.latest(w, r)
 }
 
+func (s *server) resume(w http.ResponseWriter, r *http.Request) error {
+	var limits api.Limits
+	if err := readObject(w, r, &limits); err != nil {
+		return err
+	}
+	id := r.PathValue("id")
+	return answer(w, startedBody{id}, s.backend.Resume(r.Context(), id, limits))
+}
+
+func (s *server) delete(w http.ResponseWriter, r *http.Request) error {
+	return answer(w, struct{}{}, s.backend.Delete(r.Context(), r.PathValue("id")))
+}
+
 func (s *server) ponderHit(w http.ResponseWriter, r *http.Request) error {
 	id := r.PathValue("id")
 	return answer(w, startedBody{id}, s.backend.PonderHit(r.Context(), id))

@@ -56,7 +56,7 @@ func (s *session) startGo(text string) {
 	case command.perft != nil:
 		s.startPerft(board, *command.perft)
 	default:
-		g := newGoSearch(s.request(position, board, command), began)
+		g := newGoSearch(s.request(position, command), began)
 		g.out, g.private, g.shared = s.out, &s.private, s.connection()
 		g.board, g.showWDL = board, s.options.showWDL && variants.IsChess(position)
 		s.running, s.last = g, g
@@ -64,7 +64,7 @@ func (s *session) startGo(text string) {
 	}
 }
 
-func (s *session) request(position api.Position, board game.Position, command goCommand) api.Request {
+func (s *session) request(position api.Position, command goCommand) api.Request {
 	o := s.options
 	request := api.Request{
 		Position: position, Limits: command.Limits, MultiPV: o.multiPV, SearchMoves: command.searchMoves,
@@ -81,8 +81,10 @@ func (s *session) request(position api.Position, board game.Position, command go
 	if request.Clock != nil || request.Playing && request.TimeMS > 0 {
 		request.Priority = api.Game
 	}
-	if s.loaded != nil && s.loaded.IsOf(position.Variant, board.FEN()) {
-		request.Resume = s.loaded.ResumeFor(&request)
+	if s.loaded != nil {
+		if reason := s.loaded.Resume(&request); reason != "" {
+			s.out.info("the search starts from depth 1, with only the loaded analysis's table: %s", reason)
+		}
 	}
 	s.loaded = nil
 	return request

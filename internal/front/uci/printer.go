@@ -62,6 +62,9 @@ func (p *printer) report(report *api.Report, showWDL bool) {
 	case api.Earlier:
 		line := report.Lines[0]
 		p.info("an earlier search reached depth %d: %v %s", report.Depth, line.Score, strings.Join(line.SAN, " "))
+		if report.Message != "" {
+			p.info("%s", report.Message)
+		}
 	case api.Update:
 		p.update(report, showWDL)
 	case api.Iteration, api.Result:

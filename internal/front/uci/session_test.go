@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -208,4 +209,21 @@ func FuzzCommands(f *testing.F) {
 			t.Errorf("limits %+v", parsed.Limits)
 		}
 	})
+}
+
+func TestAnalysisGoesOnFromWhatAnEarlierEngineKept(t *testing.T) {
+	defer func(options client.Options) { small = options }(small)
+	small.StateDir = t.TempDir()
+	const start = "setoption name MultiPV value 2;position startpos moves e2e4;go infinite"
+	t.Run("first", func(t *testing.T) {
+		g := newGUI(t, "")
+		g.send(start)
+		g.until("info depth 10 seldepth")
+	})
+	g := newGUI(t, "")
+	g.send(start)
+	g.until("an earlier search")
+	if lines := strings.Split(g.until("multipv 2"), "\n"); len(lines) != 2 || !regexp.MustCompile(`^info depth \d\d .* score .* pv `).MatchString(lines[0]) {
+		t.Errorf("the analysis began with %q", lines)
+	}
 }

@@ -25,6 +25,11 @@ type Game struct {
 	// Middlegames makes benchmark positions, for a game that has no fixed list.
 	Middlegames func(setup *game.Setup, count int, seed uint64) ([]string, error)
 
+	// drawAt is how many times a position must stand in a game to be a draw.
+	drawAt int
+	// clock returns the plies since the last irreversible move, if a rule counts them.
+	clock func(game.Position) int
+
 	// complete fills in a set-up's defaults, given the variant's name.
 	complete  func(setup *game.Setup, name string)
 	open      func(*game.Setup) (game.Position, error)
@@ -39,6 +44,7 @@ const Chess = "chess"
 var games = []*Game{
 	{
 		Names: []string{Chess}, Aliases: []string{"", "standard", "chess960"}, Swindles: true,
+		drawAt: 3, clock: chess.FiftyMoveClock,
 		complete: func(setup *game.Setup, name string) {
 			setup.FEN, setup.Chess960 = cmp.Or(setup.FEN, chess.StartFEN), setup.Chess960 || name == "chess960"
 		},
@@ -49,7 +55,7 @@ var games = []*Game{
 		newEngine: func(config search.Config) (job.Engine, error) { return search.New(config) },
 	},
 	{
-		Names: shogi.Names(), Definitions: true, Middlegames: shogi.Middlegames,
+		Names: shogi.Names(), Definitions: true, Middlegames: shogi.Middlegames, drawAt: 2,
 		complete: func(setup *game.Setup, name string) { setup.Variant, setup.Chess960 = name, false },
 		open:     shogi.Open,
 		pieces: func(name string) (string, map[string]string, error) {

@@ -59,6 +59,9 @@ func Root() string {
 func Binary(t testing.TB, name string) string {
 	t.Helper()
 	path, err := build(name)
+	if err == nil { // keeps the program out of the user's own state folder; t.Setenv would forbid t.Parallel
+		err = os.Setenv("XDG_STATE_HOME", t.TempDir())
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
