@@ -22,7 +22,7 @@ func TestFromNothingToANetwork(t *testing.T) {
 	if err != nil || !strings.Contains(output, "5,000 positions") {
 		t.Fatal(output, err)
 	}
-	output, err = runLab(t, "train", data, "-o", network, "--width", "64", "--epochs", "2", "--batch", "256")
+	output, err = runLab(t, "train", data, "-o", network, "--width", "64", "--king-buckets", "4", "--memory", "1", "--epochs", "2", "--batch", "256")
 	if err != nil || !strings.Contains(output, "epoch 2: loss") {
 		t.Fatal(output, err)
 	}

@@ -16,15 +16,16 @@ func init() { commands = append(commands, newTrainCommand) }
 
 func newTrainCommand() *cobra.Command {
 	var config train.Config
+	var memory int64
 	command := &cobra.Command{
 		Use:   "train DATA... -o NETWORK",
 		Short: "Train a network on files that datagen made",
 		Long: "Trains a network, keeping its state in NETWORK.checkpoint.\n" +
-			"Stop it at any time: the same command goes on where it left off.",
+			"Stop it at any time: the same command resumes.",
 		Example: "  brethren-lab train first.data second.data -o my.nnue --epochs 10",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			config.Data = args
+			config.Data, config.ShuffleBytes = args, min(memory, 1<<40)<<20
 			if config.Output == "" {
 				return errors.New("name the network's file with -o")
 			}
@@ -33,15 +34,17 @@ func newTrainCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVarP(&config.Output, "output", "o", "", "the network's `file`")
-	flags.StringVar(&config.From, "from", "", "start from the weights in another run's checkpoint `file`")
+	flags.StringVar(&config.From, "from", "", "start from the weights in a checkpoint or network `file`, which may be narrower or have fewer king buckets")
 	flags.IntVar(&config.Width, "width", 256, "the size of each side's accumulator, a multiple of 64")
+	flags.IntVar(&config.KingBuckets, "king-buckets", 1, "sets of first-layer weights, chosen by the king's square: 1, 2, 4 or 8")
 	flags.IntVar(&config.Epochs, "epochs", 10, "passes over the data")
 	flags.IntVar(&config.Batch, "batch", 4096, "positions in each step")
-	flags.Float64Var(&config.Rate, "rate", 0.004, "the highest learning rate; it falls to zero")
-	flags.Float64Var(&config.Decay, "decay", 1.5, "the weight decay, which draws a feature towards its neighbours")
+	flags.Float64Var(&config.Rate, "rate", 0.004, "the highest learning rate; it decays linearly to zero")
+	flags.Float64Var(&config.Decay, "decay", 1.5, "the weight decay, which pulls a feature's weights towards those of nearby squares")
 	flags.Float64Var(&config.ResultWeight, "result-weight", 0, "the share of a target that is the game's result, not the score")
+	flags.Int64Var(&memory, "memory", 1024, "the most `MB` of positions to shuffle in memory at a time")
 	flags.IntVar(&config.Threads, "threads", runtime.GOMAXPROCS(0), "threads that share each step")
-	flags.Uint64Var(&config.Seed, "seed", 1, "decides the first weights and the order of the data")
+	flags.Uint64Var(&config.Seed, "seed", 1, "the random seed for the first weights and the order of the data")
 	return command
 }
 
@@ -53,7 +56,7 @@ func runTrain(ctx context.Context, config train.Config) error {
 		if first == 0 {
 			start, first = time.Now(), p.Step
 			if first > 1 {
-				fmt.Printf("going on from step %d of %d\n", first, p.Steps)
+				fmt.Printf("resuming from step %d of %d\n", first, p.Steps)
 			}
 		}
 		if p.EpochDone {
@@ -68,8 +71,10 @@ func runTrain(ctx context.Context, config train.Config) error {
 	}
 	network, err := train.Run(ctx, config)
 	line.clear()
-	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted: the same command goes on from %s", train.CheckpointPath(config.Output))
+	if errors.Is(err, context.Canceled) && first == 0 {
+		return errors.New("interrupted before the first step")
+	} else if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted: the same command resumes from %s", train.CheckpointPath(config.Output))
 	} else if err != nil {
 		return err
 	}

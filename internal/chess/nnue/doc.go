@@ -1,5 +1,5 @@
-// Package nnue evaluates chess positions with an efficiently updated network.
-// It owns the network's shape, its file, the embedded default and the integer
+// Package nnue evaluates chess positions with an efficiently updatable neural network (NNUE). It
+// defines the network's shape and file format, embeds the default network, and has the integer
 // kernels, in assembly and in plain Go.
 package nnue
 

@@ -16,6 +16,8 @@ var roots = []string{
 	"n1r3k1/1P1P4/8/8/8/8/4p1p1/1K3N1R b - - 0 1",
 }
 
+var bucketed = Shape{Width: 192, Kings: KingMap{0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 31: 7}}
+
 func parse(t testing.TB, fen string) chess.Position {
 	t.Helper()
 	position, err := chess.ParseFEN(fen, false)
@@ -25,18 +27,20 @@ func parse(t testing.TB, fen string) chess.Position {
 	return position
 }
 
-// reference is docs/network.md, written out.
+// reference evaluates a position from scratch, as docs/network.md describes.
 func reference(w *Weights, position *chess.Position) game.Score {
 	bucket := (position.Occupied().Count() - 1) / 4
 	total := int64(w.OutputBias[bucket]) * 255
 	for half, side := range []chess.Color{position.Side(), position.Side().Other()} {
-		sums := slices.Clone(w.Hidden[768*w.Width:])
-		for men := position.Occupied(); men != 0; men &= men - 1 {
-			piece, square := position.At(men.First()), men.First().Relative(side)
+		sums := slices.Clone(w.Hidden[len(w.Hidden)-w.Width:])
+		king := position.King(side).Relative(side)
+		kingBucket := int(w.Kings[4*king.Rank()+min(king.File(), 7-king.File())])
+		for pieces := position.Occupied(); pieces != 0; pieces &= pieces - 1 {
+			piece, square := position.At(pieces.First()), pieces.First().Relative(side)
 			if position.King(side).File() >= 4 {
 				square = chess.MakeSquare(7-square.File(), square.Rank())
 			}
-			feature := int(piece.Kind()-chess.Pawn)*64 + int(square)
+			feature := kingBucket*768 + int(piece.Kind()-chess.Pawn)*64 + int(square)
 			if piece.Color() != side {
 				feature += 384
 			}
@@ -52,8 +56,8 @@ func reference(w *Weights, position *chess.Position) game.Score {
 	return game.Score(total * 200 / (255 * 255 * 64))
 }
 
-// wander moves through the tree as a search does, evaluating only now and then.
-func wander(random *rand.Rand, e *Evaluator, root chess.Position, steps int, evaluate func(*chess.Position)) {
+// randomWalk moves through the tree as a search does, evaluating only now and then.
+func randomWalk(random *rand.Rand, e *Evaluator, root chess.Position, steps int, evaluate func(*chess.Position)) {
 	e.Reset()
 	path := []chess.Position{root}
 	for range steps {
@@ -77,7 +81,7 @@ func wander(random *rand.Rand, e *Evaluator, root chess.Position, steps int, eva
 }
 
 func TestLazyUpdatesAgreeWithTheReference(t *testing.T) {
-	for _, network := range []*Network{Random(64, 1), Default()} {
+	for _, network := range []*Network{Random(64, 1), randomNetwork(bucketed, 2), Default()} {
 		for _, simd := range []bool{false, hasSIMD} {
 			e, random := NewEvaluator(network), rand.New(rand.NewPCG(1, 2))
 			e.simd = simd
@@ -86,7 +90,7 @@ func TestLazyUpdatesAgreeWithTheReference(t *testing.T) {
 				if i == 0 {
 					steps = 2000 // beyond the first block of frames
 				}
-				wander(random, e, parse(t, roots[i%len(roots)]), steps, func(position *chess.Position) {
+				randomWalk(random, e, parse(t, roots[i%len(roots)]), steps, func(position *chess.Position) {
 					if got, want := e.Evaluate(position), reference(&network.weights, position); got != want {
 						t.Fatalf("%s, SIMD %v: %d, want %d", position.FEN(), simd, got, want)
 					}
@@ -103,9 +107,9 @@ func evaluate(t *testing.T, fen string) game.Score {
 
 func TestColoursAndWingsAreAlike(t *testing.T) {
 	want := evaluate(t, "2k4r/pp3p2/2n5/8/4P3/1B6/P5PP/3R2K1 w")
-	for _, twin := range []string{"3r2k1/p5pp/1b6/4p3/8/2N5/PP3P2/2K4R b", "r4k2/2p3pp/5n2/8/3P4/6B1/PP5P/1K2R3 w"} {
-		if got := evaluate(t, twin); got != want {
-			t.Errorf("%s: %d, want %d", twin, got, want)
+	for _, mirrored := range []string{"3r2k1/p5pp/1b6/4p3/8/2N5/PP3P2/2K4R b", "r4k2/2p3pp/5n2/8/3P4/6B1/PP5P/1K2R3 w"} {
+		if got := evaluate(t, mirrored); got != want {
+			t.Errorf("%s: %d, want %d", mirrored, got, want)
 		}
 	}
 }

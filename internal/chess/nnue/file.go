@@ -12,16 +12,16 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// The layout is in docs/network.md.
+// The layout is in docs/network.md. Version 2 adds the king map to the header of version 1.
 const (
-	magic      = "BRETHRENNNUE"
-	version    = 1
-	headerSize = len(magic) + 8
+	magic   = "BRETHRENNNUE"
+	version = 2
+	// maxFileSize is above the size of the widest network with a king bucket for every square.
+	maxFileSize = 2 * (len(KingMap{}) + 1) * Features * MaxWidth
 )
 
-func fileSize(width int) int {
-	return headerSize + 2*(Features+1+2*Buckets)*width + 4*Buckets + sha256.Size
-}
+// ErrNotANetwork is the error for a file in some other format.
+var ErrNotANetwork = errors.New("not a Brethren network (other engines' networks do not fit; brethren-lab train makes one)")
 
 // Load reads a network's file.
 func Load(path string) (*Network, error) {
@@ -30,7 +30,7 @@ func Load(path string) (*Network, error) {
 		return nil, fmt.Errorf("loading the network: %w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(fileSize(MaxWidth))+1))
+	data, err := io.ReadAll(io.LimitReader(file, int64(maxFileSize)))
 	if err != nil {
 		return nil, fmt.Errorf("loading the network: %w", err)
 	}
@@ -41,7 +41,7 @@ func Load(path string) (*Network, error) {
 	return network, nil
 }
 
-// Save writes the network's file, whole or not at all.
+// Save writes the network's file atomically.
 func (n *Network) Save(path string) error {
 	_, err := os.Stat(path)
 	fresh := errors.Is(err, os.ErrNotExist)
@@ -60,12 +60,17 @@ func (n *Network) encode() []byte {
 	return append(body, sum[:]...)
 }
 
-// body is the file without its checksum.
+// body is the file without its checksum. A network with one king bucket is written as version 1,
+// so that its ID is the same in programs that know only that version.
 func (n *Network) body() []byte {
 	w := &n.weights
-	data := append(make([]byte, 0, fileSize(w.Width)), magic...)
-	data = binary.LittleEndian.AppendUint32(data, version)
+	fileVersion, kings := uint32(version), w.Kings[:]
+	if w.Kings.Buckets() == 1 {
+		fileVersion, kings = 1, nil
+	}
+	data := binary.LittleEndian.AppendUint32([]byte(magic), fileVersion)
 	data = binary.LittleEndian.AppendUint32(data, uint32(w.Width))
+	data = append(data, kings...)
 	for _, layer := range w.layers() {
 		data, _ = binary.Append(data, binary.LittleEndian, layer) // fails only on other types
 	}
@@ -74,28 +79,43 @@ func (n *Network) body() []byte {
 
 func (w *Weights) layers() []any { return []any{w.Hidden, w.Output, w.OutputBias[:]} }
 
+// decodeHeader returns the shape that a file declares, and the rest of the file.
+func decodeHeader(data []byte) (shape Shape, rest []byte, err error) {
+	rest, ok := bytes.CutPrefix(data, []byte(magic))
+	if !ok {
+		return shape, nil, ErrNotANetwork
+	}
+	if len(rest) < 8+len(shape.Kings) {
+		return shape, nil, errors.New("the file is damaged: it ends within its header")
+	}
+	found := binary.LittleEndian.Uint32(rest)
+	if found < 1 || found > version {
+		return shape, nil, fmt.Errorf("the file has format version %d, and this program reads versions 1 to %d", found, version)
+	}
+	shape.Width, rest = int(binary.LittleEndian.Uint32(rest[4:])), rest[8:]
+	if found >= 2 {
+		shape.Kings, rest = KingMap(rest), rest[len(shape.Kings):]
+	}
+	if err := shape.Check(); err != nil {
+		return shape, nil, fmt.Errorf("the file is damaged: %w", err)
+	}
+	return shape, rest, nil
+}
+
 func decode(data []byte) (*Network, error) {
-	if !bytes.HasPrefix(data, []byte(magic)) {
-		return nil, errors.New("not a Brethren network (other engines' networks do not fit; brethren-lab train makes one)")
+	shape, rest, err := decodeHeader(data)
+	if err != nil {
+		return nil, err
 	}
-	if len(data) < headerSize {
-		return nil, errors.New("the file is damaged: it ends within its header")
-	}
-	if found := binary.LittleEndian.Uint32(data[len(magic):]); found != version {
-		return nil, fmt.Errorf("the file has format version %d, and this program reads version %d", found, version)
-	}
-	width := int(binary.LittleEndian.Uint32(data[len(magic)+4:]))
-	if err := CheckWidth(width); err != nil {
-		return nil, fmt.Errorf("the file is damaged: %w", err)
-	}
-	if len(data) != fileSize(width) {
-		return nil, fmt.Errorf("the file is damaged: it has %d bytes, and its header calls for %d", len(data), fileSize(width))
+	size := len(data) - len(rest) + 2*(shape.BiasRow()+1+2*OutputBuckets)*shape.Width + 4*OutputBuckets + sha256.Size
+	if len(data) != size {
+		return nil, fmt.Errorf("the file is damaged: it has %d bytes, and its header calls for %d", len(data), size)
 	}
 	body := data[:len(data)-sha256.Size]
 	if sum := sha256.Sum256(body); !bytes.Equal(sum[:], data[len(body):]) {
 		return nil, errors.New("the file is damaged: its checksum is wrong")
 	}
-	weights, rest := NewWeights(width), body[headerSize:]
+	weights := NewWeights(shape)
 	for _, layer := range weights.layers() {
 		used, err := binary.Decode(rest, binary.LittleEndian, layer)
 		if err != nil {

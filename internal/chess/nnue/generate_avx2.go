@@ -1,6 +1,7 @@
-//go:build ignore
+//go:build avo
 
-// This program writes the AVX2 kernels. kernels.go says what each computes.
+// This program writes the AVX2 kernels. kernels.go says what each computes. Its build tag is not
+// "ignore", because go mod tidy would then drop avo from go.mod.
 package main
 
 import (
@@ -73,19 +74,26 @@ func update(name, signature string, subtracted ...string) {
 }
 
 func sum() {
-	build.TEXT("sumSIMD", build.NOSPLIT, "func(to *int16, rows **int16, count, width int)")
-	to, rows, count := load("to"), load("rows"), load("count")
+	build.TEXT("sumSIMD", build.NOSPLIT, "func(to *int16, added, removed []*int16, width int)")
+	to := load("to")
 	steps(load("width"), func(at func(reg.Register, int) operand.Mem) {
 		totals := zeroes()
-		left, row := build.GP64(), build.GP64()
-		build.MOVQ(count, left)
-		build.Label("row")
-		build.MOVQ(operand.Mem{Base: rows, Index: left, Scale: 8, Disp: -8}, row)
-		for i, total := range totals {
-			build.VPADDW(at(row, i), total, total)
+		apply := func(name string, instruction func(...operand.Op)) {
+			rows := build.Load(build.Param(name).Base(), build.GP64())
+			left, row := build.Load(build.Param(name).Len(), build.GP64()), build.GP64()
+			build.TESTQ(left, left)
+			build.JZ(operand.LabelRef(name + "Done"))
+			build.Label(name + "Row")
+			build.MOVQ(operand.Mem{Base: rows, Index: left, Scale: 8, Disp: -8}, row)
+			for i, total := range totals {
+				instruction(at(row, i), total, total)
+			}
+			build.DECQ(left)
+			build.JNZ(operand.LabelRef(name + "Row"))
+			build.Label(name + "Done")
 		}
-		build.DECQ(left)
-		build.JNZ(operand.LabelRef("row"))
+		apply("added", build.VPADDW)
+		apply("removed", build.VPSUBW)
 		for i, total := range totals {
 			build.VMOVDQU(total, at(to, i))
 		}

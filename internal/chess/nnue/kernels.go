@@ -2,8 +2,8 @@ package nnue
 
 import "unsafe"
 
-// The plain twins of the assembly kernels. They take pointers as the assembly
-// does, to rows of width values, and wrap round on overflow as it does.
+// These are the plain Go versions of the assembly kernels. Like the assembly, they take pointers to
+// rows of width values, and wrap around on overflow.
 
 // addSubPlain sets to = from + add - sub.
 func addSubPlain(to, from, add, sub *int16, width int) {
@@ -22,20 +22,25 @@ func addSubSubPlain(to, from, add, sub, taken *int16, width int) {
 	}
 }
 
-// sumPlain sets to the sum of count rows, at least one. The first may be to itself.
-func sumPlain(to *int16, rows **int16, count, width int) {
-	t, all := unsafe.Slice(to, width), unsafe.Slice(rows, count)
-	copy(t, unsafe.Slice(all[0], width))
-	for _, row := range all[1:] {
-		r := unsafe.Slice(row, width)
-		for i := range t {
-			t[i] += r[i]
+// sumPlain sets to = the sum of the added rows - the sum of the removed rows. There must be at least
+// one added row, and the first may be to itself.
+func sumPlain(to *int16, added, removed []*int16, width int) {
+	t := unsafe.Slice(to, width)
+	copy(t, unsafe.Slice(added[0], width))
+	for _, row := range added[1:] {
+		for i, value := range unsafe.Slice(row, width) {
+			t[i] += value
+		}
+	}
+	for _, row := range removed {
+		for i, value := range unsafe.Slice(row, width) {
+			t[i] -= value
 		}
 	}
 }
 
-// outputPlain weighs the squared clipped activations (SCReLU) of both
-// accumulators, by 2 × width weights.
+// outputPlain is the dot product of 2 × width weights with both accumulators, after the squared
+// clipped ReLU (SCReLU) activation.
 func outputPlain(ours, theirs, weights *int16, width int) int32 {
 	all := unsafe.Slice(weights, 2*width)
 	var total int32

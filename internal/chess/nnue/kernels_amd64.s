@@ -75,36 +75,54 @@ step:
 	VZEROUPPER
 	RET
 
-// func sumSIMD(to *int16, rows **int16, count int, width int)
+// func sumSIMD(to *int16, added []*int16, removed []*int16, width int)
 // Requires: AVX, AVX2
-TEXT ·sumSIMD(SB), NOSPLIT, $0-32
+TEXT ·sumSIMD(SB), NOSPLIT, $0-64
 	MOVQ to+0(FP), AX
-	MOVQ rows+8(FP), CX
-	MOVQ count+16(FP), DX
-	MOVQ width+24(FP), BX
-	XORQ SI, SI
+	MOVQ width+56(FP), CX
+	XORQ DX, DX
 
 step:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
-	MOVQ  DX, DI
+	MOVQ  added_base+8(FP), BX
+	MOVQ  added_len+16(FP), SI
+	TESTQ SI, SI
+	JZ    addedDone
 
-row:
-	MOVQ    -8(CX)(DI*8), R8
-	VPADDW  (R8)(SI*2), Y0, Y0
-	VPADDW  32(R8)(SI*2), Y1, Y1
-	VPADDW  64(R8)(SI*2), Y2, Y2
-	VPADDW  96(R8)(SI*2), Y3, Y3
-	DECQ    DI
-	JNZ     row
-	VMOVDQU Y0, (AX)(SI*2)
-	VMOVDQU Y1, 32(AX)(SI*2)
-	VMOVDQU Y2, 64(AX)(SI*2)
-	VMOVDQU Y3, 96(AX)(SI*2)
-	ADDQ    $0x40, SI
-	CMPQ    SI, BX
+addedRow:
+	MOVQ   -8(BX)(SI*8), DI
+	VPADDW (DI)(DX*2), Y0, Y0
+	VPADDW 32(DI)(DX*2), Y1, Y1
+	VPADDW 64(DI)(DX*2), Y2, Y2
+	VPADDW 96(DI)(DX*2), Y3, Y3
+	DECQ   SI
+	JNZ    addedRow
+
+addedDone:
+	MOVQ  removed_base+32(FP), BX
+	MOVQ  removed_len+40(FP), SI
+	TESTQ SI, SI
+	JZ    removedDone
+
+removedRow:
+	MOVQ   -8(BX)(SI*8), DI
+	VPSUBW (DI)(DX*2), Y0, Y0
+	VPSUBW 32(DI)(DX*2), Y1, Y1
+	VPSUBW 64(DI)(DX*2), Y2, Y2
+	VPSUBW 96(DI)(DX*2), Y3, Y3
+	DECQ   SI
+	JNZ    removedRow
+
+removedDone:
+	VMOVDQU Y0, (AX)(DX*2)
+	VMOVDQU Y1, 32(AX)(DX*2)
+	VMOVDQU Y2, 64(AX)(DX*2)
+	VMOVDQU Y3, 96(AX)(DX*2)
+	ADDQ    $0x40, DX
+	CMPQ    DX, CX
 	JB      step
 	VZEROUPPER
 	RET

@@ -72,26 +72,38 @@ step:
 	BGT    step
 	RET
 
-// func sumSIMD(to *int16, rows **int16, count, width int)
-TEXT ·sumSIMD(SB), NOSPLIT, $0-32
+// func sumSIMD(to *int16, added, removed []*int16, width int)
+TEXT ·sumSIMD(SB), NOSPLIT, $0-64
 	MOVD to+0(FP), R0
-	MOVD width+24(FP), R5
+	MOVD width+56(FP), R5
 	MOVD $0, R6           // the step's offset in bytes
 
 step:
-	MOVD rows+8(FP), R1
-	MOVD count+16(FP), R2
+	MOVD added_base+8(FP), R1
+	MOVD added_len+16(FP), R2
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
 
-row:
+add:
 	MOVD.P 8(R1), R3
 	ADD    R6, R3
 	APPLY(VADD, R3)
 	SUBS   $1, R2
-	BGT    row
+	BGT    add
+	MOVD   removed_base+32(FP), R1
+	MOVD   removed_len+40(FP), R2
+	CBZ    R2, store
+
+remove:
+	MOVD.P 8(R1), R3
+	ADD    R6, R3
+	APPLY(VSUB, R3)
+	SUBS   $1, R2
+	BGT    remove
+
+store:
 	VST1.P [V0.H8, V1.H8, V2.H8, V3.H8], 64(R0)
 	ADD    $64, R6
 	SUBS   $32, R5

@@ -9,7 +9,7 @@ func addSubSIMD(to, from, add, sub *int16, width int)
 func addSubSubSIMD(to, from, add, sub, taken *int16, width int)
 
 //go:noescape
-func sumSIMD(to *int16, rows **int16, count, width int)
+func sumSIMD(to *int16, added, removed []*int16, width int)
 
 //go:noescape
 func outputSIMD(ours, theirs, weights *int16, width int) int32

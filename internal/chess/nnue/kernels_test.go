@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestAssemblyAgreesWithItsTwin(t *testing.T) {
+func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 	if !hasSIMD {
 		t.Skip("no assembly runs on this processor")
 	}
@@ -37,8 +37,8 @@ func TestAssemblyAgreesWithItsTwin(t *testing.T) {
 		addSubSubPlain(&want[0], rows[0], rows[1], rows[2], rows[3], width)
 		same("addSubSub")
 		count := 1 + random.IntN(len(rows))
-		sumSIMD(&got[0], &rows[0], count, width)
-		sumPlain(&want[0], &rows[0], count, width)
+		sumSIMD(&got[0], rows[:count], rows[count:], width)
+		sumPlain(&want[0], rows[:count], rows[count:], width)
 		same("sum")
 		weights := row(2*width, MaxOutputWeight)
 		if got, want := outputSIMD(rows[0], rows[1], weights, width), outputPlain(rows[0], rows[1], weights, width); got != want {

@@ -5,16 +5,17 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"unsafe"
 )
 
-// The shape and the quantisation, which every file of this version shares.
+// The shape and the quantisation, which all networks share.
 const (
-	// Features are a side's inputs: 6 kinds of 2 owners on 64 squares.
+	// Features is the number of inputs in each king bucket: 12 pieces on 64 squares.
 	Features = 768
-	// Buckets are the output layers, of which the number of men picks one.
-	Buckets = 8
-	// WidthStep divides every width, so that the kernels need no tails.
+	// OutputBuckets is the number of output layers. The piece count selects one.
+	OutputBuckets = 8
+	// WidthStep divides every width, so that the kernels need no remainder loops.
 	WidthStep = 64
 	MaxWidth  = 2048
 
@@ -27,16 +28,49 @@ const (
 	Scale = 200
 )
 
-// Weights are a network's numbers.
+// KingMap gives the king bucket for each square of a side's own king, after Orientation has put
+// that king on files a to d: a1 to d1, then a2 to d2, and so on. Each king bucket has its own
+// first-layer weights. The zero value has a single bucket.
+type KingMap [32]uint8
+
+// Buckets is the number of king buckets.
+func (m *KingMap) Buckets() int { return int(slices.Max(m[:])) + 1 }
+
+// Bucket is the king bucket of an oriented king square.
+func (m *KingMap) Bucket(square int) int { return int(m[square>>1&28|square&3]) }
+
+// Shape is what may differ between networks, apart from their weights.
+type Shape struct {
+	Width int // of one side's accumulator
+	Kings KingMap
+}
+
+// Check says what is wrong with a shape.
+func (s *Shape) Check() error {
+	if s.Width <= 0 || s.Width > MaxWidth || s.Width%WidthStep != 0 {
+		return fmt.Errorf("the width is %d, and must be a multiple of %d up to %d", s.Width, WidthStep, MaxWidth)
+	}
+	for bucket := range s.Kings.Buckets() {
+		if !slices.Contains(s.Kings[:], uint8(bucket)) {
+			return fmt.Errorf("the king map has %d buckets, but no square for bucket %d", s.Kings.Buckets(), bucket)
+		}
+	}
+	return nil
+}
+
+// BiasRow is the first layer's last row, which follows the features of all king buckets.
+func (s *Shape) BiasRow() int { return s.Kings.Buckets() * Features }
+
+// Weights are a network's quantised parameters.
 type Weights struct {
-	Width int
-	// Hidden is a row of Width for each feature, and a last row of biases.
+	Shape
+	// Hidden has a row of Width for each feature of each king bucket, then a row of biases.
 	Hidden []int16
 	// Output has, for each bucket, Width weights for the side to move's
 	// accumulator and then Width for the other's.
 	Output []int16
 	// OutputBias is in units of 1 / (HiddenOne × OutputOne).
-	OutputBias [Buckets]int32
+	OutputBias [OutputBuckets]int32
 }
 
 // Network is a checked set of weights. It never changes, so threads share it.
@@ -45,26 +79,18 @@ type Network struct {
 	id      string
 }
 
-// CheckWidth says what is wrong with an accumulator's width.
-func CheckWidth(width int) error {
-	if width <= 0 || width > MaxWidth || width%WidthStep != 0 {
-		return fmt.Errorf("the width is %d, and must be a multiple of %d up to %d", width, WidthStep, MaxWidth)
-	}
-	return nil
+// NewWeights returns zeroed weights, aligned for fast loads.
+func NewWeights(shape Shape) Weights {
+	return Weights{Shape: shape, Hidden: aligned((shape.BiasRow() + 1) * shape.Width), Output: aligned(OutputBuckets * 2 * shape.Width)}
 }
 
-// NewWeights returns zeroed weights, laid out for fast loads.
-func NewWeights(width int) Weights {
-	return Weights{Width: width, Hidden: aligned((Features + 1) * width), Output: aligned(Buckets * 2 * width)}
-}
-
-// New checks weights, and takes them over.
+// New checks weights, and makes a network that owns them.
 func New(weights Weights) (*Network, error) {
-	if err := CheckWidth(weights.Width); err != nil {
+	if err := weights.Check(); err != nil {
 		return nil, err
 	}
-	if len(weights.Hidden) != (Features+1)*weights.Width || len(weights.Output) != Buckets*2*weights.Width {
-		return nil, fmt.Errorf("the layers do not fit a width of %d", weights.Width)
+	if len(weights.Hidden) != (weights.BiasRow()+1)*weights.Width || len(weights.Output) != OutputBuckets*2*weights.Width {
+		return nil, fmt.Errorf("the layers do not fit a width of %d with %d king buckets", weights.Width, weights.Kings.Buckets())
 	}
 	for _, weight := range weights.Output {
 		if weight < -MaxOutputWeight || weight > MaxOutputWeight {
@@ -77,11 +103,13 @@ func New(weights Weights) (*Network, error) {
 	return network, nil
 }
 
-// Random returns a valid network that knows nothing, for tests. It panics on a
-// width that CheckWidth rejects.
-func Random(width int, seed uint64) *Network {
+// Random returns a valid network with random weights and one king bucket, for tests.
+// It panics on an invalid width.
+func Random(width int, seed uint64) *Network { return randomNetwork(Shape{Width: width}, seed) }
+
+func randomNetwork(shape Shape, seed uint64) *Network {
 	random := rand.New(rand.NewPCG(seed, 0))
-	weights := NewWeights(width)
+	weights := NewWeights(shape)
 	for _, layer := range [][]int16{weights.Hidden, weights.Output} {
 		for i := range layer {
 			layer[i] = int16(random.IntN(61) - 30)
@@ -100,19 +128,19 @@ func Random(width int, seed uint64) *Network {
 // ID names the network by its content.
 func (n *Network) ID() string { return n.id }
 
-// Width is the size of one side's accumulator.
-func (n *Network) Width() int { return n.weights.Width }
+// Weights returns the network's parameters, which the caller must not change.
+func (n *Network) Weights() *Weights { return &n.weights }
 
-// Orientation is what a side's view XORs into every square: its home rank comes
-// first, and its king stands on files a to d. Side 0 plays up the board.
+// Orientation is the mask that one side's perspective XORs into every square, so that its back rank
+// comes first and its king stands on files a to d. Side 0 plays up the board.
 func Orientation(side, kingSquare int) int { return side*56 | (kingSquare>>2&1)*7 }
 
-// Feature is the input for a man (the viewer's pawn is 0, the other side's king
-// 11) on an oriented square.
-func Feature(man, square int) int { return man*64 + square }
+// Feature is the input for a piece on an oriented square, within a king bucket. Pieces 0 to 5 are
+// the perspective's own pawn to king, and 6 to 11 are the other side's.
+func Feature(piece, square int) int { return piece*64 + square }
 
-// Bucket is the output layer for so many men, kings included.
-func Bucket(men int) int { return min((men-1)/4, Buckets-1) }
+// OutputBucket is the output layer for a number of pieces, kings included.
+func OutputBucket(pieces int) int { return min((pieces-1)/4, OutputBuckets-1) }
 
 // aligned returns a slice that starts a cache line.
 func aligned(length int) []int16 {

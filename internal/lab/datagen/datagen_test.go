@@ -24,7 +24,13 @@ func run(t *testing.T, config Config) []samples.Sample {
 	if err := Run(t.Context(), config); err != nil {
 		t.Fatal(err)
 	}
-	all, err := samples.Read(config.Output)
+	reader, err := samples.Open(config.Output)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	all := make([]samples.Sample, reader.Count())
+	err = reader.ReadAt(all, 0)
 	if err != nil || int64(len(all)) != config.Positions {
 		t.Fatalf("%d samples of %d: %v", len(all), config.Positions, err)
 	}

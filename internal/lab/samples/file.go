@@ -1,19 +1,18 @@
 package samples
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"unsafe"
 
 	"github.com/gofrs/flock"
 )
 
 // A file is the magic, a 32-bit version and then samples. It has no count, so
-// that it can be read while it grows and survives its writer's death.
+// that it can be read while it grows and stays valid if its writer is killed.
 const (
 	magic      = "BRETHRENDATA"
 	version    = 1
@@ -60,7 +59,7 @@ func (w *Writer) resume() error {
 	if err != nil {
 		return err
 	}
-	if err := w.file.Truncate(int64(headerSize) + w.count*size); err != nil {
+	if err := w.file.Truncate(int64(headerSize) + w.count*Size); err != nil {
 		return err
 	}
 	_, err = w.file.Seek(0, io.SeekEnd)
@@ -70,13 +69,9 @@ func (w *Writer) resume() error {
 // Count is the number of samples in the file.
 func (w *Writer) Count() int64 { return w.count }
 
-// Write hands samples to the operating system at once.
+// Write appends samples, without buffering.
 func (w *Writer) Write(samples []Sample) error {
-	packed := make([]byte, 0, len(samples)*size)
-	for i := range samples {
-		packed = append(packed, samples[i][:]...)
-	}
-	if _, err := w.file.Write(packed); err != nil {
+	if _, err := w.file.Write(Bytes(samples)); err != nil {
 		return err
 	}
 	w.count += int64(len(samples))
@@ -91,41 +86,52 @@ func (w *Writer) Close() error {
 	return errors.Join(w.file.Close(), w.lock.Close())
 }
 
-// Read returns the samples of all the files.
-func Read(paths ...string) ([]Sample, error) {
-	var all []Sample
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		all, err = readInto(all, file)
-		file.Close()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	return all, nil
+// Reader reads the samples that a file held when it was opened. It takes no lock, so a Writer may
+// be appending to the same file.
+type Reader struct {
+	file  *os.File
+	count int64
 }
 
-func readInto(all []Sample, file *os.File) ([]Sample, error) {
-	count, err := readHeader(file)
+// Open opens a file of samples for reading.
+func Open(path string) (*Reader, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	start := len(all)
-	all = slices.Grow(all, int(count))[:start+int(count)]
-	reader := bufio.NewReaderSize(file, 1<<20)
-	for i := range int(count) {
-		sample := &all[start+i]
-		if _, err := io.ReadFull(reader, sample[:]); err != nil {
-			return nil, err
-		}
-		if !sample.valid() {
-			return nil, fmt.Errorf("sample %d is damaged", i+1)
+	count, err := readHeader(file)
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &Reader{file, count}, nil
+}
+
+// Count is the number of samples.
+func (r *Reader) Count() int64 { return r.count }
+
+// Path is the file's name.
+func (r *Reader) Path() string { return r.file.Name() }
+
+// ReadAt fills a slice with the samples from index first on, and checks each of them.
+func (r *Reader) ReadAt(into []Sample, first int64) error {
+	if _, err := r.file.ReadAt(Bytes(into), int64(headerSize)+first*Size); err != nil {
+		return fmt.Errorf("%s: reading from sample %d: %w", r.Path(), first+1, err)
+	}
+	for i := range into {
+		if !into[i].valid() {
+			return fmt.Errorf("%s: sample %d is damaged", r.Path(), first+int64(i)+1)
 		}
 	}
-	return all, nil
+	return nil
+}
+
+// Close closes the file.
+func (r *Reader) Close() error { return r.file.Close() }
+
+// Bytes returns the samples as a file stores them, without copying.
+func Bytes(samples []Sample) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), len(samples)*Size)
 }
 
 // readHeader checks the header, and counts the whole samples after it.
@@ -141,5 +147,5 @@ func readHeader(file *os.File) (int64, error) {
 	if found := binary.LittleEndian.Uint32(header[len(magic):]); found != version {
 		return 0, fmt.Errorf("the training data has version %d, and this program reads version %d", found, version)
 	}
-	return (info.Size() - int64(headerSize)) / size, nil
+	return (info.Size() - int64(headerSize)) / Size, nil
 }

@@ -6,33 +6,40 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/natefinch/atomic"
 )
 
-// A checkpoint's file is this line, a SHA-256 of the rest, and a gob.
+// A checkpoint's file is a line with the magic and the version, a SHA-256 of the rest, and a gob.
+// Version 1 has no king buckets and no Counts.
 const (
 	checkpointMagic   = "BRETHREN CHECKPOINT "
-	checkpointVersion = "1\n"
+	checkpointVersion = "2\n"
 )
 
-// checkpoint is all that a run needs to go on as if it had never stopped.
+var errNotACheckpoint = errors.New("not a checkpoint of brethren-lab train")
+
+// checkpoint is all that a run needs to continue as if it had never stopped.
 type checkpoint struct {
-	Recipe                Recipe
-	Data                  uint32 // the samples' checksum
+	Recipe Recipe
+	// Counts has the samples that each data file held when the run began. The files may have grown.
+	Counts                []int64
+	Data                  uint32 // those samples' checksum
 	Step                  int
-	Weights, Mean, Square []float32
+	Weights, Mean, Square []float32 // each is a layers.all
 }
 
 func (c *checkpoint) save(path string) error {
 	var body bytes.Buffer
+	body.Grow(3 * 7 * len(c.Weights)) // gob needs up to 7 bytes for a float32
 	if err := gob.NewEncoder(&body).Encode(c); err != nil {
 		return err
 	}
 	sum := sha256.Sum256(body.Bytes())
-	file := append(append([]byte(checkpointMagic+checkpointVersion), sum[:]...), body.Bytes()...)
-	if err := atomic.WriteFile(path, bytes.NewReader(file)); err != nil {
+	header := append([]byte(checkpointMagic+checkpointVersion), sum[:]...)
+	if err := atomic.WriteFile(path, io.MultiReader(bytes.NewReader(header), &body)); err != nil {
 		return fmt.Errorf("saving the checkpoint %s: %w", path, err)
 	}
 	return nil
@@ -53,15 +60,18 @@ func loadCheckpoint(path string) (*checkpoint, error) {
 func decodeCheckpoint(file []byte) (*checkpoint, error) {
 	rest, ok := bytes.CutPrefix(file, []byte(checkpointMagic))
 	if !ok {
-		return nil, errors.New("not a checkpoint of brethren-lab train")
+		return nil, errNotACheckpoint
 	}
-	rest, ok = bytes.CutPrefix(rest, []byte(checkpointVersion))
-	if !ok {
+	if !bytes.HasPrefix(rest, []byte(checkpointVersion)) && !bytes.HasPrefix(rest, []byte("1\n")) {
 		return nil, errors.New("the checkpoint has a format version that this program does not read")
 	}
+	rest = rest[len(checkpointVersion):]
 	if len(rest) < sha256.Size || sha256.Sum256(rest[sha256.Size:]) != [sha256.Size]byte(rest) {
 		return nil, errors.New("the checkpoint is damaged: its checksum is wrong")
 	}
-	c := new(checkpoint)
-	return c, gob.NewDecoder(bytes.NewReader(rest[sha256.Size:])).Decode(c)
+	c := &checkpoint{Recipe: Recipe{KingBuckets: 1}}
+	if err := gob.NewDecoder(bytes.NewReader(rest[sha256.Size:])).Decode(c); err != nil {
+		return nil, err
+	}
+	return c, c.Recipe.check()
 }

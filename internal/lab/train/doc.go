@@ -1,6 +1,5 @@
-// Package train fits a network to training data, in floating point, and
-// quantises it. It owns the optimiser, the schedule, checkpoints and the float
-// kernels.
+// Package train fits a network to training data that it streams from disk. It has the optimiser,
+// the learning rate schedule, checkpoints, and the kernels of the forward and backward passes.
 package train
 
 //go:generate go run generate_avx2.go -out kernels_amd64.s

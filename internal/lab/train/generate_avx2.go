@@ -1,9 +1,12 @@
-//go:build ignore
+//go:build avo
 
-// This program writes the AVX2 kernels. kernels.go says what each computes.
+// This program writes the AVX2 kernels. kernels.go says what each computes. Its build tag is not
+// "ignore", because go mod tidy would then drop avo from go.mod.
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -11,15 +14,25 @@ import (
 
 const (
 	lanes = 8
-	tile  = 8 // vectors in an nnue.WidthStep
+	tile  = 8 // vectors of floats in a tile
+
+	vectorBytes = 32
+	intVectors  = 4 // vectors of int16 in a tile
+	rowShift    = 7 // a tile's row of int16 has 128 bytes
+	rowGroup    = 4
+	hiddenOne   = 255
+	maxHidden   = 32767 / 33
 )
 
 func main() {
 	build.ConstraintExpr("!purego")
-	sumRows()
-	addToRows()
+	accumulate()
 	forward()
 	backward()
+	gather()
+	sumRows()
+	addToRows()
+	quantise()
 	adam()
 	build.Generate()
 }
@@ -29,7 +42,7 @@ func base(name string) reg.Register { return build.Load(build.Param(name).Base()
 // address gives the place of the step's i-th vector in a slice.
 type address func(slice reg.Register, i int) operand.Mem
 
-// steps emits a loop over the length of a slice, so many vectors at a time.
+// steps emits a loop over the length of a slice, the given number of vectors at a time.
 func steps(name string, vectors int, body func(at address)) {
 	length, index := build.Load(build.Param(name).Len(), build.GP64()), build.GP64()
 	build.XORQ(index, index)
@@ -70,13 +83,64 @@ func broadcast(from operand.Op) reg.VecVirtual {
 	return vector
 }
 
-var unit = build.ConstData("one", operand.F32(1))
+// constant fills a vector with a 32-bit pattern.
+func constant(bits uint32) reg.VecVirtual {
+	scalar, vector := build.GP32(), build.YMM()
+	build.MOVL(operand.U32(bits), scalar)
+	build.VMOVD(scalar, vector.AsX())
+	build.VPBROADCASTD(vector.AsX(), vector)
+	return vector
+}
+
+// vector is the i-th vector from a pointer.
+func vector(pointer reg.Register, i int) operand.Mem {
+	return operand.Mem{Base: pointer, Disp: i * vectorBytes}
+}
 
 func clip(from operand.Mem, zero, one reg.VecVirtual) reg.VecVirtual {
 	clipped := build.YMM()
-	build.VMAXPS(from, zero, clipped)
-	build.VMINPS(one, clipped, clipped)
+	build.VPMAXSW(from, zero, clipped)
+	build.VPMINSW(one, clipped, clipped)
 	return clipped
+}
+
+// each emits a loop over a slice, giving body the address of each element.
+func each(name string, elementBytes uint8, body func(element operand.Mem)) {
+	pointer, left := base(name), build.Load(build.Param(name).Len(), build.GP64())
+	build.Label(name)
+	body(operand.Mem{Base: pointer})
+	build.ADDQ(operand.U8(elementBytes), pointer)
+	build.DECQ(left)
+	build.JNZ(operand.LabelRef(name))
+}
+
+// tileRow returns the address of the row whose 16-bit number is at the given place.
+func tileRow(matrix reg.Register, number operand.Mem) operand.Mem {
+	offset := build.GP64()
+	build.MOVWQZX(number, offset)
+	build.SHLQ(operand.U8(rowShift), offset)
+	return operand.Mem{Base: matrix, Index: offset, Scale: 1}
+}
+
+// widenInto adds sixteen int16 to two vectors of int32.
+func widenInto(values reg.VecVirtual, totals []reg.VecVirtual) {
+	wide := build.YMM()
+	build.VPMOVSXWD(values.AsX(), wide)
+	build.VPADDD(wide, totals[0], totals[0])
+	build.VEXTRACTI128(operand.U8(1), values, wide.AsX())
+	build.VPMOVSXWD(wide.AsX(), wide)
+	build.VPADDD(wide, totals[1], totals[1])
+}
+
+// addScaled adds the scale parameter times a tile of int32 to a tile of floats.
+func addScaled(totals []reg.VecVirtual, to reg.Register) {
+	parameter, _ := build.Param("scale").Resolve() // fails only for a parameter that is not a scalar
+	scale := broadcast(parameter.Addr)
+	for i, total := range totals {
+		build.VCVTDQ2PS(total, total)
+		build.VFMADD213PS(vector(to, i), scale, total)
+		build.VMOVUPS(total, vector(to, i))
+	}
 }
 
 func end() {
@@ -121,48 +185,133 @@ func addToRows() {
 	end()
 }
 
-func forward() {
-	build.TEXT("forwardAVX2", build.NOSPLIT, "func(sums, weights []float32) float32")
-	sums, weights := base("sums"), base("weights")
-	zero, one, totals := zeroes(1)[0], broadcast(unit), zeroes(tile/2)
-	steps("sums", len(totals), func(at address) {
+func accumulate() {
+	build.TEXT("accumulateAVX2", build.NOSPLIT, "func(sums, matrix []int16, rows []uint16, lengths []uint8)")
+	sums, matrix, rows := base("sums"), base("matrix"), base("rows")
+	each("lengths", 1, func(length operand.Mem) {
+		totals, left := zeroes(intVectors), build.GP64()
+		build.MOVBQZX(length, left)
+		build.Label("row")
+		row := tileRow(matrix, operand.Mem{Base: rows})
 		for i, total := range totals {
-			clipped := clip(at(sums, i), zero, one)
-			build.VMULPS(clipped, clipped, clipped)
-			build.VFMADD231PS(at(weights, i), clipped, total)
+			build.VPADDW(row.Offset(i*vectorBytes), total, total)
 		}
+		build.ADDQ(operand.U8(2), rows)
+		build.DECQ(left)
+		build.JNZ(operand.LabelRef("row"))
+		for i, total := range totals {
+			build.VMOVDQU(total, vector(sums, i))
+		}
+		build.ADDQ(operand.U32(1<<rowShift), sums)
 	})
-	for _, total := range totals[1:] {
-		build.VADDPS(total, totals[0], totals[0])
-	}
-	low, high := totals[0].AsX(), build.XMM()
-	build.VEXTRACTF128(operand.U8(1), totals[0], high)
-	build.VADDPS(high, low, low)
-	build.VHADDPS(low, low, low)
-	build.VHADDPS(low, low, low)
-	build.VZEROUPPER()
-	build.Store(low, build.ReturnIndex(0))
-	build.RET()
+	end()
+}
+
+func forward() {
+	build.TEXT("forwardAVX2", build.NOSPLIT, "func(outputs []float32, sums, weights []int16)")
+	sums, weights := base("sums"), base("weights")
+	zero, one := zeroes(1)[0], constant(hiddenOne<<16|hiddenOne)
+	each("outputs", 4, func(output operand.Mem) {
+		total := zeroes(1)[0]
+		for i := range intVectors {
+			clipped, product := clip(vector(sums, i), zero, one), build.YMM()
+			build.VPSLLW(operand.U8(7), clipped, product)
+			build.VPMULHRSW(vector(weights, i), product, product)
+			build.VPMADDWD(clipped, product, product)
+			build.VPADDD(product, total, total)
+		}
+		low, high := total.AsX(), build.XMM()
+		build.VEXTRACTI128(operand.U8(1), total, high)
+		build.VPADDD(high, low, low)
+		for _, order := range []operand.U8{0x4e, 0xb1} {
+			build.VPSHUFD(order, low, high)
+			build.VPADDD(high, low, low)
+		}
+		build.VCVTDQ2PS(low, low)
+		build.VADDSS(output, low, low)
+		build.VMOVSS(low, output)
+		build.ADDQ(operand.U32(1<<rowShift), sums)
+	})
+	end()
 }
 
 func backward() {
-	build.TEXT("backwardAVX2", build.NOSPLIT, "func(sums, weights, gradient []float32, slope float32)")
-	sums, weights, gradient := base("sums"), base("weights"), base("gradient")
-	slope := broadcast(build.Load(build.Param("slope"), build.XMM()))
-	zero, one := zeroes(1)[0], broadcast(unit)
-	const lessThan, unroll = 1, 2
-	steps("sums", unroll, func(at address) {
-		for i := range unroll {
-			clipped, open, scaled := clip(at(sums, i), zero, one), build.YMM(), build.YMM()
-			build.VCMPPS(operand.U8(lessThan), one, clipped, open)
-			build.VMULPS(slope, clipped, scaled)
-			build.VFMADD213PS(at(gradient, i), scaled, clipped)
-			build.VMOVUPS(clipped, at(gradient, i))
-			build.VADDPS(scaled, scaled, scaled)
-			build.VMULPS(at(weights, i), scaled, scaled)
-			build.VANDPS(open, scaled, scaled)
-			build.VMOVUPS(scaled, at(sums, i))
+	build.TEXT("backwardAVX2", build.NOSPLIT, "func(slopes, sums, weights []int16, gradient []float32, scale float32)")
+	sums, weights := base("sums"), base("weights")
+	zero, one, totals := zeroes(1)[0], constant(hiddenOne<<16|hiddenOne), zeroes(tile)
+	each("slopes", 2, func(element operand.Mem) {
+		slope := build.YMM()
+		build.VPBROADCASTW(element, slope)
+		for i := range intVectors {
+			clipped, unclipped, scaled := clip(vector(sums, i), zero, one), build.YMM(), build.YMM()
+			build.VPCMPGTW(clipped, one, unclipped)
+			build.VPSLLW(operand.U8(7), clipped, clipped)
+			build.VPMULHRSW(slope, clipped, scaled)
+			build.VPMULHRSW(scaled, clipped, clipped)
+			build.VPMULHRSW(vector(weights, i), scaled, scaled)
+			build.VPAND(unclipped, scaled, scaled)
+			build.VMOVDQU(scaled, vector(sums, i))
+			widenInto(clipped, totals[2*i:])
 		}
+		build.ADDQ(operand.U32(1<<rowShift), sums)
+	})
+	addScaled(totals, base("gradient"))
+	end()
+}
+
+func gather() {
+	// A rowList is two int32: the offset, then the length.
+	build.TEXT("gatherAVX2", build.NOSPLIT, "func(gradient []float32, matrix []int16, rows []uint16, lists []struct{offset, length int32}, scale float32)")
+	gradient, matrix, rows := base("gradient"), base("matrix"), base("rows")
+	each("lists", 8, func(list operand.Mem) {
+		totals, to, left := zeroes(tile), build.GP64(), build.GP64()
+		build.MOVLQSX(list, to)
+		build.LEAQ(operand.Mem{Base: gradient, Index: to, Scale: 4}, to)
+		for i := 0; i < tile; i += 2 {
+			build.PREFETCHT0(vector(to, i))
+		}
+		build.MOVLQSX(list.Offset(4), left)
+		build.Label("group")
+		group := [intVectors]reg.VecVirtual{build.YMM(), build.YMM(), build.YMM(), build.YMM()}
+		for j := range rowGroup {
+			row := tileRow(matrix, operand.Mem{Base: rows, Disp: 2 * j})
+			for i, sum := range group {
+				if j == 0 {
+					build.VMOVDQU(row.Offset(i*vectorBytes), sum)
+				} else {
+					build.VPADDSW(row.Offset(i*vectorBytes), sum, sum)
+				}
+			}
+		}
+		for i, sum := range group {
+			widenInto(sum, totals[2*i:])
+		}
+		build.ADDQ(operand.U8(2*rowGroup), rows)
+		build.SUBQ(operand.U8(rowGroup), left)
+		build.JNZ(operand.LabelRef("group"))
+		addScaled(totals, to)
+	})
+	end()
+}
+
+func quantise() {
+	build.TEXT("quantiseAVX2", build.NOSPLIT, "func(to []int16, values []float32, stride int)")
+	to, values, stride := base("to"), base("values"), build.Load(build.Param("stride"), build.GP64())
+	one, low, high := constant(math.Float32bits(hiddenOne)), constant(math.Float32bits(-maxHidden)), constant(math.Float32bits(maxHidden))
+	steps("values", tile, func(at address) {
+		for i := range intVectors {
+			pair := [2]reg.VecVirtual{build.YMM(), build.YMM()}
+			for j, value := range pair {
+				build.VMULPS(at(values, 2*i+j), one, value)
+				build.VMAXPS(low, value, value)
+				build.VMINPS(high, value, value)
+				build.VCVTPS2DQ(value, value)
+			}
+			build.VPACKSSDW(pair[1], pair[0], pair[0])
+			build.VPERMQ(operand.U8(0xd8), pair[0], pair[0]) // packing interleaves the two halves
+			build.VMOVDQU(pair[0], vector(to, i))
+		}
+		build.LEAQ(operand.Mem{Base: to, Index: stride, Scale: 2}, to)
 	})
 	end()
 }

@@ -4,8 +4,312 @@
 
 #include "textflag.h"
 
-DATA one<>+0(SB)/4, $(1.0)
-GLOBL one<>(SB), RODATA|NOPTR, $4
+// func accumulateAVX2(sums []int16, matrix []int16, rows []uint16, lengths []uint8)
+// Requires: AVX, AVX2
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-96
+	MOVQ sums_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ lengths_base+72(FP), BX
+	MOVQ lengths_len+80(FP), SI
+
+lengths:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVBQZX (BX), DI
+
+row:
+	MOVWQZX (DX), R8
+	SHLQ    $0x07, R8
+	VPADDW  (CX)(R8*1), Y0, Y0
+	VPADDW  32(CX)(R8*1), Y1, Y1
+	VPADDW  64(CX)(R8*1), Y2, Y2
+	VPADDW  96(CX)(R8*1), Y3, Y3
+	ADDQ    $0x02, DX
+	DECQ    DI
+	JNZ     row
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x01, BX
+	DECQ    SI
+	JNZ     lengths
+	VZEROUPPER
+	RET
+
+// func forwardAVX2(outputs []float32, sums []int16, weights []int16)
+// Requires: AVX, AVX2
+TEXT ·forwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ         sums_base+24(FP), AX
+	MOVQ         weights_base+48(FP), CX
+	VXORPS       Y0, Y0, Y0
+	MOVL         $0x00ff00ff, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         outputs_base+0(FP), DX
+	MOVQ         outputs_len+8(FP), BX
+
+outputs:
+	VXORPS       Y2, Y2, Y2
+	VPMAXSW      (AX), Y0, Y3
+	VPMINSW      Y1, Y3, Y3
+	VPSLLW       $0x07, Y3, Y4
+	VPMULHRSW    (CX), Y4, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMAXSW      32(AX), Y0, Y3
+	VPMINSW      Y1, Y3, Y3
+	VPSLLW       $0x07, Y3, Y4
+	VPMULHRSW    32(CX), Y4, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMAXSW      64(AX), Y0, Y3
+	VPMINSW      Y1, Y3, Y3
+	VPSLLW       $0x07, Y3, Y4
+	VPMULHRSW    64(CX), Y4, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMAXSW      96(AX), Y0, Y3
+	VPMINSW      Y1, Y3, Y3
+	VPSLLW       $0x07, Y3, Y4
+	VPMULHRSW    96(CX), Y4, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDD       X3, X2, X2
+	VPSHUFD      $0x4e, X2, X3
+	VPADDD       X3, X2, X2
+	VPSHUFD      $0xb1, X2, X3
+	VPADDD       X3, X2, X2
+	VCVTDQ2PS    X2, X2
+	VADDSS       (DX), X2, X2
+	VMOVSS       X2, (DX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x04, DX
+	DECQ         BX
+	JNZ          outputs
+	VZEROUPPER
+	RET
+
+// func backwardAVX2(slopes []int16, sums []int16, weights []int16, gradient []float32, scale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·backwardAVX2(SB), NOSPLIT, $0-100
+	MOVQ         sums_base+24(FP), AX
+	MOVQ         weights_base+48(FP), CX
+	VXORPS       Y0, Y0, Y0
+	MOVL         $0x00ff00ff, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	MOVQ         slopes_base+0(FP), DX
+	MOVQ         slopes_len+8(FP), BX
+
+slopes:
+	VPBROADCASTW (DX), Y10
+	VPMAXSW      (AX), Y0, Y11
+	VPMINSW      Y1, Y11, Y11
+	VPCMPGTW     Y11, Y1, Y12
+	VPSLLW       $0x07, Y11, Y11
+	VPMULHRSW    Y10, Y11, Y13
+	VPMULHRSW    Y13, Y11, Y11
+	VPMULHRSW    (CX), Y13, Y13
+	VPAND        Y12, Y13, Y13
+	VMOVDQU      Y13, (AX)
+	VPMOVSXWD    X11, Y12
+	VPADDD       Y12, Y2, Y2
+	VEXTRACTI128 $0x01, Y11, X12
+	VPMOVSXWD    X12, Y12
+	VPADDD       Y12, Y3, Y3
+	VPMAXSW      32(AX), Y0, Y11
+	VPMINSW      Y1, Y11, Y11
+	VPCMPGTW     Y11, Y1, Y12
+	VPSLLW       $0x07, Y11, Y11
+	VPMULHRSW    Y10, Y11, Y13
+	VPMULHRSW    Y13, Y11, Y11
+	VPMULHRSW    32(CX), Y13, Y13
+	VPAND        Y12, Y13, Y13
+	VMOVDQU      Y13, 32(AX)
+	VPMOVSXWD    X11, Y12
+	VPADDD       Y12, Y4, Y4
+	VEXTRACTI128 $0x01, Y11, X12
+	VPMOVSXWD    X12, Y12
+	VPADDD       Y12, Y5, Y5
+	VPMAXSW      64(AX), Y0, Y11
+	VPMINSW      Y1, Y11, Y11
+	VPCMPGTW     Y11, Y1, Y12
+	VPSLLW       $0x07, Y11, Y11
+	VPMULHRSW    Y10, Y11, Y13
+	VPMULHRSW    Y13, Y11, Y11
+	VPMULHRSW    64(CX), Y13, Y13
+	VPAND        Y12, Y13, Y13
+	VMOVDQU      Y13, 64(AX)
+	VPMOVSXWD    X11, Y12
+	VPADDD       Y12, Y6, Y6
+	VEXTRACTI128 $0x01, Y11, X12
+	VPMOVSXWD    X12, Y12
+	VPADDD       Y12, Y7, Y7
+	VPMAXSW      96(AX), Y0, Y11
+	VPMINSW      Y1, Y11, Y11
+	VPCMPGTW     Y11, Y1, Y12
+	VPSLLW       $0x07, Y11, Y11
+	VPMULHRSW    Y10, Y11, Y10
+	VPMULHRSW    Y10, Y11, Y11
+	VPMULHRSW    96(CX), Y10, Y10
+	VPAND        Y12, Y10, Y10
+	VMOVDQU      Y10, 96(AX)
+	VPMOVSXWD    X11, Y10
+	VPADDD       Y10, Y8, Y8
+	VEXTRACTI128 $0x01, Y11, X10
+	VPMOVSXWD    X10, Y10
+	VPADDD       Y10, Y9, Y9
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x02, DX
+	DECQ         BX
+	JNZ          slopes
+	MOVQ         gradient_base+72(FP), AX
+	VBROADCASTSS scale+96(FP), Y0
+	VCVTDQ2PS    Y2, Y2
+	VFMADD213PS  (AX), Y0, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VFMADD213PS  32(AX), Y0, Y3
+	VMOVUPS      Y3, 32(AX)
+	VCVTDQ2PS    Y4, Y4
+	VFMADD213PS  64(AX), Y0, Y4
+	VMOVUPS      Y4, 64(AX)
+	VCVTDQ2PS    Y5, Y5
+	VFMADD213PS  96(AX), Y0, Y5
+	VMOVUPS      Y5, 96(AX)
+	VCVTDQ2PS    Y6, Y6
+	VFMADD213PS  128(AX), Y0, Y6
+	VMOVUPS      Y6, 128(AX)
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  160(AX), Y0, Y7
+	VMOVUPS      Y7, 160(AX)
+	VCVTDQ2PS    Y8, Y8
+	VFMADD213PS  192(AX), Y0, Y8
+	VMOVUPS      Y8, 192(AX)
+	VCVTDQ2PS    Y9, Y9
+	VFMADD213PS  224(AX), Y0, Y9
+	VMOVUPS      Y9, 224(AX)
+	VZEROUPPER
+	RET
+
+// func gatherAVX2(gradient []float32, matrix []int16, rows []uint16, lists []struct{offset int32; length int32}, scale float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-100
+	MOVQ gradient_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ lists_base+72(FP), BX
+	MOVQ lists_len+80(FP), SI
+
+lists:
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVLQSX    (BX), DI
+	LEAQ       (AX)(DI*4), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVLQSX    4(BX), R8
+
+group:
+	MOVWQZX      (DX), R9
+	SHLQ         $0x07, R9
+	VMOVDQU      (CX)(R9*1), Y8
+	VMOVDQU      32(CX)(R9*1), Y9
+	VMOVDQU      64(CX)(R9*1), Y10
+	VMOVDQU      96(CX)(R9*1), Y11
+	MOVWQZX      2(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Y8, Y8
+	VPADDSW      32(CX)(R9*1), Y9, Y9
+	VPADDSW      64(CX)(R9*1), Y10, Y10
+	VPADDSW      96(CX)(R9*1), Y11, Y11
+	MOVWQZX      4(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Y8, Y8
+	VPADDSW      32(CX)(R9*1), Y9, Y9
+	VPADDSW      64(CX)(R9*1), Y10, Y10
+	VPADDSW      96(CX)(R9*1), Y11, Y11
+	MOVWQZX      6(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Y8, Y8
+	VPADDSW      32(CX)(R9*1), Y9, Y9
+	VPADDSW      64(CX)(R9*1), Y10, Y10
+	VPADDSW      96(CX)(R9*1), Y11, Y11
+	VPMOVSXWD    X8, Y12
+	VPADDD       Y12, Y0, Y0
+	VEXTRACTI128 $0x01, Y8, X12
+	VPMOVSXWD    X12, Y12
+	VPADDD       Y12, Y1, Y1
+	VPMOVSXWD    X9, Y8
+	VPADDD       Y8, Y2, Y2
+	VEXTRACTI128 $0x01, Y9, X8
+	VPMOVSXWD    X8, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMOVSXWD    X10, Y8
+	VPADDD       Y8, Y4, Y4
+	VEXTRACTI128 $0x01, Y10, X8
+	VPMOVSXWD    X8, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMOVSXWD    X11, Y8
+	VPADDD       Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y11, X8
+	VPMOVSXWD    X8, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x08, DX
+	SUBQ         $0x04, R8
+	JNZ          group
+	VBROADCASTSS scale+96(FP), Y8
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  (DI), Y8, Y0
+	VMOVUPS      Y0, (DI)
+	VCVTDQ2PS    Y1, Y1
+	VFMADD213PS  32(DI), Y8, Y1
+	VMOVUPS      Y1, 32(DI)
+	VCVTDQ2PS    Y2, Y2
+	VFMADD213PS  64(DI), Y8, Y2
+	VMOVUPS      Y2, 64(DI)
+	VCVTDQ2PS    Y3, Y3
+	VFMADD213PS  96(DI), Y8, Y3
+	VMOVUPS      Y3, 96(DI)
+	VCVTDQ2PS    Y4, Y4
+	VFMADD213PS  128(DI), Y8, Y4
+	VMOVUPS      Y4, 128(DI)
+	VCVTDQ2PS    Y5, Y5
+	VFMADD213PS  160(DI), Y8, Y5
+	VMOVUPS      Y5, 160(DI)
+	VCVTDQ2PS    Y6, Y6
+	VFMADD213PS  192(DI), Y8, Y6
+	VMOVUPS      Y6, 192(DI)
+	VCVTDQ2PS    Y7, Y7
+	VFMADD213PS  224(DI), Y8, Y7
+	VMOVUPS      Y7, 224(DI)
+	ADDQ         $0x08, BX
+	DECQ         SI
+	JNZ          lists
+	VZEROUPPER
+	RET
 
 // func sumRowsAVX2(to []float32, matrix []float32, rows []int32)
 // Requires: AVX
@@ -103,88 +407,73 @@ row:
 	VZEROUPPER
 	RET
 
-// func forwardAVX2(sums []float32, weights []float32) float32
-// Requires: AVX, FMA3, SSE
-TEXT ·forwardAVX2(SB), NOSPLIT, $0-52
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         weights_base+24(FP), CX
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS one<>+0(SB), Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	MOVQ         sums_len+8(FP), DX
-	XORQ         BX, BX
-
-step:
-	VMAXPS       (AX)(BX*4), Y0, Y6
-	VMINPS       Y1, Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VFMADD231PS  (CX)(BX*4), Y6, Y2
-	VMAXPS       32(AX)(BX*4), Y0, Y6
-	VMINPS       Y1, Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VFMADD231PS  32(CX)(BX*4), Y6, Y3
-	VMAXPS       64(AX)(BX*4), Y0, Y6
-	VMINPS       Y1, Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VFMADD231PS  64(CX)(BX*4), Y6, Y4
-	VMAXPS       96(AX)(BX*4), Y0, Y6
-	VMINPS       Y1, Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VFMADD231PS  96(CX)(BX*4), Y6, Y5
-	ADDQ         $0x20, BX
-	CMPQ         BX, DX
-	JB           step
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X0
-	VADDPS       X0, X2, X2
-	VHADDPS      X2, X2, X2
-	VHADDPS      X2, X2, X2
-	VZEROUPPER
-	MOVSS        X2, ret+48(FP)
-	RET
-
-// func backwardAVX2(sums []float32, weights []float32, gradient []float32, slope float32)
-// Requires: AVX, AVX2, FMA3, SSE
-TEXT ·backwardAVX2(SB), NOSPLIT, $0-76
-	MOVQ         sums_base+0(FP), AX
-	MOVQ         weights_base+24(FP), CX
-	MOVQ         gradient_base+48(FP), DX
-	MOVSS        slope+72(FP), X0
-	VBROADCASTSS X0, Y0
-	VXORPS       Y1, Y1, Y1
-	VBROADCASTSS one<>+0(SB), Y2
-	MOVQ         sums_len+8(FP), BX
+// func quantiseAVX2(to []int16, values []float32, stride int)
+// Requires: AVX, AVX2
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-56
+	MOVQ         to_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVL         $0x437f0000, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0xc4780000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x44780000, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         values_len+32(FP), BX
 	XORQ         SI, SI
 
 step:
-	VMAXPS      (AX)(SI*4), Y1, Y3
-	VMINPS      Y2, Y3, Y3
-	VCMPPS      $0x01, Y2, Y3, Y4
-	VMULPS      Y0, Y3, Y5
-	VFMADD213PS (DX)(SI*4), Y5, Y3
-	VMOVUPS     Y3, (DX)(SI*4)
-	VADDPS      Y5, Y5, Y5
-	VMULPS      (CX)(SI*4), Y5, Y5
-	VANDPS      Y4, Y5, Y5
-	VMOVUPS     Y5, (AX)(SI*4)
-	VMAXPS      32(AX)(SI*4), Y1, Y3
-	VMINPS      Y2, Y3, Y3
-	VCMPPS      $0x01, Y2, Y3, Y4
-	VMULPS      Y0, Y3, Y5
-	VFMADD213PS 32(DX)(SI*4), Y5, Y3
-	VMOVUPS     Y3, 32(DX)(SI*4)
-	VADDPS      Y5, Y5, Y5
-	VMULPS      32(CX)(SI*4), Y5, Y5
-	VANDPS      Y4, Y5, Y5
-	VMOVUPS     Y5, 32(AX)(SI*4)
-	ADDQ        $0x10, SI
-	CMPQ        SI, BX
-	JB          step
+	VMULPS    (CX)(SI*4), Y0, Y3
+	VMAXPS    Y1, Y3, Y3
+	VMINPS    Y2, Y3, Y3
+	VCVTPS2DQ Y3, Y3
+	VMULPS    32(CX)(SI*4), Y0, Y4
+	VMAXPS    Y1, Y4, Y4
+	VMINPS    Y2, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, (AX)
+	VMULPS    64(CX)(SI*4), Y0, Y3
+	VMAXPS    Y1, Y3, Y3
+	VMINPS    Y2, Y3, Y3
+	VCVTPS2DQ Y3, Y3
+	VMULPS    96(CX)(SI*4), Y0, Y4
+	VMAXPS    Y1, Y4, Y4
+	VMINPS    Y2, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, 32(AX)
+	VMULPS    128(CX)(SI*4), Y0, Y3
+	VMAXPS    Y1, Y3, Y3
+	VMINPS    Y2, Y3, Y3
+	VCVTPS2DQ Y3, Y3
+	VMULPS    160(CX)(SI*4), Y0, Y4
+	VMAXPS    Y1, Y4, Y4
+	VMINPS    Y2, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, 64(AX)
+	VMULPS    192(CX)(SI*4), Y0, Y3
+	VMAXPS    Y1, Y3, Y3
+	VMINPS    Y2, Y3, Y3
+	VCVTPS2DQ Y3, Y3
+	VMULPS    224(CX)(SI*4), Y0, Y4
+	VMAXPS    Y1, Y4, Y4
+	VMINPS    Y2, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, 96(AX)
+	LEAQ      (AX)(DX*2), AX
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JB        step
 	VZEROUPPER
 	RET
 

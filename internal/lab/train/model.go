@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	men = nnue.Features / 64
+	pieces = nnue.Features / 64
 
-	// The rows that a man's features share, by the first of each kind: the whole
-	// board, ranks, files, blocks of 2×2 squares, and such blocks set off by one.
+	// Each piece has shared rows for the whole board, each rank, each file, each block of 2×2
+	// squares, and each such block of a grid that is offset by one square. These are the first of each.
 	boardRow   = 0
 	rankRows   = boardRow + 1
 	fileRows   = rankRows + 8
@@ -19,37 +19,64 @@ const (
 	offsetRows = blockRows + 4*4
 	sharedRows = offsetRows + 5*5
 
-	// The limits of each part of a weight. An output weight has two.
+	// The limits of each part of a weight. An output weight has two parts.
 	hiddenLimit = 1.9
 	outputLimit = nnue.MaxOutputWeight / 2.0 / nnue.OutputOne
 	biasLimit   = 8
-	// maxHidden keeps 32 men and the bias within the 16 bits of an accumulator.
+	// maxHidden keeps the sum of 32 pieces and the bias within the 16 bits of an accumulator.
 	maxHidden = math.MaxInt16 / 33
+
+	// fineOne stands for 1 in the output weights that the passes use.
+	fineOne = 1 << 14
 )
 
-// layers are a network's weights as floats, or a number for each of them.
+// kingMaps has the king map for each number of king buckets. Each map splits the buckets of the one
+// before it, so a run can start from a network with fewer.
+var kingMaps = map[int]nnue.KingMap{
+	1: {},
+	2: kingMap(1, 0, 0, 0, 0, 0, 0, 0, 0),
+	4: kingMap(3, 0, 0, 1, 1, 2, 2, 2, 2),
+	8: kingMap(7, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6),
+}
+
+// kingMap takes the bucket of all other squares, then the buckets of the first squares from a1 on.
+func kingMap(rest uint8, first ...uint8) (m nnue.KingMap) {
+	for i := copy(m[:], first); i < len(m); i++ {
+		m[i] = rest
+	}
+	return m
+}
+
+// layers are a network's parameters as floats, or their gradients, or one of Adam's moments.
 //
-// A weight is learnt in parts, which the network adds up: a feature's own and
-// those that it shares with the same man on nearby squares; a bucket's own and
-// that of all buckets. So rare features and buckets borrow from common ones.
+// The parameters are factorised: each weight of the network is a sum of parts. A first-layer weight
+// has a part for its feature, parts that it shares with the same piece on nearby squares, and a part
+// for its feature in its king bucket. An output weight has a part for its output bucket and a part
+// that all share. So rare features and buckets learn from common ones.
 type layers struct {
-	width int
-	all   []float32
+	nnue.Shape
+	all []float32 // the four slices below, in the order that checkpoints store
 
-	hidden []float32 // a row for each feature, the biases, then each man's shared rows
-	output []float32 // a double row for each bucket, then the shared one
-	bias   []float32 // for each bucket, padded for the kernels
+	hidden []float32 // a row for each feature, the biases, then each piece's shared rows
+	output []float32 // a double row for each output bucket, then the shared one
+	bias   []float32 // for each output bucket, padded for the kernels
+	kings  []float32 // a row for each feature of each king bucket; empty if there is only one
 }
 
-func newLayers(width int) *layers {
-	hidden, output := (nnue.Features+1+men*sharedRows)*width, (nnue.Buckets+1)*2*width
-	all := make([]float32, hidden+output+nnue.WidthStep) // large allocations start a page
-	return &layers{width, all, all[:hidden], all[hidden : hidden+output], all[hidden+output:]}
+func newLayers(shape nnue.Shape) *layers {
+	output := (nnue.Features + 1 + pieces*sharedRows) * shape.Width
+	bias := output + (nnue.OutputBuckets+1)*2*shape.Width
+	kings, end := bias+tile, bias+tile
+	if shape.Kings.Buckets() > 1 {
+		end += shape.BiasRow() * shape.Width
+	}
+	all := make([]float32, end) // a large allocation is aligned to a page
+	return &layers{shape, all, all[:output], all[output:bias], all[bias:kings], all[kings:]}
 }
 
-func randomLayers(width int, seed uint64) *layers {
+func randomLayers(shape nnue.Shape, seed uint64) *layers {
 	random := rand.New(rand.NewPCG(seed, 0))
-	l := newLayers(width)
+	l, width := newLayers(shape), shape.Width
 	fill := func(values []float32, mean, deviation float64) {
 		for i := range values {
 			values[i] = float32(mean + deviation*random.NormFloat64())
@@ -57,55 +84,113 @@ func randomLayers(width int, seed uint64) *layers {
 	}
 	fill(l.hidden[:nnue.Features*width], 0, 0.03)
 	fill(l.hidden[nnue.Features*width:][:width], 0.1, 0)
-	fill(l.output[nnue.Buckets*2*width:], 0, 1/math.Sqrt(float64(width)))
+	fill(l.output[nnue.OutputBuckets*2*width:], 0, 1/math.Sqrt(float64(width)))
 	return l
 }
 
-// eachSharing calls visit for every row that has shared parts, with the offsets
-// of its own part and then of those.
-func (l *layers) eachSharing(visit func(parts []int32, length int)) {
-	w := int32(l.width)
-	parts := make([]int32, 0, 8)
-	for feature := range int32(nnue.Features) {
-		man, rank, file := nnue.Features+1+feature/64*sharedRows, feature/8%8, feature%8
-		parts = append(parts[:0], feature*w)
-		for _, row := range [...]int32{
-			boardRow, rankRows + rank, fileRows + file, blockRows + rank/2*4 + file/2, offsetRows + (rank+1)/2*5 + (file+1)/2,
-		} {
-			parts = append(parts, (man+row)*w)
+// kingsStart is the offset of kings in all.
+func (l *layers) kingsStart() int { return len(l.all) - len(l.kings) }
+
+// ownOffsets returns, for each row of the network's first layer, the offset in all of the part that
+// belongs to that row alone. The passes put the row's gradient there.
+func (l *layers) ownOffsets() []int32 {
+	offsets, start := make([]int32, l.BiasRow(), l.BiasRow()+1), 0
+	if len(l.kings) > 0 {
+		start = l.kingsStart()
+	}
+	for row := range offsets {
+		offsets[row] = int32(start + row*l.Width)
+	}
+	return append(offsets, int32(nnue.Features*l.Width))
+}
+
+// featureParts returns the offsets of a feature's row and then of its shared rows.
+func (l *layers) featureParts(feature int) (parts [6]int32) {
+	first, rank, file := nnue.Features+1+feature/64*sharedRows, feature/8%8, feature%8
+	parts[0] = int32(feature * l.Width)
+	for i, row := range [...]int{
+		boardRow, rankRows + rank, fileRows + file, blockRows + rank/2*4 + file/2, offsetRows + (rank+1)/2*5 + (file+1)/2,
+	} {
+		parts[i+1] = int32((first + row) * l.Width)
+	}
+	return parts
+}
+
+// network is the sums of the parts, in the fixed point that the passes use. The first layer is
+// rounded as the engine's is, so training is quantisation-aware.
+type network struct {
+	nnue.Shape
+	stride int       // the values in one tile of hidden
+	hidden []int16   // stored tile by tile
+	output []int16   // in units of 1 / fineOne
+	bias   []float32 // for each output bucket
+}
+
+func newNetwork(shape nnue.Shape) *network {
+	stride := (shape.BiasRow() + 1) * tile
+	return &network{
+		shape, stride, make([]int16, stride*shape.Width/tile),
+		make([]int16, nnue.OutputBuckets*2*shape.Width), make([]float32, nnue.OutputBuckets),
+	}
+}
+
+// combine adds the parts up into a network. It rounds output weights to multiples of 1 / outputOne.
+func (l *layers) combine(k *kernels, n *network, outputOne float64) {
+	w := l.Width
+	var buffer [2 * nnue.MaxWidth]float32
+	common, row := buffer[:w], buffer[w:2*w]
+	for feature := range nnue.Features {
+		parts := l.featureParts(feature)
+		k.sumRows(common, l.all, parts[:])
+		if len(l.kings) == 0 {
+			k.quantise(n.hidden[feature*tile:], common, n.stride)
 		}
-		visit(parts, l.width)
+		for i := feature; i*w < len(l.kings); i += nnue.Features {
+			copy(row, l.kings[i*w:])
+			k.addToRows(common, row, firstRow)
+			k.quantise(n.hidden[i*tile:], row, n.stride)
+		}
 	}
-	for bucket := range int32(nnue.Buckets) {
-		start := int32(len(l.hidden))
-		visit(append(parts[:0], start+bucket*2*w, start+nnue.Buckets*2*w), 2*l.width)
+	k.quantise(n.hidden[l.BiasRow()*tile:], l.hidden[nnue.Features*w:][:w], n.stride)
+	for bucket := range nnue.OutputBuckets {
+		own, to := l.output[bucket*2*w:], n.output[bucket*2*w:]
+		for i, shared := range l.output[nnue.OutputBuckets*2*w:] {
+			to[i] = int16(math.RoundToEven(float64(own[i]+shared)*outputOne) * (fineOne / outputOne))
+		}
 	}
+	copy(n.bias, l.bias)
 }
 
-// combine writes the network that the parts add up to.
-func (l *layers) combine(k *kernels, network *layers) {
-	copy(network.hidden[nnue.Features*l.width:], l.hidden[nnue.Features*l.width:][:l.width])
-	copy(network.bias, l.bias)
-	l.eachSharing(func(parts []int32, length int) { k.sumRows(network.all[parts[0]:][:length], l.all, parts) })
-}
+// firstRow makes addToRows add one slice to another.
+var firstRow = []int32{0}
 
-// share completes a network's gradient with that of the shared parts.
+// share takes a gradient in which only each row's own part is set, and adds it to the shared parts.
 func (l *layers) share(k *kernels) {
-	l.eachSharing(func(parts []int32, length int) { k.addToRows(l.all[parts[0]:][:length], l.all, parts[1:]) })
+	w := l.Width
+	for feature := range nnue.Features {
+		row, parts := l.hidden[feature*w:][:w], l.featureParts(feature)
+		for i := feature; i*w < len(l.kings); i += nnue.Features {
+			k.addToRows(l.kings[i*w:][:w], row, firstRow)
+		}
+		k.addToRows(row, l.all, parts[1:])
+	}
+	for bucket := range nnue.OutputBuckets {
+		k.addToRows(l.output[bucket*2*w:][:2*w], l.output[nnue.OutputBuckets*2*w:], firstRow)
+	}
 }
 
-// quantise rounds a combined network.
-func (l *layers) quantise() (*nnue.Network, error) {
-	weights := nnue.NewWeights(l.width)
-	round := func(value float32, one float64) float64 { return math.Round(float64(value) * one) }
+// export converts a network whose output weights are rounded to nnue.OutputOne for the engine.
+func (n *network) export() (*nnue.Network, error) {
+	weights := nnue.NewWeights(n.Shape)
 	for i := range weights.Hidden {
-		weights.Hidden[i] = int16(min(max(round(l.hidden[i], nnue.HiddenOne), -maxHidden), maxHidden))
+		row, column := i/n.Width, i%n.Width
+		weights.Hidden[i] = n.hidden[column/tile*n.stride+row*tile+column%tile]
 	}
-	for i := range weights.Output {
-		weights.Output[i] = int16(round(l.output[i], nnue.OutputOne))
+	for i, weight := range n.output {
+		weights.Output[i] = weight / (fineOne / nnue.OutputOne)
 	}
-	for i := range weights.OutputBias {
-		weights.OutputBias[i] = int32(round(l.bias[i], nnue.HiddenOne*nnue.OutputOne))
+	for i, bias := range n.bias {
+		weights.OutputBias[i] = int32(math.Round(float64(bias) * nnue.HiddenOne * nnue.OutputOne))
 	}
 	return nnue.New(weights)
 }

@@ -14,15 +14,20 @@ import (
 )
 
 const (
-	beta1, beta2    = 0.9, 0.999
-	warmUpShare     = 0.02 // of the steps, over which the rate rises
-	sharedDecay     = 0.05 // of the decay, for all but the features' own weights
+	beta1, beta2 = 0.9, 0.999
+	warmUpShare  = 0.02 // of the steps, over which the rate rises
+	frozenShare  = 0.05 // of the steps, at the end, in which the output weights are rounded and frozen
+	sharedDecay  = 0.05 // the share of the weight decay for all but the features' own weights
+	// A king bucket's parts learn at this share of the rate, and decay as fast as a feature's own.
+	// They therefore stay small unless the data keeps pushing them.
+	kingRate        = 0.5
 	checkpointEvery = time.Minute
 )
 
-// Recipe is what, with the data, decides a run's result.
+// Recipe is the settings that a run must keep when it is resumed.
 type Recipe struct {
 	Width        int
+	KingBuckets  int
 	Epochs       int
 	Batch        int
 	Rate         float64 // the highest learning rate
@@ -35,9 +40,11 @@ type Recipe struct {
 type Config struct {
 	Recipe
 	Data    []string
-	Output  string // the network; its checkpoint lies beside it
-	From    string // another run's checkpoint, whose weights this one starts from
+	Output  string // the network; its checkpoint is written beside it
+	From    string // a checkpoint or a network, whose weights this run starts from
 	Threads int
+	// ShuffleBytes bounds the memory in which training samples are shuffled.
+	ShuffleBytes int64
 
 	// OnProgress is called after each step.
 	OnProgress func(Progress)
@@ -56,36 +63,43 @@ type Progress struct {
 // CheckpointPath is where a run that writes the given network keeps its state.
 func CheckpointPath(output string) string { return output + ".checkpoint" }
 
-func (c *Config) check() error {
-	switch {
-	case c.Epochs < 1 || c.Batch < 1 || c.Threads < 1:
-		return errors.New("epochs, batch and threads must each be at least 1")
-	case !(c.Rate > 0 && c.Rate <= 1 && c.Decay >= 0 && c.Rate*c.Decay < 1):
-		return errors.New("the rate must be above 0 and at most 1, and the decay at least 0 and below 1 / rate")
-	case !(c.ResultWeight >= 0 && c.ResultWeight <= 1):
-		return errors.New("the result's weight must be between 0 and 1")
-	}
-	return nnue.CheckWidth(c.Width)
+func (r *Recipe) shape() nnue.Shape {
+	return nnue.Shape{Width: r.Width, Kings: kingMaps[r.KingBuckets]}
 }
 
-// Run trains a network, going on from the output's checkpoint if there is one.
-// If the context ends, it saves a checkpoint and returns the context's error.
+func (r *Recipe) check() error {
+	switch _, known := kingMaps[r.KingBuckets]; {
+	case !known:
+		return fmt.Errorf("the number of king buckets is %d, and must be 1, 2, 4 or 8", r.KingBuckets)
+	case r.Epochs < 1 || r.Batch < 1:
+		return errors.New("epochs and batch must each be at least 1")
+	case !(r.Rate > 0 && r.Rate <= 1 && r.Decay >= 0 && r.Rate*r.Decay < 1):
+		return errors.New("the rate must be above 0 and at most 1, and the decay at least 0 and below 1 / rate")
+	case !(r.ResultWeight >= 0 && r.ResultWeight <= 1):
+		return errors.New("the result's weight must be between 0 and 1")
+	}
+	shape := r.shape()
+	return shape.Check()
+}
+
+// Run trains a network. It resumes from the output's checkpoint if there is one. If the context
+// ends during training, it saves a checkpoint and returns the context's error.
 func Run(ctx context.Context, config Config) (*nnue.Network, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	data, err := readData(config.Data)
-	if err != nil {
+	if config.Threads < 1 || config.ShuffleBytes < 1 {
+		return nil, errors.New("threads and memory must each be at least 1")
+	}
+	t := newTrainer(config)
+	if err := t.start(ctx); err != nil {
 		return nil, err
 	}
-	t := newTrainer(config, data)
-	if err := t.restore(); err != nil {
-		return nil, err
-	}
+	defer t.data.close()
 	if err := t.run(ctx); err != nil {
 		return nil, err
 	}
-	network, err := t.network.quantise()
+	network, err := t.network.export()
 	if err != nil {
 		return nil, err
 	}
@@ -97,73 +111,82 @@ type trainer struct {
 	kernels *kernels
 	data    *data
 	passes  []*pass
-	batch   []samples.Sample
 
 	weights, mean, square *layers
-	network               *layers // the weights, combined
-	step, epochSteps      int
+	network               *network // the weights, combined
+	step, steps           int
 }
 
-func newTrainer(config Config, data *data) *trainer {
-	w := config.Width
+func newTrainer(config Config) *trainer {
+	shape := config.shape()
 	t := &trainer{
-		Config: config, kernels: fastest(), data: data, batch: make([]samples.Sample, min(config.Batch, len(data.training))),
-		weights: randomLayers(w, config.Seed), mean: newLayers(w), square: newLayers(w), network: newLayers(w),
+		Config: config, kernels: fastest(), network: newNetwork(shape),
+		weights: randomLayers(shape, config.Seed), mean: newLayers(shape), square: newLayers(shape),
 	}
-	t.epochSteps = len(data.training) / len(t.batch)
 	for range config.Threads {
 		t.passes = append(t.passes, newPass(t.kernels, t.network, config.ResultWeight))
 	}
 	return t
 }
 
-// restore takes up this run's checkpoint, or else the weights of config.From.
-func (t *trainer) restore() error {
-	path := CheckpointPath(t.Output)
-	saved, err := loadCheckpoint(path)
+// start opens the data, and loads this run's checkpoint, or else the weights of Config.From.
+func (t *trainer) start(ctx context.Context) error {
+	saved, err := loadCheckpoint(CheckpointPath(t.Output))
 	switch {
-	case err == nil && saved.Recipe != t.Recipe:
-		return fmt.Errorf("%s is of a run with other settings, %+v: repeat them, or choose another output", path, saved.Recipe)
-	case err == nil && saved.Data != t.data.checksum:
-		return fmt.Errorf("%s is of a run on other data: to go on with this data, choose another output and start --from it", path)
 	case err == nil:
-		t.step = saved.Step
-		copy(t.mean.all, saved.Mean)
-		copy(t.square.all, saved.Square)
+		return t.resume(ctx, saved)
 	case !errors.Is(err, os.ErrNotExist):
 		return err
-	case t.From == "":
-		return nil
-	default:
-		saved, err = loadCheckpoint(t.From)
-		if err != nil {
+	case t.From != "":
+		if err := t.weights.warmStart(t.From); err != nil {
 			return err
 		}
-		if saved.Recipe.Width != t.Width {
-			return fmt.Errorf("%s has a width of %d, not %d", t.From, saved.Recipe.Width, t.Width)
-		}
 	}
+	t.data, err = openData(ctx, &t.Config, nil)
+	return err
+}
+
+func (t *trainer) resume(ctx context.Context, saved *checkpoint) (err error) {
+	path := CheckpointPath(t.Output)
+	if saved.Recipe != t.Recipe {
+		return fmt.Errorf("%s is from a run with other settings, %+v: repeat them, or choose another output", path, saved.Recipe)
+	}
+	t.data, err = openData(ctx, &t.Config, saved.Counts)
+	if err != nil {
+		return err
+	}
+	if saved.Data != t.data.checksum {
+		t.data.close()
+		return fmt.Errorf("%s is from a run on other data: to continue with this data, choose another output and start --from it", path)
+	}
+	t.step = saved.Step
 	copy(t.weights.all, saved.Weights)
+	copy(t.mean.all, saved.Mean)
+	copy(t.square.all, saved.Square)
 	return nil
 }
 
 func (t *trainer) save() error {
-	c := checkpoint{t.Recipe, t.data.checksum, t.step, t.weights.all, t.mean.all, t.square.all}
+	c := checkpoint{t.Recipe, t.data.counts, t.data.checksum, t.step, t.weights.all, t.mean.all, t.square.all}
 	return c.save(CheckpointPath(t.Output))
 }
 
 func (t *trainer) run(ctx context.Context) error {
-	t.weights.combine(t.kernels, t.network)
-	var saved time.Time // the first step finds out whether the folder can be written
+	batch := make([]samples.Sample, min(t.Batch, t.data.training))
+	epochSteps := t.data.training / len(batch)
+	t.steps = t.Epochs * epochSteps
+	t.combine()
+	var saved time.Time // zero, so that the first step finds out whether the folder can be written
 	var loss, seen float64
-	for steps := t.Epochs * t.epochSteps; t.step < steps && ctx.Err() == nil; {
-		epoch := t.step / t.epochSteps
-		t.data.deal(t.batch, t.Seed, epoch, t.step%t.epochSteps*len(t.batch))
-		loss, seen = loss+t.spread(t.batch, (*pass).learn), seen+1
-		t.step++
-		t.update(t.Rate * schedule(float64(t.step)/float64(steps+1)))
-		progress := Progress{Step: t.step, Steps: steps, Epoch: epoch + 1, Loss: loss / seen}
-		if t.step%t.epochSteps == 0 {
+	for t.step < t.steps && ctx.Err() == nil {
+		epoch := t.step / epochSteps
+		if err := t.data.fill(batch, epoch, t.step%epochSteps*len(batch)); err != nil {
+			return errors.Join(err, t.save())
+		}
+		loss, seen = loss+t.spread(batch, (*pass).learn), seen+1
+		t.update()
+		progress := Progress{Step: t.step, Steps: t.steps, Epoch: epoch + 1, Loss: loss / seen}
+		if t.step%epochSteps == 0 {
 			progress.EpochDone, progress.HeldOutLoss = true, t.spread(t.data.heldOut, (*pass).measure)
 			loss, seen = 0, 0
 		}
@@ -181,11 +204,23 @@ func (t *trainer) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// schedule is the share of the highest rate, at a share of the run: a short
-// rise, then a straight fall to zero.
+// frozen reports that the run is in its last steps. In those, the output weights are rounded as the
+// engine needs them and no longer change, so the first layer can make up for the rounding.
+func (t *trainer) frozen() bool { return float64(t.step) >= (1-frozenShare)*float64(t.steps) }
+
+func (t *trainer) combine() {
+	outputOne := float64(fineOne)
+	if t.frozen() {
+		outputOne = nnue.OutputOne
+	}
+	t.weights.combine(t.kernels, t.network, outputOne)
+}
+
+// schedule gives the learning rate, as a share of the highest, when a share of the run is done: a
+// short warm-up, then a linear decay to zero.
 func schedule(done float64) float64 { return min(done/warmUpShare, (1-done)/(1-warmUpShare)) }
 
-// spread shares samples out among the threads, and returns their mean loss.
+// spread divides samples among the threads, and returns their mean loss.
 func (t *trainer) spread(all []samples.Sample, work func(*pass, []samples.Sample) float64) float64 {
 	losses := make([]float64, len(t.passes))
 	part := func(i int) {
@@ -204,27 +239,33 @@ func (t *trainer) spread(all []samples.Sample, work func(*pass, []samples.Sample
 	return total / float64(len(all))
 }
 
-// update moves the weights down the gradient that the passes have gathered.
-func (t *trainer) update(rate float64) {
+// update makes one step of the optimiser, with the gradient that the passes have gathered.
+func (t *trainer) update() {
 	gradient := t.passes[0].gradient
 	for _, other := range t.passes[1:] {
-		t.kernels.addToRows(other.gradient.all, gradient.all, []int32{0})
+		t.kernels.addToRows(other.gradient.all, gradient.all, firstRow)
 		clear(other.gradient.all)
 	}
 	gradient.share(t.kernels)
+	frozen := t.frozen()
+	t.step++
+	rate := t.Rate * schedule(float64(t.step)/float64(t.steps+1))
 	correction := math.Sqrt(1-math.Pow(beta2, float64(t.step))) / (1 - math.Pow(beta1, float64(t.step)))
-	step := adamStep{
-		beta1: beta1, rest1: 1 - beta1, beta2: beta2, rest2: 1 - beta2, epsilon: 1e-6,
-		rate: float32(rate * correction), keep: float32(1 - rate*t.Decay),
+	move := func(rate, decay float64, limit float32, layer func(*layers) []float32) {
+		t.kernels.adam(layer(t.weights), layer(gradient), layer(t.mean), layer(t.square), &adamStep{
+			beta1: beta1, rest1: 1 - beta1, beta2: beta2, rest2: 1 - beta2, epsilon: 1e-6,
+			rate: float32(rate * correction), keep: float32(1 - rate*decay), low: -limit, high: limit,
+		})
 	}
-	move := func(limit float32, layer func(*layers) []float32) {
-		step.low, step.high = -limit, limit
-		t.kernels.adam(layer(t.weights), layer(gradient), layer(t.mean), layer(t.square), &step)
+	if len(gradient.kings) > 0 {
+		move(rate*kingRate, t.Decay/kingRate, hiddenLimit, func(l *layers) []float32 { return l.kings })
 	}
-	move(hiddenLimit, func(l *layers) []float32 { return l.hidden[:nnue.Features*l.width] })
-	step.keep = float32(1 - rate*t.Decay*sharedDecay)
-	move(hiddenLimit, func(l *layers) []float32 { return l.hidden[nnue.Features*l.width:] })
-	move(outputLimit, func(l *layers) []float32 { return l.output })
-	move(biasLimit, func(l *layers) []float32 { return l.bias })
-	t.weights.combine(t.kernels, t.network)
+	move(rate, t.Decay, hiddenLimit, func(l *layers) []float32 { return l.hidden[:nnue.Features*l.Width] })
+	move(rate, t.Decay*sharedDecay, hiddenLimit, func(l *layers) []float32 { return l.hidden[nnue.Features*l.Width:] })
+	move(rate, t.Decay*sharedDecay, biasLimit, func(l *layers) []float32 { return l.bias })
+	if frozen {
+		rate = 0
+	}
+	move(rate, t.Decay*sharedDecay, outputLimit, func(l *layers) []float32 { return l.output })
+	t.combine()
 }

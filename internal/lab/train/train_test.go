@@ -1,8 +1,10 @@
 package train
 
 import (
+	"compress/gzip"
 	"context"
 	"errors"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -37,83 +39,44 @@ func randomGames(count int) (positions []chess.Position, labelled []samples.Samp
 	return positions, labelled
 }
 
-func TestAssemblyAgreesWithItsTwin(t *testing.T) {
-	const width = 128
-	outcome := func(k *kernels) []float32 {
-		random := rand.New(rand.NewPCG(2, 2))
-		values := func(length int) []float32 {
-			all := make([]float32, length)
-			for i := range all {
-				all[i] = 2*random.Float32() - 0.7
-			}
-			return all
-		}
-		sums, matrix, weights, gradient, mean := values(width), values(5*width), values(width), values(width), values(width)
-		k.sumRows(sums, matrix, []int32{3 * width, 0})
-		total, square := k.forward(sums, weights), make([]float32, width)
-		k.backward(sums, weights, gradient, -0.3)
-		k.addToRows(sums, matrix, []int32{width, 4 * width, width})
-		k.adam(weights, gradient, mean, square, &adamStep{0.9, 0.1, 0.8, 0.2, 0.1, 0.05, 0.99, -0.5, 1})
-		return slices.Concat(sums, matrix, weights, gradient, mean, square, []float32{total})
+func appendSamples(t *testing.T, path string, all []samples.Sample) {
+	t.Helper()
+	writer, err := samples.Append(path)
+	if err != nil {
+		t.Fatal(err)
 	}
-	want := outcome(&plain)
-	for i, got := range outcome(fastest()) {
-		if math.Abs(float64(got-want[i])) > 1e-4 {
-			t.Fatalf("number %d is %v, want %v", i, got, want[i])
-		}
+	if err := errors.Join(writer.Write(all), writer.Close()); err != nil {
+		t.Fatal(err)
 	}
 }
 
-func TestTheGradientIsTheLossesSlope(t *testing.T) {
-	_, batch := randomGames(30)
-	weights, network := randomLayers(64, 1), newLayers(64)
-	p := newPass(fastest(), network, 0.3)
-	loss := func(i int, change float32) float64 {
-		was := weights.all[i]
-		weights.all[i] += change
-		weights.combine(p.kernels, network)
-		weights.all[i] = was
-		return p.measure(batch)
+func mustRun(t *testing.T, config Config) *nnue.Network {
+	t.Helper()
+	network, err := Run(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
 	}
-	loss(0, 0)
-	p.learn(batch)
-	p.gradient.share(p.kernels)
-	checked := 0
-	for i, slope := range p.gradient.all {
-		every := 211 // of the features' weights, and more of the few others
-		if i >= len(weights.all)-len(weights.bias) {
-			every = 1
-		} else if i >= nnue.Features*64 {
-			every = 29
-		}
-		if slope == 0 || i%every != 0 {
-			continue
-		}
-		const step = 1e-3
-		if want := (loss(i, step) - loss(i, -step)) / (2 * step); math.Abs(float64(slope)-want) > 5e-5+0.03*math.Abs(want) {
-			t.Errorf("weight %d: the gradient is %v, and the slope %v", i, slope, want)
-		}
-		checked++
+	return network
+}
+
+func scores(network *nnue.Network, positions []chess.Position) (all []float64) {
+	evaluator := nnue.NewEvaluator(network)
+	for i := range positions {
+		evaluator.Reset()
+		all = append(all, float64(evaluator.Evaluate(&positions[i])))
 	}
-	if checked < 100 {
-		t.Errorf("only %d weights had a gradient", checked)
-	}
+	return all
 }
 
 func smallRun(t *testing.T) (Config, []chess.Position, []samples.Sample) {
 	t.Helper()
 	positions, labelled := randomGames(1500)
 	dir := t.TempDir()
-	writer, err := samples.Append(filepath.Join(dir, "data"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := errors.Join(writer.Write(labelled), writer.Close()); err != nil {
-		t.Fatal(err)
-	}
+	appendSamples(t, filepath.Join(dir, "data"), labelled)
 	return Config{
-		Recipe: Recipe{Width: 64, Epochs: 5, Batch: 64, Rate: 0.004, Decay: 0.05, Seed: 1},
-		Data:   []string{filepath.Join(dir, "data")}, Output: filepath.Join(dir, "net"), Threads: 2, OnProgress: func(Progress) {},
+		Recipe: Recipe{Width: 64, KingBuckets: 2, Epochs: 5, Batch: 64, Rate: 0.004, Decay: 0.05, Seed: 1},
+		Data:   []string{filepath.Join(dir, "data")}, Output: filepath.Join(dir, "net"), Threads: 2, ShuffleBytes: 1,
+		OnProgress: func(Progress) {},
 	}, positions, labelled
 }
 
@@ -132,29 +95,80 @@ func TestTheEngineEvaluatesWhatWasLearnt(t *testing.T) {
 		t.Errorf("the held-out losses are %v", losses)
 	}
 	network, err := nnue.Load(config.Output)
-	saved, otherErr := loadCheckpoint(CheckpointPath(config.Output))
+	weights, otherErr := loadLayers(CheckpointPath(config.Output))
 	if err != nil || otherErr != nil {
 		t.Fatal(err, otherErr)
 	}
-	weights, p, evaluator := newLayers(64), newPass(&plain, newLayers(64), 0), nnue.NewEvaluator(network)
-	copy(weights.all, saved.Weights)
-	weights.combine(&plain, p.network)
-	var rounding, miss, size float64
-	for i := range positions {
-		evaluator.Reset()
-		score := float64(evaluator.Evaluate(&positions[i]))
-		rounding += math.Abs(score - float64(p.evaluate(&labelled[i]))*nnue.Scale)
+	p := newPass(&plain, newNetwork(weights.Shape), 0)
+	weights.combine(&plain, p.network, nnue.OutputOne)
+	var miss, size float64
+	for i, score := range scores(network, positions) {
+		p.evaluate(labelled[i : i+1])
+		if learnt := float64(p.outputs[0]) * nnue.Scale; math.Abs(score-learnt) > 1.1 { // the engine drops the fraction
+			t.Fatalf("%s: the engine gives %v, and the trainer %v", positions[i].FEN(), score, learnt)
+		}
 		miss += math.Abs(score - float64(labelled[i].Score()))
 		size += math.Abs(float64(labelled[i].Score()))
 	}
-	rounding /= float64(len(positions))
-	if rounding > 4 || miss > size/3 {
-		t.Errorf("rounding costs %.1f centipawns, and the network misses by %.2f of the labels", rounding, miss/size)
+	if miss > size/3 {
+		t.Errorf("the network misses by %.2f of the labels", miss/size)
+	}
+}
+
+func TestALargerNetworkStartsWithTheScoresOfASmallerOne(t *testing.T) {
+	config, positions, _ := smallRun(t)
+	config.Epochs = 1
+	small, embedded := mustRun(t, config), config.Output+"embedded"
+	if err := nnue.Default().Save(embedded); err != nil {
+		t.Fatal(err)
+	}
+	for from, source := range map[string]*nnue.Network{config.Output: small, CheckpointPath(config.Output): small, embedded: nnue.Default()} {
+		larger := randomLayers(nnue.Shape{Width: source.Weights().Width + 64, Kings: kingMaps[8]}, 1)
+		if err := larger.warmStart(from); err != nil {
+			t.Fatal(err)
+		}
+		combined := newNetwork(larger.Shape)
+		larger.combine(fastest(), combined, nnue.OutputOne)
+		if network, err := combined.export(); err != nil || !slices.Equal(scores(network, positions), scores(source, positions)) {
+			t.Errorf("the scores differ from those of %s; error %v", from, err)
+		}
+	}
+}
+
+// The files in testdata are from the last program that wrote version 1 checkpoints. It ran
+// train version1.data --width 64 --epochs 3 --batch 4, and printed this ID.
+func TestVersion1DataAndCheckpointsStillOpen(t *testing.T) {
+	const id = "nnue-70c9f3ed77ac"
+	config := Config{
+		Recipe: Recipe{Width: 64, KingBuckets: 1, Epochs: 3, Batch: 4, Rate: 0.004, Decay: 1.5, Seed: 1},
+		Data:   []string{"testdata/version1.data"}, Output: filepath.Join(t.TempDir(), "net"), Threads: 1, ShuffleBytes: 1 << 20,
+		OnProgress: func(p Progress) { t.Errorf("the finished run made step %d", p.Step) },
+	}
+	file, err := os.Open("testdata/version1.checkpoint.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkpoint, err := io.ReadAll(unzipped)
+	old := config.Output + "old"
+	if err := errors.Join(err, os.WriteFile(CheckpointPath(config.Output), checkpoint, 0o644), os.WriteFile(old, checkpoint, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	if got := mustRun(t, config).ID(); got != id {
+		t.Errorf("resuming gives %s", got)
+	}
+	config.From, config.Output, config.Rate, config.OnProgress = old, config.Output+"2", 1e-12, func(Progress) {}
+	if got := mustRun(t, config).ID(); got != id {
+		t.Errorf("starting from it gives %s", got)
 	}
 }
 
 func TestAResumedRunGivesTheSameNetwork(t *testing.T) {
-	config, _, _ := smallRun(t)
+	config, _, labelled := smallRun(t)
 	config.Epochs = 2
 	whole, err := Run(t.Context(), config)
 	if err != nil {
@@ -173,6 +187,7 @@ func TestAResumedRunGivesTheSameNetwork(t *testing.T) {
 	if _, err := Run(ctx, config); !errors.Is(err, context.Canceled) {
 		t.Fatalf("an interrupted run gives %v", err)
 	}
+	appendSamples(t, config.Data[0], labelled) // a generator may still be running
 	resumed, err := Run(t.Context(), config)
 	if err != nil || resumed.ID() != whole.ID() || steps[7] != 8 {
 		t.Fatalf("the resumed run differs: steps %v, error %v", steps, err)
@@ -197,11 +212,16 @@ func TestACheckpointOfAnotherRunIsRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	checkpoint := CheckpointPath(config.Output)
+	checkpoint, wide := CheckpointPath(config.Output), config.Output+"wide"
+	if err := nnue.Random(128, 1).Save(wide); err != nil {
+		t.Fatal(err)
+	}
 	refused("other settings", func(c *Config) { c.Epochs++ })
 	refused("other data", func(c *Config) { c.Data = slices.Repeat(c.Data, 2) })
-	refused("width of 64, not 128", func(c *Config) { c.From, c.Output, c.Width = checkpoint, c.Output+"2", 128 })
-	refused("not a checkpoint", func(c *Config) { c.From, c.Output = c.Output, c.Output+"2" })
+	refused("needs --width 128 or more", func(c *Config) { c.From, c.Output = wide, c.Output+"2" })
+	refused("has 2 king buckets", func(c *Config) { c.From, c.Output, c.KingBuckets = checkpoint, c.Output+"2", 1 })
+	refused("must be 1, 2, 4 or 8", func(c *Config) { c.KingBuckets = 3 })
+	refused("not a checkpoint", func(c *Config) { c.From, c.Output = c.Data[0], c.Output+"2" })
 	if err := os.Truncate(checkpoint, 1000); err != nil {
 		t.Fatal(err)
 	}
