@@ -105,9 +105,30 @@ func signer(s secret.Secret) (public string, sign nats.SignatureHandler, err err
 func (s *Server) Port() uint16 { return uint16(s.nats.Addr().(*net.TCPAddr).Port) }
 
 // Connect returns an in-process connection.
-func (s *Server) Connect(name string) (*nats.Conn, error) {
+func (s *Server) Connect(name string) (*nats.Conn, error) { return s.connect(name, s.nats) }
+
+// ConnectThrough is Connect over a simulated link, which is given the broker's end
+// and returns the client's.
+func (s *Server) ConnectThrough(name string, link func(net.Conn) net.Conn) (*nats.Conn, error) {
+	return s.connect(name, linkedServer{s.nats, link})
+}
+
+type linkedServer struct {
+	server *server.Server
+	link   func(net.Conn) net.Conn
+}
+
+func (l linkedServer) InProcessConn() (net.Conn, error) {
+	conn, err := l.server.InProcessConn()
+	if err != nil {
+		return nil, err
+	}
+	return l.link(conn), nil
+}
+
+func (s *Server) connect(name string, through nats.InProcessConnProvider) (*nats.Conn, error) {
 	options := append(commonOptions(name, s.config.Logger),
-		nats.InProcessServer(s.nats), nats.Timeout(handshakeTimeout))
+		nats.InProcessServer(through), nats.Timeout(handshakeTimeout))
 	if s.config.Secret.IsSet() {
 		public, sign, err := signer(s.config.Secret)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -110,6 +111,16 @@ func (p *Problem) readPoints(comment string) {
 	if len(points) > 0 {
 		p.points = points
 	}
+}
+
+// Solutions returns the moves that bm and am allow, or none if the problem has neither.
+func (p *Problem) Solutions() []chess.Move {
+	if len(p.best)+len(p.avoid) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(p.Position.LegalMoves(), func(move chess.Move) bool {
+		return len(p.best) > 0 && !slices.Contains(p.best, move) || slices.Contains(p.avoid, move)
+	})
 }
 
 // Wanted returns the solution as EPD operations.
