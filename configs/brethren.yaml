@@ -73,6 +73,7 @@ worker:
   #threads: 8               # by default, all cores
   #hash: 4GB                # by default, a share of the memory
   #shard: 1GB
+  #dedicated: false         # give the tables 80% of the memory
   #gossip: 10.0.0.8:7946
   #advertise: 10.0.0.8
   #http: 127.0.0.1:7941     # probes and metrics; off by default

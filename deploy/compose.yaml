@@ -22,7 +22,7 @@ services:
 
   worker:
     <<: *brethren
-    command: [worker, --join, coordinator]
+    command: [worker, --join, coordinator, --dedicated]
     # For tablebases, add "--syzygy, /syzygy" above, and:
     # volumes: ["/path/to/syzygy:/syzygy:ro"]
     deploy:

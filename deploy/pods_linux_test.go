@@ -133,6 +133,7 @@ func (k *kubelet) makeRoot(root string, pod podSpec) {
 	}
 	limits := pod.Containers[0].Resources.Limits
 	write(k.t, filepath.Join(root, "proc/self/cgroup"), "0::/\n")
+	write(k.t, filepath.Join(root, "proc/self/mountinfo"), "30 20 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw\n")
 	if cores, err := strconv.Atoi(limits.CPU); err == nil {
 		write(k.t, filepath.Join(root, "sys/fs/cgroup/cpu.max"), fmt.Sprint(cores*100000, " 100000\n"))
 	}

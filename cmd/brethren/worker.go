@@ -22,6 +22,7 @@ func init() { register("", newWorkerCommand) }
 type workerFlags struct {
 	worker      worker.Config
 	hash, shard settings.Size
+	dedicated   bool
 	search      search.Config
 	delegate    delegate.Config
 }
@@ -66,6 +67,7 @@ func (f *workerFlags) add(command *cobra.Command) {
 	flags.IntVar(&f.worker.Threads, "threads", 0, "search threads (default: all cores, within a container's limit)")
 	flags.Var(&f.hash, "hash", "the size of the local transposition table (default: a share of the memory)")
 	flags.Var(&f.shard, "shard", "the size of this worker's part of the shared table (default: a share of the memory)")
+	flags.BoolVar(&f.dedicated, "dedicated", false, "nothing else runs on this machine or in this container: give the tables 80% of its memory")
 	flags.StringVar(&f.search.SyzygyPath, "syzygy", "", "the `folders` with Syzygy tablebases")
 	flags.StringVar(&f.search.EvalFile, "eval-file", "", "evaluate with the network in this `file`")
 	flags.StringVar(&f.delegate.Path, "engine", "", "give whole positions to the UCI engine at this `path`")
@@ -94,7 +96,7 @@ func (f *workerFlags) run(command *cobra.Command, runDaemon func(worker.Config) 
 	}
 	here := machine.This()
 	w.Threads = cmp.Or(w.Threads, here.Cores)
-	hash, shard := here.Tables(w.Threads)
+	hash, shard := here.Tables(w.Threads, f.dedicated)
 	w.Hash, w.Shard = cmp.Or(int64(f.hash), hash), cmp.Or(int64(f.shard), shard)
 	if w.Hash+w.Shard > here.Memory {
 		return api.Invalidf("--hash and --shard come to %d MB, but this machine or container has %d MB", (w.Hash+w.Shard)>>20, here.Memory>>20)

@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"io/fs"
-	"os"
 	"runtime"
 	"sync"
 
@@ -11,7 +9,7 @@ import (
 
 const (
 	megabyte = 1 << 20
-	// overhead is the memory reserved, under a limit, for everything but the tables.
+	// overhead is the memory that a dedicated worker reserves for everything but the tables.
 	overhead = 128 * megabyte
 	// hashPerThread is more than a thread fills in a minute.
 	hashPerThread = 512 * megabyte
@@ -23,36 +21,35 @@ const (
 type Machine struct {
 	Cores  int
 	Memory int64 // bytes
-	// Limited says that Memory is a container's limit, and so all ours to use.
-	Limited bool
 }
 
 // This describes the machine or container that the process runs in.
 func This() Machine {
-	return limit(Machine{Cores: runtime.NumCPU(), Memory: int64(memory.TotalMemory())}, os.DirFS("/"))
+	return withinLimits(Machine{Cores: runtime.NumCPU(), Memory: int64(memory.TotalMemory())})
 }
 
-// limit applies the cgroup limits. Cores are rounded down: a thread on a fraction of a core would get the
-// whole process throttled, including the goroutines that handle its messages.
-func limit(m Machine, root fs.FS) Machine {
+// withinLimits applies the cgroup limits. Cores are rounded down: a thread on a fraction of a core would
+// get the whole process throttled, including the goroutines that handle its messages.
+func withinLimits(m Machine) Machine {
 	if m.Memory <= 0 {
 		m.Memory = assumedMemory
 	}
-	cores, bytes := cgroupLimits(root)
+	cores, bytes := cgroupLimits()
 	if cores < float64(m.Cores) {
 		m.Cores = max(1, int(cores))
 	}
 	if bytes < float64(m.Memory) {
-		m.Memory, m.Limited = int64(bytes), true
+		m.Memory = int64(bytes)
 	}
 	return m
 }
 
-// Tables returns the default sizes, in bytes, of a worker's local table and of
-// its part of the shared one. A desktop has other uses for its memory.
-func (m Machine) Tables(threads int) (hash, shard int64) {
+// Tables returns the default sizes, in bytes, of a worker's local table and of its part of the shared one.
+// A cgroup's limit may cover other workers and programs, as a machine's memory does, and nothing tells
+// whether it will. So the tables take most of the memory only if the user says that it is dedicated.
+func (m Machine) Tables(threads int, dedicated bool) (hash, shard int64) {
 	hash, shard = min(m.Memory/8, int64(threads)*hashPerThread), m.Memory/16
-	if m.Limited {
+	if dedicated {
 		hash = (m.Memory - overhead) * 2 / 5
 		shard = hash
 	}

@@ -35,6 +35,9 @@ spec:
             # By the name that the certificate holds, and not by the pod's address.
             - --nats=tls://{{ $name }}-gossip:4222
             {{- end }}
+            {{- if dig "limits" "memory" "" ($values.resources | default dict) }}
+            - --dedicated
+            {{- end }}
             {{- range $flag, $value := pick $values "threads" "hash" "shard" }}
             {{- with $value }}
             - --{{ $flag }}={{ . }}
