@@ -45,6 +45,7 @@ type coordinatorDaemon struct {
 	CoordinatorConfig
 	listening listenConfig
 	warnings  *warningLog
+	timings   *metrics.Timings
 	closers   []func() // in the order of starting
 
 	node           *gossip.Node
@@ -55,7 +56,7 @@ type coordinatorDaemon struct {
 
 // RunCoordinator runs a cluster's coordinator until the context ends.
 func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
-	d := &coordinatorDaemon{CoordinatorConfig: config, warnings: newWarningLog(config.Logger)}
+	d := newCoordinatorDaemon(config)
 	defer d.close()
 	if err := d.start(ctx); err != nil {
 		return err
@@ -63,6 +64,10 @@ func RunCoordinator(ctx context.Context, config CoordinatorConfig) error {
 	d.printJoinCommands()
 	d.watchMembers(ctx)
 	return nil
+}
+
+func newCoordinatorDaemon(config CoordinatorConfig) *coordinatorDaemon {
+	return &coordinatorDaemon{CoordinatorConfig: config, warnings: newWarningLog(config.Logger), timings: metrics.NewTimings()}
 }
 
 // start does not wait for an external broker: until it is up, clients are told why nothing searches.
@@ -107,7 +112,7 @@ func (d *coordinatorDaemon) listen() (*httpServer, error) {
 	links := func() metrics.Links {
 		return metrics.Links{Members: len(d.node.Members()), Broker: d.client.Load().Conn}
 	}
-	w := serveHTTP(listener, d.listening.tls, d, metrics.Coordinator(d.Release, links, d.coordinator.Load), d.Logger)
+	w := serveHTTP(listener, d.listening.tls, d, metrics.Coordinator(d.Release, links, d.coordinator.Load, d.timings), d.Logger)
 	d.closers = append(d.closers, w.close)
 	d.Logger.Info("listening", "http", d.listening.http.String(), "gossip", d.listening.gossip.String(), "broker", broker.Redact(self.Broker),
 		"state", d.State, "version", d.Release)
@@ -151,7 +156,8 @@ func (d *coordinatorDaemon) ready() error {
 
 func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
 	c, err := coordinator.Start(coordinator.Config{
-		Conn: d.client.Load().Conn, Logger: d.Logger, Evaluator: d.Evaluator, Diagnose: d.diagnose,
+		Conn: d.client.Load().Conn, Logger: d.Logger, Evaluator: d.Evaluator,
+		Diagnose: d.diagnose, OnRoundTrip: d.timings.RoundTrip, OnFirstLine: d.timings.FirstLine,
 	})
 	if err != nil {
 		return fmt.Errorf("starting the coordinator: %w", err)

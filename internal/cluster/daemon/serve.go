@@ -16,7 +16,7 @@ func Serve(ctx context.Context, config CoordinatorConfig, settings worker.Config
 	if err != nil {
 		return err
 	}
-	d := &coordinatorDaemon{CoordinatorConfig: config, warnings: newWarningLog(config.Logger)}
+	d := newCoordinatorDaemon(config)
 	defer d.close()
 	if err := d.start(ctx); err != nil {
 		return err

@@ -25,8 +25,10 @@ type Links struct {
 }
 
 // Coordinator serves the whole cluster's metrics. current returns nil until the coordinator has started.
-func Coordinator(release string, links func() Links, current func() *coordinator.Coordinator) http.Handler {
+func Coordinator(release string, links func() Links, current func() *coordinator.Coordinator, timings *Timings) http.Handler {
 	return serve(release, links, func(s scrape) {
+		timings.roundTrip.Collect(s)
+		timings.firstLine.Collect(s)
 		if c := current(); c != nil {
 			s.cluster(c.Status())
 		}
