@@ -88,15 +88,17 @@ func (d *coordinatorDaemon) checkBroker() {
 	}
 }
 
-// redial replaces a client that the NATS library has closed for good, and passes the new connection to use.
-// If it fails, it returns the closed client, for the caller to try again.
-func redial(closed *broker.Client, config broker.ClientConfig, warnings *warningLog, use func(*nats.Conn) error) *broker.Client {
-	warnings.warn("the broker ended the connection; opening another", &gossip.Fault{Cause: fmt.Sprint(closed.LastError()), Cure: "see the broker's log"})
-	closed.Close()
+// redial replaces a client, most often one that the NATS library has closed for good, and passes the new
+// connection to use. If it fails, it returns a closed client, for the caller to try again.
+func redial(old *broker.Client, config broker.ClientConfig, warnings *warningLog, use func(*nats.Conn) error) *broker.Client {
+	if cause := old.LastError(); cause != nil && old.IsClosed() {
+		warnings.warn("the broker ended the connection; opening another", &gossip.Fault{Cause: cause.Error(), Cure: "see the broker's log"})
+	}
+	old.Close()
 	client, err := broker.Dial(config)
 	if err != nil {
 		warnings.warn("cannot use the broker; still trying", err)
-		return closed
+		return old
 	}
 	if use(client.Conn) != nil {
 		client.Close()

@@ -135,7 +135,7 @@ func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
 	return nil
 }
 
-// healthy fails, or hangs, only on what a restart would mend.
+// healthy fails, or hangs, only on what a restart would fix.
 func (d *coordinatorDaemon) healthy() error {
 	if c := d.coordinator.Load(); c != nil {
 		c.Status() // returns only if the scheduler's loop is running

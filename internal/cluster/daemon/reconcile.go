@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -27,7 +26,7 @@ const (
 // reconcile updates the broker connection and the shard owners to match the current members.
 func (d *workerDaemon) reconcile(node *gossip.Node) error {
 	if client := d.client.Load(); client != nil && client.IsClosed() {
-		d.client.Store(redial(client, d.clientConfig(), d.warnings, d.reconnectWorker))
+		d.reopen(client)
 	}
 	members := node.Members()
 	coordinator, found := d.chooseCoordinator(members)
@@ -72,13 +71,13 @@ func (d *workerDaemon) chooseCoordinator(members []gossip.Member) (coordinator g
 
 // connectTo connects to a coordinator's broker, or moves the existing connection there.
 func (d *workerDaemon) connectTo(coordinator gossip.Member) (err error) {
-	if d.client.Load() != nil && coordinator.Embedded != d.coordinator.Embedded {
-		return errors.New("the coordinator has changed between its own broker and an external one: start this worker again")
-	}
-	before := d.brokerURL()
+	before, loginChanges := d.brokerURL(), coordinator.Embedded != d.coordinator.Embedded
 	d.coordinator = coordinator
 	d.config.Logger.Info("found the coordinator", "gossip", coordinator.Addr.String(), "broker", broker.Redact(d.brokerURL()))
 	switch client := d.client.Load(); {
+	case client != nil && loginChanges: // the embedded broker takes the secret, and an external one --nats-creds
+		d.reopen(client)
+		return nil
 	case d.brokerURL() == "" || client != nil && d.brokerURL() == before:
 		return nil
 	case client != nil && client.IsClosed(): // the next redial uses the new URL
@@ -100,11 +99,18 @@ func (d *workerDaemon) clientConfig() broker.ClientConfig {
 	return config
 }
 
-func (d *workerDaemon) reconnectWorker(conn *nats.Conn) error {
-	if w := d.worker.Load(); w != nil {
-		return w.Reconnect(conn)
+// reopen replaces the broker connection. If the broker is out of reach, it leaves it closed for a later try.
+func (d *workerDaemon) reopen(old *broker.Client) {
+	if d.brokerURL() == "" {
+		old.Close()
+		return
 	}
-	return nil
+	d.client.Store(redial(old, d.clientConfig(), d.warnings, func(conn *nats.Conn) error {
+		if w := d.worker.Load(); w != nil {
+			return w.Reconnect(conn)
+		}
+		return nil
+	}))
 }
 
 // brokerURL returns "" if the broker listens only on the loopback interface of another machine.

@@ -79,6 +79,21 @@ func TestAClosedConnectionIsReopened(t *testing.T) {
 	}
 }
 
+func TestWorkersKeepTheirTablesWhenTheBrokerChanges(t *testing.T) {
+	h, workers := startHarness(t, needs{broker: true, namespaces: true}, "a")
+	h.answer(h.analyse("--depth", "8"))
+	h.until("entries in the shards", func() bool { return h.entries(workers[0]) > 0 })
+	h.Coordinator.Kill()
+	h.ExternalBroker.Kill()
+	h.Broker, h.NATS = "", netip.AddrPortFrom(h.CoordinatorHost.IP, h.NATS.Port())
+	h.check(h.StartCoordinator())
+	h.untilShardsAssigned("a")
+	if h.entries(workers[0]) == 0 {
+		t.Error("its shards are empty")
+	}
+	h.answer(h.analyse("--depth", "4"))
+}
+
 func TestTablesAreSavedThroughARestrictedBroker(t *testing.T) {
 	h := newHarness(t, needs{broker: true})
 	h.check(h.StartBroker("-c", h.write("nats.conf", `max_payload: 512KB
