@@ -8,7 +8,10 @@ package client
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"time"
 
 	"brethren/internal/api"
@@ -33,6 +36,11 @@ type Options struct {
 	EvalFile   string // a network to use instead of the built-in one
 	SyzygyPath string // folders with Syzygy tablebases
 
+	// Engine is a UCI program for the workers to search with, in place of the built-in search. Each worker
+	// runs its own, with Threads and Hash, and with EngineOptions of the form NAME=VALUE.
+	Engine        string
+	EngineOptions []string
+
 	// StateDir is a folder in which to keep results, so that open-ended analysis goes on
 	// from earlier runs. Other processes may use it at the same time. "" keeps nothing.
 	StateDir string
@@ -45,7 +53,7 @@ func (o *Options) config() private.Config {
 	return private.Config{
 		Workers: workers, Threads: cmp.Or(o.Threads, max(machine.This().Cores/workers, 1)),
 		Hash: cmp.Or(o.Hash, 256<<20), Shard: o.Shard, EvalFile: o.EvalFile, SyzygyPath: o.SyzygyPath,
-		StateDir: o.StateDir, Logger: o.Logger,
+		Engine: o.Engine, EngineOptions: o.EngineOptions, StateDir: o.StateDir, Logger: o.Logger,
 	}
 }
 
@@ -63,6 +71,13 @@ type ConnectOptions struct {
 	// Reconnect is how long a search waits for a lost coordinator, before it goes
 	// on from its last depth. With zero it fails at once.
 	Reconnect time.Duration
+	// SyzygyPath lists folders of Syzygy tablebases on this machine. Where they have a search's root, they
+	// decide its moves and score, whether or not the workers have tablebases.
+	SyzygyPath string
+	// Name is what the coordinator's log and list of searches call this client. It is the program's by default.
+	Name string
+
+	Logger *slog.Logger // hears of tablebases that cannot be read; nil logs nothing
 }
 
 // Cluster is a private cluster, or a connection to a running one.
@@ -71,7 +86,7 @@ type Cluster struct {
 	API
 
 	private *private.Cluster
-	remote  *httpapi.Client
+	remote  *remoteCluster
 }
 
 // Start runs a coordinator and its workers inside this process. They open no port.
@@ -88,11 +103,16 @@ func Start(options Options) (*Cluster, error) {
 func Connect(address string, options ConnectOptions) (*Cluster, error) {
 	remote, err := httpapi.NewClient(httpapi.ClientConfig{
 		Address: address, Secret: options.Secret, CAFile: options.CAFile, Reconnect: options.Reconnect,
+		UserAgent: fmt.Sprintf("%s (pid %d)", cmp.Or(options.Name, filepath.Base(os.Args[0])), os.Getpid()),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Cluster{API: remote, remote: remote}, nil
+	cluster, err := newRemoteCluster(remote, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Cluster{API: cluster, remote: cluster}, nil
 }
 
 // Analyse searches a position and returns the result. If observe is not nil, it

@@ -20,6 +20,8 @@
 # --- Whatever searches on this machine ---
 #syzygy: /srv/syzygy        # several folders are separated as in PATH
 #eval-file: /srv/other.nnue
+#engine: /usr/games/stockfish   # another UCI engine; with connect, the name of one of the workers' engines
+#engine-option: ["Move Overhead=0"]
 
 # The defaults of the UCI options.
 uci:

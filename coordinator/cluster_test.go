@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"go.uber.org/goleak"
 
@@ -28,13 +30,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type rig struct {
 	*coordinator.Coordinator
 	t       *testing.T
-	server  *broker.Server
+	dial    func() (*nats.Conn, error)
 	workers map[string]*worker.Worker
 }
 
 func newRig(t *testing.T, workers int, config worker.Config) *rig {
-	r := &rig{t: t, server: testenv.Must(broker.Start(broker.ServerConfig{Logger: slog.New(slog.DiscardHandler)})), workers: map[string]*worker.Worker{}}
-	t.Cleanup(r.server.Close)
+	embedded := testenv.Must(broker.Start(broker.ServerConfig{Logger: slog.New(slog.DiscardHandler)}))
+	t.Cleanup(embedded.Close)
+	r := &rig{t: t, dial: func() (*nats.Conn, error) { return embedded.Connect("test") }, workers: map[string]*worker.Worker{}}
 	r.restart()
 	for i := range workers {
 		r.addWorker(fmt.Sprint("worker.", i), config)
@@ -43,7 +46,7 @@ func newRig(t *testing.T, workers int, config worker.Config) *rig {
 }
 
 func (r *rig) connect() *nats.Conn {
-	conn := testenv.Must(r.server.Connect("test"))
+	conn := testenv.Must(r.dial())
 	r.t.Cleanup(conn.Close)
 	return conn
 }
@@ -165,6 +168,34 @@ func TestShardsOutlastLocalTablesAndWorkers(t *testing.T) {
 	if err := r.Load(t.Context(), packed); err != nil || !held() {
 		t.Errorf("loading: %v", err)
 	}
+}
+
+func TestTablesFitTheBrokersMaxPayload(t *testing.T) {
+	small := testenv.Must(server.NewServer(&server.Options{DontListen: true, NoSigs: true, MaxPayload: 16 << 10}))
+	small.Start()
+	t.Cleanup(func() { small.Shutdown(); small.WaitForShutdown() })
+	testenv.Eventually(t, "the broker", func() bool { return small.ReadyForConnections(time.Second) })
+	r := &rig{t: t, workers: map[string]*worker.Worker{}}
+	r.dial = func() (*nats.Conn, error) { return nats.Connect("", nats.InProcessServer(small)) }
+	r.restart()
+	r.addWorker("first", worker.Config{})
+	var packed []byte
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 10_000 {
+		packed = hashtable.Pack(packed, &hashtable.Entry{Key: random.Uint64(), Depth: 9, Bound: game.Lower})
+	}
+	if err := r.Load(t.Context(), packed); err != nil {
+		t.Fatal(err)
+	}
+	_, keys := r.dump()
+	if held := r.workers["first"].Status().Entries; held < 9000 || len(slices.Compact(slices.Clone(keys))) != held || len(keys) != held {
+		t.Fatalf("of 10000 entries, %d are held and %d dumped", held, len(keys))
+	}
+	r.addWorker("second", worker.Config{})
+	testenv.Eventually(t, "the handover", func() bool {
+		_, now := r.dump()
+		return r.workers["second"].Status().Entries > 4000 && slices.Equal(now, keys)
+	})
 }
 
 func TestWorkersOutliveTheirCoordinator(t *testing.T) {

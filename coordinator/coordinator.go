@@ -48,6 +48,7 @@ type Coordinator struct {
 	subscription *nats.Subscription
 	inbox        chan *nats.Msg
 	calls        chan func()
+	reads        chan func() // calls that change nothing
 	stop, done   chan struct{}
 	closed       sync.Once
 
@@ -65,7 +66,7 @@ func Start(config Config) (*Coordinator, error) {
 	}
 	c := &Coordinator{
 		config: config, log: config.Logger,
-		inbox: make(chan *nats.Msg, inboxSize), calls: make(chan func()),
+		inbox: make(chan *nats.Msg, inboxSize), calls: make(chan func()), reads: make(chan func()),
 		stop: make(chan struct{}), done: make(chan struct{}),
 		start: time.Now(), scheduler: schedule.New(rand.Uint64(), config.Evaluator),
 		searches: map[uint64]*Search{},
@@ -117,6 +118,9 @@ func (c *Coordinator) loop() {
 		case message := <-c.inbox:
 			event = func() { c.receive(message) }
 		case event = <-c.calls:
+		case read := <-c.reads:
+			read()
+			continue
 		case <-timer.C:
 		case <-c.stop:
 			event, stopping = func() { c.scheduler.Abort(ErrClosed) }, true
@@ -154,6 +158,9 @@ func (c *Coordinator) deliver(output *schedule.Output) {
 	for _, plan := range output.Plans {
 		c.publish(wire.PlanSubject(plan.To), plan.Message)
 	}
+	for _, request := range output.RankRequests {
+		c.publish(wire.RankSubject(request.To), request.Message)
+	}
 	for _, report := range output.Reports {
 		if c.searches[report.To].deliver(report.Message) {
 			delete(c.searches, report.To)
@@ -176,10 +183,12 @@ func (c *Coordinator) publish(subject string, message any) {
 }
 
 // call runs do on the loop and waits for it, or reports false after Close.
-func (c *Coordinator) call(do func()) bool {
+func (c *Coordinator) call(do func()) bool { return c.runOn(c.calls, do) }
+
+func (c *Coordinator) runOn(queue chan<- func(), do func()) bool {
 	done := make(chan struct{})
 	select {
-	case c.calls <- func() { do(); close(done) }:
+	case queue <- func() { do(); close(done) }:
 		<-done
 		return true
 	case <-c.done:
@@ -191,6 +200,13 @@ func (c *Coordinator) call(do func()) bool {
 func (c *Coordinator) Status() (status Status) {
 	c.call(func() { status = c.scheduler.Status() })
 	return status
+}
+
+// Engine returns the full name of the engine that a Request's Engine stands for, or "" while there is no
+// worker to ask. It fails if no worker has had an engine of that name.
+func (c *Coordinator) Engine(name string) (engine string, err error) {
+	c.runOn(c.reads, func() { engine, err = c.scheduler.Engine(name) })
+	return engine, err
 }
 
 // Gone tells the coordinator that a worker has left, so that its jobs are reassigned at once.

@@ -11,9 +11,6 @@ import (
 	"brethren/wire"
 )
 
-// maxSetup bounds a position with its history, which must fit in a plan.
-const maxSetup = 512 << 10
-
 // Search is a handle on a queued or running search.
 type Search struct {
 	coordinator *Coordinator
@@ -26,12 +23,12 @@ type Search struct {
 // Search queues a search. It waits for workers if there are none, but a search with the priority Game
 // still ends on time.
 func (c *Coordinator) Search(request Request) (*Search, error) {
-	if err := check(&request); err != nil {
+	if err := c.check(&request); err != nil {
 		return nil, err
 	}
 	room, submitted := int(game.MaxDepth)+32, time.Now()
 	if request.Whole || request.Question != nil {
-		room, submitted = 4, time.Time{}
+		room, submitted = 8, time.Time{}
 	}
 	s := &Search{coordinator: c, reports: make(chan Report, room), priority: request.Priority, submitted: submitted}
 	if !c.call(func() {
@@ -44,13 +41,16 @@ func (c *Coordinator) Search(request Request) (*Search, error) {
 	return s, nil
 }
 
-func check(request *Request) error {
+func (c *Coordinator) check(request *Request) error {
 	if len(request.Moves) == 0 && request.Question == nil {
 		return errors.New("there is no move to search")
 	}
 	setup := wire.Encode(&wire.Plan{Roots: []wire.Root{{Setup: request.Setup}}})
-	if len(setup) > maxSetup || wire.Decode(setup, &wire.Plan{}) != nil {
+	if len(setup) > c.batchBytes() || wire.Decode(setup, &wire.Plan{}) != nil {
 		return fmt.Errorf("the position and its %d moves are too large to send to workers", len(request.Setup.Moves))
+	}
+	if err := request.Ranking.Check(request.Moves); err != nil {
+		return err
 	}
 	if request.Resume != nil {
 		if err := split.CheckProgress(request.Resume, request.Moves); err != nil {
@@ -100,13 +100,13 @@ func (s *Search) Tree() (tree Tree) {
 	return tree
 }
 
-// Study sends a swindle's question to the job.Studier of one worker. Studies run in parallel on different
-// workers. The counts are valid even if ctx ends first.
-func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority) ([]byte, game.Counts, error) {
+// Study sends a swindle's question to the job.Studier of one worker: one of those in prefer, if any is
+// ready. Studies run in parallel on different workers. The counts are valid even if ctx ends first.
+func (c *Coordinator) Study(ctx context.Context, setup game.Setup, question []byte, priority Priority, prefer ...string) ([]byte, game.Counts, error) {
 	if len(question) == 0 {
 		return nil, game.Counts{}, errors.New("there is no question")
 	}
-	s, err := c.Search(Request{Setup: setup, Question: question, Priority: priority})
+	s, err := c.Search(Request{Setup: setup, Question: question, Priority: priority, Engine: OwnEngine, Prefer: prefer})
 	if err != nil {
 		return nil, game.Counts{}, err
 	}

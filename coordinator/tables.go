@@ -13,12 +13,13 @@ import (
 )
 
 const (
-	// batchBytes bounds the entries in one message: NATS stops at 1 MiB.
-	batchBytes = 512 << 10 / hashtable.PackedSize * hashtable.PackedSize
 	// Timeouts for clearing a worker's tables, which may be many gigabytes, and for one batch.
 	clearTime = 2 * time.Minute
 	batchTime = 10 * time.Second
 )
+
+// batchBytes bounds the entries, or the set-up, in one message.
+func (c *Coordinator) batchBytes() int { return wire.BatchBytes(c.conn.Load().MaxPayload()) }
 
 // Clear empties every worker's tables and move ordering.
 func (c *Coordinator) Clear(ctx context.Context) error {
@@ -35,13 +36,12 @@ func (c *Coordinator) ClearLocal(ctx context.Context) error {
 func (c *Coordinator) Dump(ctx context.Context, write func(packed []byte) error) error {
 	workers, err := c.present()
 	for _, worker := range workers {
-		for cursor, more := 0, true; more && err == nil; more = cursor != 0 {
-			var reply wire.Control
-			reply, err = c.ask(ctx, batchTime, worker, &wire.Control{Operation: wire.Dump, Cursor: cursor})
+		var reply wire.Control
+		for more := true; more && err == nil; more = reply.Cursor != 0 || reply.FromKey != 0 {
+			reply, err = c.ask(ctx, batchTime, worker, &wire.Control{Operation: wire.Dump, Cursor: reply.Cursor, FromKey: reply.FromKey})
 			if len(reply.Entries) > 0 {
 				err = write(reply.Entries)
 			}
-			cursor = reply.Cursor
 		}
 	}
 	return err
@@ -51,7 +51,7 @@ func (c *Coordinator) Dump(ctx context.Context, write func(packed []byte) error)
 func (c *Coordinator) Load(ctx context.Context, packed []byte) error {
 	err := hashtable.Unpack(packed, func(*hashtable.Entry) {})
 	for err == nil && len(packed) > 0 {
-		size := min(len(packed), batchBytes)
+		size := min(len(packed), c.batchBytes())
 		err = c.askAll(ctx, batchTime, &wire.Control{Operation: wire.Load, Entries: packed[:size]})
 		packed = packed[size:]
 	}

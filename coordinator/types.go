@@ -50,4 +50,8 @@ const (
 	Update    = schedule.Update
 	Iteration = schedule.Iteration
 	Result    = schedule.Result
+	Warning   = schedule.Warning
 )
+
+// OwnEngine is the name of the built-in search, which every worker has.
+const OwnEngine = schedule.OwnEngine

@@ -321,7 +321,20 @@ components:
           type: string
           description: >-
             One of the engines that the workers were started with, by name, or `brethren` for the built-in search.
-            It never names a program to run.
+            It never names a program to run. By default it is the engine that has the most threads.
+        tablebase_ranking:
+          type: array
+          description: What the client's own tablebases say of the root. Only these moves are searched, and the best tier is first.
+          items:
+            type: object
+            additionalProperties: false
+            required: [moves]
+            properties:
+              moves: {type: array, items: {type: string}}
+              at_least: {$ref: "#/components/schemas/Score"}
+              at_most: {$ref: "#/components/schemas/Score"}
+        client: {type: string, description: "Who asks, for the list of searches and the log. By default the User-Agent."}
+        fallback: {type: string, description: "For the log: why the client has searched without the cluster since its last request."}
         priority: {$ref: "#/components/schemas/Priority"}
         whole: {type: boolean, description: "Give the position to one worker, so that many run side by side."}
         detach: {type: boolean, description: Outlive the client and the coordinator's restart.}
@@ -398,8 +411,8 @@ components:
         tbhits: {type: integer}
         hashfull: {type: integer, description: In thousandths.}
         outcome: {type: string, enum: [checkmate, stalemate]}
-        engine: {type: string, description: "Another engine, if one did the search."}
-        evaluator: {type: string, description: The network that the scores come from.}
+        engine: {type: string, description: "Who searched: Brethren, or what another engine calls itself."}
+        evaluator: {type: string, description: The network that Brethren's scores come from.}
         checkpoint: {type: string, description: "The search's state at this depth, for resume. Pass it back unchanged."}
         horizon: {type: integer, description: "In swindle mode, the plies within which the mistake may come."}
         currmove: {type: string}
@@ -476,6 +489,12 @@ components:
         shards: {type: integer}
         entries: {type: integer, description: In its shards.}
         hashfull: {type: integer}
+        version: {type: string}
+        address: {type: string, description: Where it gossips.}
+        hash_bytes: {type: integer, description: Of its own local table.}
+        shard_bytes: {type: integer}
+        tablebase_pieces: {type: integer, description: "In its largest tablebases, or 0."}
+        engine: {type: string, description: That it was started with.}
     List:
       type: object
       properties:
@@ -488,6 +507,10 @@ components:
         priority: {$ref: "#/components/schemas/Priority"}
         detached: {type: boolean}
         started: {type: string, format: date-time}
+        client: {type: string, description: Its name and address.}
+        clock: {$ref: "#/components/schemas/Clock", description: As it stood when the search was asked for.}
+        ponder: {type: boolean, description: It still waits for its ponder hit.}
+        engine: {type: string}
         fen: {type: string}
         variant: {type: string}
         white_to_move: {type: boolean}
@@ -606,6 +629,7 @@ components:
         workers: {type: integer}
         depth: {type: integer}
         multipv: {type: integer}
+        engine: {type: string, description: "One of the workers' engines, by name. By default brethren."}
         keep_shards: {type: boolean, description: Clear only the local tables.}
         scheme: {type: string, enum: [root, pv, ybwc, lazy]}
         no_push: {type: boolean}
@@ -621,6 +645,8 @@ components:
         move: {type: string}
         seconds: {type: number}
         nodes: {type: integer}
+        most_nodes: {type: integer, description: Of any one worker.}
+        engine: {type: string}
         busy: {type: number}
         behind: {type: number, description: The share by which paced workers missed their pace.}
         ebf: {type: number}

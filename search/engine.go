@@ -57,6 +57,9 @@ func (e *Engine) Close() { e.endgames.close() }
 // Evaluator names the network by its hash.
 func (e *Engine) Evaluator() string { return e.network.ID() }
 
+// TablebasePieces is the number of pieces in the largest tablebases, or zero.
+func (e *Engine) TablebasePieces() int { return e.endgames.tables.MaxPieces() }
+
 // NewSearcher returns the state of one thread.
 func (e *Engine) NewSearcher(thread *share.Thread) job.Searcher {
 	s := &searcher{engine: e, thread: thread, port: thread.Port, evaluator: nnue.NewEvaluator(e.network)}

@@ -13,6 +13,7 @@ type Tally struct {
 	Search   uint64
 	RootMove game.Move // the one that it is searching
 	Effort   Effort
+	Warning  string // the latest from another engine, for the search's client
 }
 
 // Effort measures work and the traffic that went with it.
@@ -35,11 +36,14 @@ type Traffic struct {
 	BytesOut             uint64
 }
 
-// Vitals are a worker's figures since it started.
+// Vitals describe a worker, with its figures since it started.
 type Vitals struct {
 	Effort          Effort
 	Shards, Entries int
 	HashFull        int // thousandths
+
+	Release, Address      string // the program's version, and where the worker is
+	HashBytes, ShardBytes int64
 }
 
 // Add adds other to e.

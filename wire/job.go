@@ -31,9 +31,24 @@ type Whole struct {
 	MultiPV int
 	Limits  game.Limits
 	From    game.Progress
-	// Alone says that no other worker will take part, and that only the final result is wanted. Another
-	// engine may then do the job.
+	// Alone says that no other worker will take part, and that only the final result is wanted.
 	Alone bool
+	// Delegate gives the job to the other engine that the worker was started with.
+	Delegate bool `msgpack:",omitempty"`
+}
+
+// RankRequest asks what a worker's tablebases say of a search's root. The answer comes in a Report.
+type RankRequest struct {
+	Search  uint64
+	Setup   game.Setup
+	Moves   []game.Move
+	MultiPV int
+}
+
+// RankResult answers a RankRequest.
+type RankResult struct {
+	Search  uint64
+	Ranking split.Ranking // empty if the tablebases do not have the root
 }
 
 // Sharing says what a job exchanges with other workers. Each depth is a minimum, and zero turns that kind
@@ -61,7 +76,6 @@ type Result struct {
 	Outcome  *split.Outcome `msgpack:",omitempty"`
 	Progress *game.Progress `msgpack:",omitempty"`
 	Failure  *game.Line     `msgpack:",omitempty"` // see split.Deepening.Failure
-	Engine   string         `msgpack:",omitempty"` // another engine that did the job
 	Answer   []byte         `msgpack:",omitempty"`
 	Error    string         `msgpack:",omitempty"`
 }

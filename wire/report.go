@@ -24,6 +24,11 @@ type Report struct {
 	Threads   int
 	Leaving   bool `msgpack:",omitempty"`
 
+	TablebasePieces int `msgpack:",omitempty"` // in its largest tables
+	// Engine is what the worker's other engine calls itself, and Program the name of that engine's file.
+	Engine, Program    string `msgpack:",omitempty"`
+	IgnoresSearchMoves bool   `msgpack:",omitempty"` // that engine has been seen to
+
 	// Epoch and Ack name the plan that it follows.
 	Epoch, Ack uint64
 	Idle       bool `msgpack:",omitempty"`
@@ -31,9 +36,10 @@ type Report struct {
 	// behind the coordinator's clock.
 	Echo time.Duration
 
-	Results []Result `msgpack:",omitempty"` // for the jobs of that plan
-	Tallies []Tally  `msgpack:",omitempty"`
-	Vitals  *Vitals  `msgpack:",omitempty"` // in heartbeats
+	Results []Result    `msgpack:",omitempty"` // for the jobs of that plan
+	Tallies []Tally     `msgpack:",omitempty"`
+	Ranked  *RankResult `msgpack:",omitempty"` // sent once for each request
+	Vitals  *Vitals     `msgpack:",omitempty"` // in heartbeats
 }
 
 // Mismatch says why a worker cannot search with a cluster, or nothing if it can.

@@ -1,8 +1,24 @@
 package wire
 
 import (
+	"brethren/hashtable"
 	"brethren/internal/game"
 )
+
+const (
+	maxBatch = 512 << 10 // bytes of entries, so that one message does not hold up others for long
+	envelope = 1 << 10   // bytes of a message beside its entries, with room for a long worker name
+)
+
+// BatchBytes is how many bytes of packed entries one message may carry, given a connection's MaxPayload.
+// That is zero until the connection has been made.
+func BatchBytes(maxPayload int64) int {
+	size := int64(maxBatch)
+	if maxPayload > 0 {
+		size = min(size, maxPayload-envelope)
+	}
+	return max(int(size)/hashtable.PackedSize, 1) * hashtable.PackedSize
+}
 
 // Share is table traffic between workers. It is the commonest message, so its
 // lists are packed into byte strings.
@@ -41,7 +57,9 @@ const (
 // Control is a request about a worker's tables, and its reply.
 type Control struct {
 	Operation Operation `msgpack:",omitempty"`
-	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last part
-	Entries   []byte    `msgpack:",omitempty"`
-	Error     string    `msgpack:",omitempty"`
+	Cursor    int       `msgpack:",omitempty"` // in a reply, zero after the last part, as is FromKey
+	// FromKey continues a part of the shard that did not fit in one reply: only keys from here on count.
+	FromKey uint64 `msgpack:",omitempty"`
+	Entries []byte `msgpack:",omitempty"`
+	Error   string `msgpack:",omitempty"`
 }

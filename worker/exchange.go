@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,6 +19,7 @@ type exchange struct {
 	table *hashtable.Table
 	hub   *share.Hub // around table
 	shard *hashtable.Shard
+	fixed wire.Vitals // those that never change
 
 	owners        atomic.Pointer[hashtable.Owners]
 	ownersChanged chan struct{}
@@ -39,6 +42,7 @@ func newExchange(config Config, link *link) (*exchange, error) {
 		return nil, err
 	}
 	x := &exchange{name: config.Name, link: link, table: table, hub: share.NewHub(table), shard: shard, ownersChanged: make(chan struct{}, 1)}
+	x.fixed = wire.Vitals{Release: config.Version, Address: config.Address, HashBytes: config.Hash, ShardBytes: config.Shard}
 	x.setMembers(nil)
 	return x, nil
 }
@@ -123,14 +127,16 @@ func (x *exchange) answerProbes(batch *wire.Share) {
 			answers = hashtable.Pack(answers, &entry)
 		}
 	})
-	if len(answers) > 0 {
-		x.link.send(wire.ShardSubject(batch.From), &wire.Share{From: x.name, Search: batch.Search, Entries: answers, Answers: true})
+	for entries := range slices.Chunk(answers, x.link.batchBytes()) {
+		x.link.send(wire.ShardSubject(batch.From), &wire.Share{From: x.name, Search: batch.Search, Entries: entries, Answers: true})
 	}
 }
 
 // sendToShard sends entries to the shard of their owner.
 func (x *exchange) sendToShard(owner string, entries []byte) {
-	x.link.send(wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true})
+	for batch := range slices.Chunk(entries, x.link.batchBytes()) {
+		x.link.send(wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: batch, Keep: true})
+	}
 }
 
 // storeSettled stores the results of split nodes.
@@ -156,10 +162,7 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 	case wire.ClearLocal:
 		x.hub.Clear()
 	case wire.Dump:
-		reply.Cursor = x.shard.Scan(request.Cursor, func(entry *hashtable.Entry) bool {
-			reply.Entries = hashtable.Pack(reply.Entries, entry)
-			return true
-		})
+		reply = x.dump(request.Cursor, request.FromKey)
 	case wire.Load:
 		err := hashtable.Unpack(request.Entries, func(entry *hashtable.Entry) {
 			x.table.Merge(entry)
@@ -174,8 +177,29 @@ func (x *exchange) control(request *wire.Control) *wire.Control {
 	return &reply
 }
 
+// dump returns a part of the shard. If that is too large for one message, it goes in the order of its keys.
+func (x *exchange) dump(cursor int, fromKey uint64) (reply wire.Control) {
+	var entries []hashtable.Entry
+	reply.Cursor = x.shard.Scan(cursor, func(entry *hashtable.Entry) bool {
+		if entry.Key >= fromKey {
+			entries = append(entries, *entry)
+		}
+		return true
+	})
+	if most := x.link.batchBytes() / hashtable.PackedSize; len(entries) > most {
+		slices.SortFunc(entries, func(a, b hashtable.Entry) int { return cmp.Compare(a.Key, b.Key) })
+		entries, reply.Cursor, reply.FromKey = entries[:most], cursor, entries[most].Key
+	}
+	for i := range entries {
+		reply.Entries = hashtable.Pack(reply.Entries, &entries[i])
+	}
+	return reply
+}
+
 func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return wire.Vitals{Effort: effort, Shards: x.owners.Load().Count(x.name), Entries: x.shard.Len(), HashFull: x.table.Full()}
+	vitals := x.fixed
+	vitals.Effort, vitals.Shards, vitals.Entries, vitals.HashFull = effort, x.owners.Load().Count(x.name), x.shard.Len(), x.table.Full()
+	return vitals
 }

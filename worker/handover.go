@@ -75,9 +75,11 @@ func (x *exchange) handOver(ctx context.Context) bool {
 			return false
 		})
 		for owner, entries := range batches {
-			if x.link.deliver(ctx, wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: entries, Keep: true}) != nil {
-				unreachable[owner] = true
-				x.unpack(entries, x.shard.Put)
+			for batch := range slices.Chunk(entries, x.link.batchBytes()) {
+				if unreachable[owner] || x.link.deliver(ctx, wire.ShardSubject(owner), &wire.Share{From: x.name, Entries: batch, Keep: true}) != nil {
+					unreachable[owner] = true
+					x.unpack(batch, x.shard.Put)
+				}
 			}
 		}
 		if cursor == 0 {

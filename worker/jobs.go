@@ -5,7 +5,6 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/internal/parallel/split"
 	"brethren/wire"
@@ -50,7 +49,7 @@ func (w *Worker) work(ctx context.Context) {
 }
 
 func (w *Worker) do(r *runningJob) (*wire.Result, error) {
-	switch delegate := w.config.Delegate; {
+	switch {
 	case r.Work != nil:
 		outcome, err := w.pool.perform(threadRun{ctx: r.ctx, job: r}, r.Work)
 		return &wire.Result{Alpha: r.Work.Node.Alpha, Beta: r.Work.Node.Beta, Outcome: &outcome}, err
@@ -59,7 +58,7 @@ func (w *Worker) do(r *runningJob) (*wire.Result, error) {
 		return &wire.Result{Answer: answer}, err
 	case len(r.Whole.Moves) == 0:
 		return nil, errors.New("there is no move to search")
-	case r.Whole.Alone && delegate != nil && delegate.Takes(&r.search.setup):
+	case r.Whole.Delegate:
 		return w.delegate(r)
 	}
 	return w.deepen(r)
@@ -67,15 +66,6 @@ func (w *Worker) do(r *runningJob) (*wire.Result, error) {
 
 func taskOf(r *runningJob) split.Task {
 	return split.Task{Setup: &r.search.setup, Moves: r.Whole.Moves, MultiPV: r.Whole.MultiPV, Limits: r.Whole.Limits}
-}
-
-func (w *Worker) delegate(r *runningJob) (*wire.Result, error) {
-	iteration, err := w.config.Delegate.Search(r.ctx, taskOf(r))
-	w.plan.account(r, wire.Effort{Counts: iteration.Counts}, game.NoMove)
-	if r.ctx.Err() != nil {
-		return nil, split.ErrStopped
-	}
-	return &wire.Result{Progress: &iteration.Progress, Engine: w.config.Delegate.Name()}, err
 }
 
 // deepen searches a whole position to its limits.
@@ -112,4 +102,13 @@ func (p *threadPool) study(s threadRun) (answer []byte, err error) {
 		return err
 	})
 	return answer, err
+}
+
+// rank answers from the tablebases, beside whatever job the threads are on.
+func (w *Worker) rank(request *wire.RankRequest) {
+	ranking, err := w.ranker.Rank(&split.Task{Setup: &request.Setup, Moves: request.Moves, MultiPV: request.MultiPV})
+	if err != nil {
+		w.log.Warn("cannot rank a root's moves by the tablebases", "search", request.Search, "error", err)
+	}
+	w.plan.reportRanking(&wire.RankResult{Search: request.Search, Ranking: ranking})
 }

@@ -92,6 +92,9 @@ func (l *link) send(subject string, message any) {
 	})
 }
 
+// batchBytes bounds the entries in one message.
+func (l *link) batchBytes() int { return wire.BatchBytes(l.conn.Load().MaxPayload()) }
+
 // deliver sends a message, and waits for its receipt.
 func (l *link) deliver(ctx context.Context, subject string, message any) error {
 	ctx, cancel := context.WithTimeout(ctx, receiptTime)

@@ -227,6 +227,23 @@ func (p *planState) report(withVitals bool) {
 	p.link.send(wire.ReportSubject, &report)
 }
 
+// reportRanking sends a ranking once. The coordinator asks again if it is lost.
+func (p *planState) reportRanking(ranked *wire.RankResult) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.header.Ranked = ranked
+	p.report(false)
+	p.header.Ranked = nil
+}
+
+// warn passes another engine's warning on to the search's client.
+func (p *planState) warn(r *runningJob, warning string, ignoresSearchMoves bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	r.search.tally.Warning, p.header.IgnoresSearchMoves = warning, ignoresSearchMoves
+	p.report(false)
+}
+
 // heartbeat sends a worker report, after dropping the jobs of a coordinator that has gone silent. It
 // returns whether the worker is busy.
 func (p *planState) heartbeat() bool {

@@ -97,7 +97,7 @@ func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 	})
 	s.credit += float64(nodes) * s.sharing.PushBudget
 	s.outboxes++
-	if s.outboxes%s.threads == 0 || s.size() > maxPush {
+	if s.outboxes%s.threads == 0 || s.size() > s.exchange.link.batchBytes()/2 { // the next outbox must fit too
 		s.broadcast()
 	}
 	if s.outboxes%storeOutboxes == 0 {

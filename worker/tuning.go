@@ -19,6 +19,9 @@ const (
 	firstOfferPause = 50 * time.Millisecond
 	lastOfferPause  = 10 * time.Second
 
+	// stopGrace is how long a cancelled job waits for another engine's last counts.
+	stopGrace = 20 * time.Millisecond
+
 	accountNodes = 1024 // between a thread's additions to its search's tally
 	// spinTime is how long a thread busy-waits for the others before it sleeps. Waking a thread takes as
 	// long as a few hundred nodes.
@@ -40,7 +43,6 @@ const (
 	refutationsPerFlush = 4
 	// storeOutboxes is how many outboxes make one batch for the shards' owners, which can wait.
 	storeOutboxes = 64
-	maxPush       = 256 << 10 // bytes, well within what the broker takes
 
 	// pendingBytes bounds the table traffic that waits to be read: more is dropped.
 	pendingBytes = 8 << 20

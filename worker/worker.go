@@ -11,7 +11,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/internal/parallel/split"
 	"brethren/wire"
@@ -33,18 +32,10 @@ type Config struct {
 	// Nice lowers the search threads' priority, so that messages do not wait for them.
 	Nice bool
 
+	Version, Address string // shown in the cluster's status
+
 	Delegate Delegate // optional
 	Logger   *slog.Logger
-}
-
-// Delegate is another engine, which takes the whole positions of files.
-type Delegate interface {
-	// Name is what results call the engine.
-	Name() string
-	// Takes reports whether it plays the set-up's game.
-	Takes(setup *game.Setup) bool
-	// Search returns the lines and counts at the task's limits, or when ctx ends.
-	Search(ctx context.Context, task split.Task) (split.Iteration, error)
 }
 
 // Worker is a running worker.
@@ -55,6 +46,7 @@ type Worker struct {
 	exchange *exchange
 	plan     *planState
 	pool     *threadPool
+	ranker   *split.Ranker
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -86,10 +78,17 @@ func Start(config Config) (*Worker, error) {
 		w.link.close()
 		return nil, err
 	}
-	w.plan = newPlanState(wire.Report{
+	header := wire.Report{
 		Version: wire.Version, Worker: config.Name, Incarnation: rand.Uint64(),
 		Evaluator: config.Engine.Evaluator(), Threads: config.Threads,
-	}, w.link, w.exchange, w.log)
+	}
+	if tablebases, ok := config.Engine.(job.Tablebases); ok {
+		header.TablebasePieces = tablebases.TablebasePieces()
+	}
+	if config.Delegate != nil {
+		header.Engine, header.Program = config.Delegate.Name(), config.Delegate.Program()
+	}
+	w.plan, w.ranker = newPlanState(header, w.link, w.exchange, w.log), split.NewRanker(config.Engine)
 	w.pool = newThreadPool(config, w.exchange, w.plan)
 
 	ctx, stop := context.WithCancel(context.Background())
@@ -130,9 +129,13 @@ func (w *Worker) subscribe() error {
 		listen(w.link, wire.ControlSubject(name), func(request *wire.Control, reply string) {
 			if request.Operation == wire.ClearAll || request.Operation == wire.ClearLocal {
 				w.pool.forget()
+				if w.config.Delegate != nil {
+					w.config.Delegate.Forget()
+				}
 			}
 			w.link.send(reply, w.exchange.control(request))
 		}),
+		listen(w.link, wire.RankSubject(name), func(request *wire.RankRequest, _ string) { w.rank(request) }),
 		// Last, since the answer to a beacon tells the coordinator that the worker listens.
 		listen(w.link, wire.BeaconSubject, func(beacon *wire.Beacon, _ string) { w.plan.takeBeacon(beacon) }),
 	)
@@ -178,6 +181,7 @@ func (w *Worker) Close() {
 		w.running.Wait()
 		w.pool.close()
 		w.link.close()
+		w.ranker.Close()
 		w.exchange.close()
 	})
 }

@@ -36,6 +36,7 @@ The table gives scores from White's side. Ctrl-C prints the best result so far.`
 		RunE: f.run,
 	}
 	f.cluster.add(command)
+	f.cluster.addEngine(command)
 	f.search.add(command)
 	f.files.add(command)
 	f.saving.add(command)
@@ -55,7 +56,7 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Detach = f.detach
+	request.Detach, request.Engine = f.detach, f.cluster.engineName()
 	if f.detach && f.cluster.connect == "" {
 		return api.Invalidf("--detach needs a running cluster: give --connect, or run `brethren login`")
 	}
@@ -63,6 +64,9 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 	if path != "" {
 		if err := refuse(command, "a file", "save", "load", "trace"); err != nil {
 			return err
+		}
+		if f.detach && settings.OnCommandLine(command.Flags(), "syzygy") {
+			command.PrintErrln("--syzygy has no effect on a detached file, which is analysed without this machine: give it to a worker")
 		}
 		return analyseFile(command, path, request, &f.files, f.asJSON, open)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,10 @@ import (
 const reconnectTime = 10 * time.Minute
 
 // connectFlags name a running cluster.
-type connectFlags struct{ connect, tlsCA string }
+type connectFlags struct {
+	connect, tlsCA string
+	syzygy         string // only commands that search have this flag
+}
 
 func (f *connectFlags) add(command *cobra.Command) {
 	flags := command.Flags()
@@ -34,7 +38,7 @@ func (f *connectFlags) add(command *cobra.Command) {
 
 func (f *connectFlags) connectOptions(command *cobra.Command) (client.ConnectOptions, error) {
 	secret, err := readSecret(command)
-	return client.ConnectOptions{Secret: secret, CAFile: f.tlsCA}, err
+	return client.ConnectOptions{Secret: secret, CAFile: f.tlsCA, SyzygyPath: f.syzygy, Name: "brethren " + command.Name(), Logger: quietLogger(command)}, err
 }
 
 // dial connects to the cluster that --connect names, else to the one on this machine.
@@ -61,7 +65,8 @@ type clusterFlags struct {
 	stateFlag
 	workers, threads int
 	hash, shard      settings.Size
-	syzygy, evalFile string
+	evalFile, engine string
+	engineOptions    []string
 }
 
 func (f *clusterFlags) add(command *cobra.Command) {
@@ -81,11 +86,27 @@ func (f *clusterFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.evalFile, "eval-file", "", "evaluate with the network in this `file`")
 }
 
+// addEngine adds the flags that make the workers search with another engine.
+func (f *clusterFlags) addEngine(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.engine, "engine", "", "search with this UCI `program`; with --connect, the name of one of the workers' engines, or brethren")
+	flags.StringArrayVar(&f.engineOptions, "engine-option", nil, "set an option of a private cluster's --engine, as `NAME=VALUE` (repeatable)")
+}
+
 func (f *clusterFlags) options(command *cobra.Command) client.Options {
 	return client.Options{
 		Workers: f.workers, Threads: f.threads, Hash: int64(f.hash), Shard: int64(f.shard),
-		EvalFile: f.evalFile, SyzygyPath: f.syzygy, StateDir: f.state, Logger: quietLogger(command),
+		EvalFile: f.evalFile, SyzygyPath: f.syzygy, Engine: f.engine, EngineOptions: f.engineOptions,
+		StateDir: f.state, Logger: quietLogger(command),
 	}
+}
+
+// engineName is the engine for a request. A private cluster needs none: its workers run --engine.
+func (f *clusterFlags) engineName() string {
+	if f.connect == "" || f.engine == "" {
+		return ""
+	}
+	return filepath.Base(f.engine) // so that one config file serves workers and their clients
 }
 
 // open connects to the cluster that --connect names, else starts a private one.
@@ -93,7 +114,7 @@ func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func
 	var cluster *client.Cluster
 	switch {
 	case f.connect != "":
-		for _, name := range []string{"workers", "threads", "hash", "shard", "syzygy", "eval-file", "state"} {
+		for _, name := range []string{"workers", "threads", "hash", "shard", "engine-option", "eval-file", "state"} {
 			if settings.OnCommandLine(command.Flags(), name) {
 				command.PrintErrf("--%s has no effect on the running cluster at %s; --connect \"\" uses a private one\n", name, f.connect)
 			}

@@ -26,5 +26,6 @@ func newUCICommand() *cobra.Command {
 		},
 	}
 	flags.add(command)
+	flags.addEngine(command)
 	return command
 }

@@ -70,18 +70,14 @@ func (f *workerFlags) add(command *cobra.Command) {
 	flags.BoolVar(&f.dedicated, "dedicated", false, "nothing else runs on this machine or in this container: give the tables 80% of its memory")
 	flags.StringVar(&f.search.SyzygyPath, "syzygy", "", "the `folders` with Syzygy tablebases")
 	flags.StringVar(&f.search.EvalFile, "eval-file", "", "evaluate with the network in this `file`")
-	flags.StringVar(&f.delegate.Path, "engine", "", "give whole positions to the UCI engine at this `path`")
+	flags.StringVar(&f.delegate.Path, "engine", "", "search with the UCI engine at this `path`")
 	flags.StringArrayVar(&f.delegate.Options, "engine-option", nil, "set that engine's option, as `NAME=VALUE` (repeatable)")
 	flags.IntVar(&f.worker.MaxNPS, "max-nps", 0, "search at most this many nodes a second")
 	flags.DurationVar(&f.worker.LinkDelay, "link-delay", 0, "delay each message by this long, to emulate a network")
 	flags.BoolVar(&f.worker.Nice, "nice", false, "on Linux, search at a low priority, for a machine that has other uses")
 }
 
-const (
-	maxWorkerThreads = 4096
-	// hashBesideEngine is the size of the worker's own table when --hash goes to another engine.
-	hashBesideEngine = int64(64 * settings.MB)
-)
+const maxWorkerThreads = 4096
 
 // run sizes the worker and loads its engines, and keeps them open while runDaemon runs.
 func (f *workerFlags) run(command *cobra.Command, runDaemon func(worker.Config) error) error {
@@ -107,15 +103,14 @@ func (f *workerFlags) run(command *cobra.Command, runDaemon func(worker.Config) 
 		return api.Invalidf("%w", err)
 	}
 	defer engine.Close()
-	w.Engine = engine
+	w.Engine, w.Version = engine, version()
 	if f.delegate.Path != "" {
-		f.delegate.Threads, f.delegate.Hash, f.delegate.Logger = w.Threads, w.Hash, logger
-		other, err := delegate.Start(command.Context(), f.delegate)
+		f.delegate.SyzygyPath, f.delegate.Logger = f.search.SyzygyPath, logger
+		other, err := delegate.Attach(command.Context(), &w, f.delegate)
 		if err != nil {
 			return fmt.Errorf("--engine: %w", err) // not a usage error: it may start on the next try
 		}
 		defer other.Close()
-		w.Delegate, w.Hash = other, min(w.Hash, hashBesideEngine)
 	}
 	return runDaemon(w)
 }

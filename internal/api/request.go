@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"strings"
 	"time"
 )
@@ -63,12 +64,25 @@ func (c *Clock) Of(white bool) (remainingMS, incrementMS int64) {
 	return c.BlackMS, c.BlackIncrementMS
 }
 
+// String writes the clock for people: White's time and increment, then Black's.
+func (c *Clock) String() string {
+	side := func(white bool) string {
+		remaining, increment := c.Of(white)
+		return fmt.Sprintf("%.1f+%g", float64(remaining)/1000, float64(increment)/1000)
+	}
+	if c.MovesToGo > 0 {
+		return fmt.Sprintf("%s, %s, %d to go", side(true), side(false), c.MovesToGo)
+	}
+	return side(true) + ", " + side(false)
+}
+
 // Duration converts milliseconds, clamped so that they cannot overflow.
 func Duration(ms int64) time.Duration {
 	return time.Duration(min(max(ms, -MaxTimeMS), MaxTimeMS)) * time.Millisecond
 }
 
-// Priority orders searches: a higher one pre-empts, and equals wait their turn.
+// Priority orders searches: a higher one pre-empts a lower. Games share the workers, and so do interactive
+// searches. Background searches run in turn.
 type Priority string
 
 // The priorities. The default is Game on a clock, Background when detached or
@@ -78,6 +92,9 @@ const (
 	Interactive Priority = "interactive"
 	Game        Priority = "game"
 )
+
+// OwnEngine is the name of the built-in search. Stored reports that name no engine are its too.
+const OwnEngine = "Brethren"
 
 // Request asks for a search.
 type Request struct {
@@ -101,6 +118,14 @@ type Request struct {
 	IgnoreFiftyMoves bool `json:"syzygy_ignore_50_move_rule,omitempty"`
 	TablebaseDepth   int  `json:"syzygy_probe_depth,omitempty"`
 
+	// Ranking is what the client's own tablebases say of the root.
+	Ranking []Tier `json:"tablebase_ranking,omitempty"`
+
+	// Client says who asks, for the list of searches and the log. The coordinator adds the address.
+	Client string `json:"client,omitempty"`
+	// Fallback, for the log, is why this client has had to search without the cluster since its last request.
+	Fallback string `json:"fallback,omitempty"`
+
 	// Engine chooses among the engines that the workers were started with, by name. "brethren" is the
 	// built-in search, and "" is the cluster's default. It never names a program to run.
 	Engine string `json:"engine,omitempty"`
@@ -121,6 +146,16 @@ type Request struct {
 	Trace bool `json:"trace,omitempty"`
 	// File is a file to analyse, with the limits applied to each position. It needs Detach.
 	File *File `json:"file,omitempty"`
+}
+
+// IsGame reports whether the request has the priority Game, by its own word or by its clock.
+func (r *Request) IsGame() bool { return r.Priority == Game || r.Priority == "" && r.Clock != nil }
+
+// Tier is root moves that tablebases rank alike, with any bounds on their score. A ranking has the best tier first.
+type Tier struct {
+	Moves   []string `json:"moves"`
+	AtLeast *Score   `json:"at_least,omitempty"`
+	AtMost  *Score   `json:"at_most,omitempty"`
 }
 
 // File is a PGN or EPD file for the coordinator to analyse.

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Resumer follows a search's reports, so that the search can be started again
 // where it was: on another cluster, or after its coordinator has restarted.
@@ -25,6 +28,10 @@ func (r *Resumer) Resume(request Request, spent time.Duration) Request {
 	from := r.Best
 	if !from.Searched() && request.Resume != nil {
 		from = *request.Resume
+	}
+	if from.Searched() && request.Engine == "" && !request.Whole {
+		// The default engine may differ while a restarted coordinator's workers come back.
+		request.Engine = cmp.Or(from.Engine, OwnEngine)
 	}
 	from.TimeMS, from.Nodes = spent.Milliseconds(), r.nodes
 	if from.Searched() || from.TimeMS > 0 {

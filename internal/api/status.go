@@ -23,6 +23,13 @@ type Worker struct {
 	Shards   int     `json:"shards"`
 	Entries  int     `json:"entries"` // in its shards
 	HashFull int     `json:"hashfull"`
+
+	Version         string `json:"version"`
+	Address         string `json:"address,omitempty"` // where it gossips; a private cluster's workers have none
+	HashBytes       int64  `json:"hash_bytes"`
+	ShardBytes      int64  `json:"shard_bytes"`
+	TablebasePieces int    `json:"tablebase_pieces"` // in its largest tablebases; zero if it has none
+	Engine          string `json:"engine"`           // that it was started with
 }
 
 // State is how far a search has come.
@@ -43,6 +50,10 @@ type Summary struct {
 	Priority Priority  `json:"priority"`
 	Detached bool      `json:"detached"`
 	Started  time.Time `json:"started"`
+	Client   string    `json:"client,omitempty"`
+	Clock    *Clock    `json:"clock,omitempty"`  // as it stood when the search was asked for
+	Ponder   bool      `json:"ponder,omitempty"` // it is still pondering
+	Engine   string    `json:"engine,omitempty"`
 
 	FEN         string `json:"fen"`
 	Variant     string `json:"variant,omitempty"`

@@ -11,6 +11,8 @@ type Trial struct {
 	Workers int `json:"workers"`
 	Depth   int `json:"depth"`
 	MultiPV int `json:"multipv,omitempty"`
+	// Engine chooses among the workers' engines, as in a Request, but "" is OwnEngine.
+	Engine string `json:"engine,omitempty"`
 	// KeepShards clears only the local tables.
 	KeepShards bool `json:"keep_shards,omitempty"`
 
@@ -34,6 +36,8 @@ type Measurement struct {
 	Move          string  `json:"move"`
 	Seconds       float64 `json:"seconds"`
 	Nodes         uint64  `json:"nodes"`
+	MostNodes     uint64  `json:"most_nodes"` // of any one worker
+	Engine        string  `json:"engine"`
 	Busy          float64 `json:"busy"`   // the workers' mean share of the time
 	Behind        float64 `json:"behind"` // the share by which paced workers missed their pace
 	EBF           float64 `json:"ebf"`    // over the last two iterations

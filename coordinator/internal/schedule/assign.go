@@ -22,6 +22,17 @@ const (
 // assign gives each of the search's workers a current job and a next one.
 func (q *search) assign() {
 	q.reassignSoon = false
+	if len(q.workers) == 0 && len(q.jobs) == 0 {
+		return // as for most of a long queue
+	}
+	if q.followsWorker() && len(q.workers) > 0 {
+		q.useEngine(q.workers[0].engine())
+		q.scheduler.prunePlan(q.workers[0])
+	}
+	if q.otherEngine() && !q.alone() {
+		q.assignParts()
+		return
+	}
 	if q.deepening == nil && q.worthSplitting() {
 		q.cancelJobs()
 		q.deepening = split.NewDeepening(&q.task, q.progress, q.policy())

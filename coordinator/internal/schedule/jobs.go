@@ -15,6 +15,8 @@ type liveJob struct {
 	wire.Job
 	search     *search
 	assignment *split.Assignment // nil for a whole position or a question
+	part       *split.Part       // set for a part of a division
+	finished   bool              // a part keeps its worker until the division changes
 	cancelled  bool
 
 	workers []*member // in the order that they joined
@@ -52,7 +54,11 @@ func (q *search) issueWhole() *liveJob {
 	if limits.Time > 0 {
 		limits.Time = max(limits.Time-q.elapsed, 1)
 	}
-	return q.issue(wire.Job{Whole: &wire.Whole{Moves: q.Moves, MultiPV: q.MultiPV, Limits: limits, From: q.progress, Alone: q.alone()}})
+	whole := &wire.Whole{Moves: q.task.Moves, MultiPV: q.MultiPV, Limits: limits, Alone: q.alone(), Delegate: q.otherEngine()}
+	if !whole.Delegate { // a UCI engine can only start from depth 1
+		whole.From = q.progress
+	}
+	return q.issue(wire.Job{Whole: whole})
 }
 
 func (j *liveJob) jobFor(m *member) wire.Job {
@@ -84,7 +90,7 @@ func (q *search) cancelWhere(unwanted func(*liveJob) bool) {
 // cancelJobs abandons the running iteration. The tables keep most of its work.
 func (q *search) cancelJobs() {
 	q.cancelWhere(func(*liveJob) bool { return true })
-	q.deepening = nil
+	q.deepening, q.division, q.challenged = nil, nil, game.NoMove
 }
 
 func (j *liveJob) check(result *wire.Result) error {

@@ -74,7 +74,8 @@ func (s *Scheduler) updateMember(report *wire.Report) *member {
 		s.note(report.Worker, "a worker is leaving", false)
 	}
 	m.Report, m.heard, m.lost = *report, s.now, false
-	m.Results, m.Tallies = nil, nil
+	m.Results, m.Tallies, m.Ranked = nil, nil, nil
+	s.noteEngine(m)
 	if report.Epoch == s.epoch {
 		m.seq = max(m.seq, report.Ack)
 		s.measureTrip(m, s.now-report.Echo)

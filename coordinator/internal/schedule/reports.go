@@ -23,15 +23,39 @@ func (q *search) update() {
 	}
 }
 
+// warn tells the client of something once.
+func (q *search) warn(message string) {
+	if message != "" && !slices.Contains(q.warned, message) && len(q.warned) < maxWarnings {
+		q.warned = append(q.warned, message)
+		q.send(Report{Kind: Warning, Message: message, Engine: q.engine})
+	}
+}
+
+func (q *search) send(report Report) {
+	q.scheduler.out.Reports = append(q.scheduler.out.Reports, Addressed[uint64, Report]{q.id, report})
+}
+
+// bestProgress is progress, unless another engine's worker has found a better move than its own.
+func (q *search) bestProgress() game.Progress {
+	if q.challenged != game.NoMove && q.progress.Lines[0].PV[0] == q.challenged {
+		return q.division.Challenge(q.progress)
+	}
+	return q.progress
+}
+
 func (q *search) emit(kind Kind) {
 	var report Report
-	progress := q.progress
+	progress := q.bestProgress()
 	switch {
 	case kind == Result:
 		report = q.result
+	case kind == Waiting:
+		report.Message = q.waitReason
 	case kind == Update && q.failure != nil && len(progress.Lines) > 0 && q.failure.PV[0] == progress.Lines[0].PV[0]:
 		progress.Lines = slices.Concat([]game.Line{*q.failure}, progress.Lines[1:])
 	}
+	progress.Lines = q.Ranking.Apply(progress.Lines)
+	report.Engine, report.Ranking = q.engine, q.Ranking
 	effort := q.effort()
 	report.Kind, report.Place, report.Hash = kind, max(q.place, 0), effort.Traffic
 	report.Iteration = q.meter.Describe(progress, effort.Counts, q.elapsed)
@@ -41,14 +65,16 @@ func (q *search) emit(kind Kind) {
 			Name: m.Worker, Threads: m.Threads, Nodes: own.Nodes, Jobs: own.Jobs,
 			Busy: min(1, float64(own.Busy)/float64(max(q.elapsed, 1))), Behind: own.Behind, Traffic: own.Traffic,
 		})
-		report.HashFull += m.vitals.HashFull
+		if !q.otherEngine() {
+			report.HashFull += m.vitals.HashFull
+		}
 		if report.CurrentMove == game.NoMove && m.search == q && slices.Contains(q.Moves, p.tally.RootMove) {
 			report.CurrentMove = p.tally.RootMove
 		}
 	}
 	report.HashFull /= max(len(q.participants), 1)
 	q.updated = q.elapsed
-	q.scheduler.out.Reports = append(q.scheduler.out.Reports, Addressed[uint64, Report]{q.id, report})
+	q.send(report)
 }
 
 // Tree describes a search's open PV nodes and its jobs.
@@ -75,7 +101,11 @@ func (j *liveJob) describe() Task {
 		return Task{Kind: "study"}
 	}
 	if j.assignment == nil {
-		return Task{Kind: "whole", Depth: j.search.progress.Depth + 1, Alpha: -game.Infinite, Beta: game.Infinite}
+		task := Task{Kind: "whole", Depth: j.search.progress.Depth + 1, Alpha: -game.Infinite, Beta: game.Infinite}
+		if j.part != nil {
+			task.Kind, task.Moves = "part", j.part.Moves
+		}
+		return task
 	}
 	node := j.assignment.Node
 	task := Task{Kind: "descend", Path: node.Path, Depth: node.Depth, Alpha: node.Alpha, Beta: node.Beta}

@@ -8,11 +8,12 @@ import (
 	"brethren/wire"
 )
 
-// Priority orders searches. A higher one pre-empts a lower one, which resumes afterwards. Searches of
-// equal priority run in turn, except that games share the workers.
+// Priority orders searches. A higher one pre-empts a lower one, which resumes afterwards. A game whose
+// clock runs goes before one that ponders. Games share the workers. So do interactive searches, which take
+// turns if they outnumber them. The others run in order of arrival.
 type Priority int
 
-// The priorities. Only a Game's time runs while it waits.
+// The priorities. Only the time of a Game whose clock runs counts while it waits.
 const (
 	Background Priority = iota
 	Interactive
@@ -31,10 +32,20 @@ type Request struct {
 	// and report only their results.
 	Whole bool
 	// Resume goes on from earlier progress, with the iteration after its last.
-	Resume *game.Progress
+	Resume       *game.Progress
+	ResumeEngine string // that Resume is by; "" is OwnEngine. Another engine starts afresh.
+
+	// Engine chooses by name among the workers' engines. With "", a Whole search uses the one that its worker
+	// was started with, and any other search the one that has the most threads.
+	Engine string
+	// Pieces, if set, is how many the root has. Workers whose tablebases are that large rank its moves.
+	Pieces int
+	// Ranking is what the client's own tablebases say of the root.
+	Ranking split.Ranking
 
 	Method  Method
 	Workers []string // if not empty, only these workers are used
+	Prefer  []string // only these workers are used, while any of them is ready
 	Trace   bool     // record the workers' jobs in Report.Trace
 
 	Question []byte // for a job.Studier, instead of a search
@@ -76,6 +87,8 @@ const (
 	// Result is the last report. Without Err it has a line. If no worker gave one in time, that is the
 	// first of the root's moves, at depth zero with no bound.
 	Result
+	// Warning has only a Message and Engine.
+	Warning
 )
 
 // Report gives a client the state of its search.
@@ -89,7 +102,12 @@ type Report struct {
 	Workers     []Contribution
 	Hash        wire.Traffic
 
-	Engine string // another engine that did the search
+	Engine  string // that the lines are by; "" while no worker has been chosen
+	Message string // a warning, or why the search waits if the queue is not the reason
+	// Ranking is what tablebases say of the root. A Result names the workers that have those tables.
+	Ranking          split.Ranking
+	TablebaseWorkers []string
+
 	Answer []byte
 	Trace  []Span
 	Err    error
@@ -116,9 +134,9 @@ type Span struct {
 
 // Task describes a job, for display.
 type Task struct {
-	Kind        string // "whole", "study", "descend", "scout" or "early"
+	Kind        string // "whole", "part", "study", "descend", "scout" or "early"
 	Path        []game.Move
-	Moves       []game.Move // that are scouted
+	Moves       []game.Move // that are scouted, or in the part
 	Depth       game.Depth
 	Alpha, Beta game.Score
 	Workers     []string

@@ -39,7 +39,7 @@ func TestHigherPriorityPreemptsAndLowerResumes(t *testing.T) {
 	low := toyRequest("wide", game.Limits{Depth: 7}, Background)
 	lowID := w.submit(low)
 	w.until("some depth", func() bool { return w.last(lowID).Depth >= 4 })
-	highID, nextID := w.submit(toyRequest("wide", infinite, Interactive)), w.submit(toyRequest("wide", infinite, Interactive))
+	highID, nextID := w.submit(toyRequest("wide", infinite, Trial)), w.submit(toyRequest("wide", infinite, Trial))
 	if next, low := w.last(nextID), w.last(lowID); w.workerCount(highID) != 3 || next.Kind != Waiting || next.Place != 1 || low.Place != 2 {
 		t.Fatalf("%d workers, places %d and %d", w.workerCount(highID), next.Place, low.Place)
 	}

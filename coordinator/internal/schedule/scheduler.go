@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -21,8 +20,10 @@ type Scheduler struct {
 	scale     float64 // scales the least sizes that are worth splitting; 1 except in tests
 
 	members  []*member // by name
-	searches []*search // by priority, then arrival
-	reserved int       // reservations in force
+	engines  []knownEngine
+	searches []*search // by class, then turn
+	lastTurn uint64
+	reserved int // reservations in force
 	lastJob  uint64
 	totals   Totals
 	out      Output
@@ -30,10 +31,11 @@ type Scheduler struct {
 
 // Output is what the scheduler wants done.
 type Output struct {
-	Plans   []Addressed[string, *wire.Plan]
-	Reports []Addressed[uint64, Report]
-	Notes   []Note
-	Wake    time.Duration // the time by which to call Flush again
+	Plans        []Addressed[string, *wire.Plan]
+	RankRequests []Addressed[string, *wire.RankRequest]
+	Reports      []Addressed[uint64, Report]
+	Notes        []Note
+	Wake         time.Duration // the time by which to call Flush again
 }
 
 // Addressed is a message for a worker or for a search's client.
@@ -76,7 +78,7 @@ func (s *Scheduler) Beacon() *wire.Beacon {
 // Submit queues a search under an id that is greater than all before it.
 func (s *Scheduler) Submit(id uint64, request Request) {
 	s.searches = append(s.searches, newSearch(s, id, request))
-	slices.SortStableFunc(s.searches, func(a, b *search) int { return cmp.Compare(b.Priority, a.Priority) })
+	s.sortSearches()
 	s.totals.Searches++
 }
 
@@ -100,6 +102,7 @@ func (s *Scheduler) Stop(id uint64) {
 func (s *Scheduler) PonderHit(id uint64) {
 	if q := s.search(id); q != nil {
 		q.ponderHit()
+		s.sortSearches()
 	}
 }
 
@@ -127,6 +130,11 @@ func (s *Scheduler) Receive(report *wire.Report) {
 			q.takeTally(m, tally)
 		}
 	}
+	if ranked := report.Ranked; ranked != nil {
+		if q := s.search(ranked.Search); q != nil {
+			q.takeRanking(m, ranked.Ranking)
+		}
+	}
 	for i := range report.Results {
 		if report.Epoch == s.epoch {
 			s.takeResult(m, &report.Results[i])
@@ -147,7 +155,11 @@ func (s *Scheduler) takeResult(m *member, result *wire.Result) {
 func (s *Scheduler) Flush() Output {
 	s.expire()
 	s.chooseEvaluator()
+	s.requestRankings()
+	engine, _ := s.Engine("") // only a name can be wrong
 	for _, q := range s.searches {
+		q.chooseEngine(engine)
+		q.checkResumed()
 		q.checkLimits()
 	}
 	s.allocate()
@@ -169,85 +181,4 @@ func (s *Scheduler) Flush() Output {
 	out := s.out
 	s.out = Output{}
 	return out
-}
-
-// allocate divides the workers among the searches, in order of priority. A worker stays with its search if
-// it can, since its table has entries for that search.
-func (s *Scheduler) allocate() {
-	var free []*member
-	for _, m := range s.members {
-		if s.ready(m) {
-			free = append(free, m)
-		}
-	}
-	anyReady, place := len(free) > 0, 0
-	for i, q := range s.searches {
-		workers := q.choose(free, s.want(i, len(free)))
-		free = slices.DeleteFunc(free, func(m *member) bool { return slices.Contains(workers, m) })
-		q.workers = workers
-		if len(workers) == 0 && q.phase == searching {
-			if anyReady {
-				place++
-			}
-			q.reportPlace(place)
-		}
-	}
-	for _, m := range s.members {
-		m.search = nil
-	}
-	for _, q := range s.searches {
-		for _, m := range q.workers {
-			m.search = q
-			q.join(m)
-		}
-	}
-	for _, m := range s.members {
-		s.prunePlan(m)
-	}
-}
-
-// want is how many of the free workers the search at index should get.
-func (s *Scheduler) want(index, free int) int {
-	q := s.searches[index]
-	switch {
-	case q.phase != searching, s.reserved > 0 && q.Priority < Trial:
-		return 0
-	case q.alone():
-		return 1
-	case q.Priority != Game:
-		return free
-	}
-	games := 0
-	for _, other := range s.searches[index:] {
-		if other.Priority == Game && other.phase == searching {
-			games++
-		}
-	}
-	return (free + games - 1) / games
-}
-
-// choose picks up to count workers for the search: its own, then idle ones.
-func (q *search) choose(free []*member, count int) []*member {
-	if count == 0 {
-		return nil
-	}
-	workers := slices.DeleteFunc(slices.Clone(free), func(m *member) bool { return !q.admits(m) })
-	if len(workers) <= count {
-		return workers
-	}
-	rank := func(m *member) int {
-		switch {
-		case m.search == q:
-			return 0
-		case m.search == nil || m.search.phase != searching:
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(workers, func(a, b *member) int { return cmp.Compare(rank(a), rank(b)) })
-	return workers[:count]
-}
-
-func (q *search) admits(m *member) bool {
-	return !slices.Contains(q.excluded, m) && (len(q.Workers) == 0 || slices.Contains(q.Workers, m.Worker))
 }

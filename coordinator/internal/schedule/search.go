@@ -23,6 +23,14 @@ type search struct {
 	task      split.Task
 	phase     phase
 
+	limitChecked bool // against the progress that it resumes from
+	rankingState
+
+	engine      string // that progress is by; "" until it is known
+	engineFixed bool
+	division    *split.Division // of the root's moves among other engines
+	challenged  game.Move       // the best move, if the division is of all the others
+
 	progress     game.Progress
 	failure      *game.Line
 	deepening    *split.Deepening
@@ -40,9 +48,14 @@ type search struct {
 	stopped bool
 	giveUp  time.Duration // when to stop waiting for a first line, or for the last tallies
 
-	updated time.Duration // elapsed at the last report
-	place   int           // that the client was last told; -1 if none
-	result  Report
+	turn      uint64 // orders the searches of one class
+	turnStart time.Duration
+
+	waitReason string // why no worker could take it, however idle
+	warned     []string
+	updated    time.Duration // elapsed at the last report
+	place      int           // that the client was last told; -1 if none
+	result     Report
 }
 
 type phase uint8
@@ -68,19 +81,31 @@ func newSearch(s *Scheduler, id uint64, request Request) *search {
 		q.budget.StartClock(split.Forever)
 	}
 	if from := request.Resume; from != nil && len(from.Lines) > 0 {
-		q.progress = *from
-		if q.budget.EndIteration(q.progress, -1, 0) { // no time has been used yet
-			q.end()
-		}
+		q.progress, q.engine = *from, cmp.Or(q.ResumeEngine, OwnEngine)
 	}
+	if len(q.Ranking) > 0 {
+		q.useRanking(q.Ranking)
+	}
+	q.enqueue()
 	return q
+}
+
+// checkResumed ends a search whose earlier progress already meets its limits, once that progress is known to stand.
+func (q *search) checkResumed() {
+	if q.limitChecked || q.phase != searching || q.awaitsRanking || q.Engine != "" && !q.engineFixed {
+		return
+	}
+	q.limitChecked = true
+	if len(q.progress.Lines) > 0 && q.budget.EndIteration(q.progress, -1, 0) { // no time counts here
+		q.end()
+	}
 }
 
 // alone reports that one worker does it all, and applies the limits itself.
 func (q *search) alone() bool { return q.Whole || q.Question != nil }
 
 func (q *search) addTime(duration time.Duration) {
-	if q.phase == searching && (len(q.workers) > 0 || q.Priority == Game) {
+	if q.phase == searching && (len(q.workers) > 0 || q.clockRuns()) {
 		q.elapsed += duration
 	}
 }
@@ -95,17 +120,23 @@ func (q *search) participant(m *member) *participant {
 }
 
 func (q *search) join(m *member) {
-	q.place = -1
 	if q.participant(m) == nil {
 		q.participants = append(q.participants, &participant{member: m})
 	}
+	if q.place >= 0 {
+		q.place, q.turnStart = -1, q.scheduler.now
+		if !q.alone() && len(q.progress.Lines) > 0 {
+			q.emit(Update) // the next iteration may be far off, and the client thinks that it still waits
+		}
+	}
 }
 
-func (q *search) takeTally(m *member, takeTally wire.Tally) {
+func (q *search) takeTally(m *member, tally wire.Tally) {
 	// A worker that was forgotten and came back goes on with its old tally.
 	q.participants = slices.DeleteFunc(q.participants, func(p *participant) bool { return p.member != m && p.member.Incarnation == m.Incarnation })
 	if p := q.participant(m); p != nil {
-		p.tally, p.hasSetup = takeTally, true
+		p.tally, p.hasSetup = tally, true
+		q.warn(tally.Warning)
 	}
 }
 
@@ -118,7 +149,7 @@ func (q *search) effort() (total wire.Effort) {
 
 // takeResult handles the result of a live job. If several workers have the job, the first result wins.
 func (q *search) takeResult(m *member, j *liveJob, result *wire.Result) {
-	if !q.scheduler.ready(m) || slices.Contains(q.excluded, m) {
+	if !q.scheduler.ready(m) || slices.Contains(q.excluded, m) || j.finished {
 		return
 	}
 	if err := j.check(result); err != nil {
@@ -131,6 +162,8 @@ func (q *search) takeResult(m *member, j *liveJob, result *wire.Result) {
 	switch {
 	case j.assignment != nil:
 		q.takeOutcome(m, j, result.Outcome)
+	case j.part != nil:
+		q.takePart(j, result)
 	case j.Whole != nil:
 		q.takeProgress(m, result)
 	default:
@@ -144,8 +177,15 @@ func (q *search) exclude(m *member, cause error) {
 	s := q.scheduler
 	s.note(m.Worker, fmt.Sprintf("a worker failed a job: %v", cause), true)
 	q.excluded = append(q.excluded, m)
-	if len(q.excluded) >= maxFailures || !slices.ContainsFunc(s.members, func(m *member) bool { return s.ready(m) && q.admits(m) }) {
-		q.fail(fmt.Errorf("worker %s: %w", m.Worker, cause))
+	cause = fmt.Errorf("worker %s: %w", m.Worker, cause)
+	othersLeft := len(q.excluded) < maxFailures && slices.ContainsFunc(s.members, func(m *member) bool { return s.ready(m) && q.admits(m) })
+	switch {
+	case q.otherEngine() && othersLeft:
+		q.warn(cause.Error() + ": the other workers go on")
+	case q.otherEngine():
+		q.engineFailed(cause)
+	case !othersLeft:
+		q.fail(cause)
 	}
 }
 
@@ -167,19 +207,21 @@ func (q *search) takeOutcome(m *member, j *liveJob, outcome *split.Outcome) {
 // first to reach a depth is the leader, whose lines are reported.
 func (q *search) takeProgress(m *member, result *wire.Result) {
 	progress, event := *result.Progress, split.Quiet
+	sole := len(q.workers) == 1 || q.otherEngine()
+	q.engineFixed = !q.followsWorker()
 	switch {
 	case progress.Depth > q.progress.Depth:
 		event = split.Deepened
 		q.leader = m
-	case progress.Depth < q.progress.Depth || q.leader != m && len(q.workers) > 1:
-		if !result.Interim && len(q.workers) == 1 {
+	case progress.Depth < q.progress.Depth || q.leader != m && !sole:
+		if !result.Interim && sole {
 			q.end() // it restarted, and reached its limits at a lower depth than is already known
 		}
 		return
 	case len(q.progress.Lines) == 0 || progress.Lines[0].PV[0] != q.progress.Lines[0].PV[0] || !sameBound(result.Failure, q.failure):
 		event = split.Changed
 	}
-	q.progress, q.failure, q.result.Engine = progress, result.Failure, result.Engine
+	q.progress, q.failure = progress, result.Failure
 	q.rootChanged(event)
 	if !result.Interim && q.phase == searching {
 		q.end()
@@ -217,7 +259,7 @@ func (q *search) checkLimits() {
 		}
 	}
 	hopeless := q.stopped && (q.alone() || len(q.workers) == 0 && q.place >= 0)
-	if len(q.progress.Lines) > 0 && (q.progress.Depth > 0 || q.stopped) || hopeless || q.giveUp != 0 && now >= q.giveUp {
+	if len(q.progress.Lines) > 0 && (q.progress.Depth > 0 || q.stopped) && !q.awaitsRanking || hopeless || q.giveUp != 0 && now >= q.giveUp {
 		q.end()
 	}
 }
@@ -246,6 +288,7 @@ var ErrStopped = errors.New("stopped before there was an answer")
 // end cancels the jobs. The result is sent once the workers' counts are in, but an infinite or pondering
 // search first waits to be stopped.
 func (q *search) end() {
+	q.progress = q.bestProgress()
 	q.cancelJobs()
 	if (q.Limits.Infinite || q.Limits.Ponder) && !q.stopped && !q.alone() {
 		q.phase = holding
@@ -276,8 +319,8 @@ func (q *search) close() bool {
 	}) {
 		return false
 	}
-	if len(q.progress.Lines) == 0 && len(q.Moves) > 0 {
-		q.progress = game.Progress{Lines: []game.Line{{PV: q.Moves[:1]}}, Order: q.Moves}
+	if moves := q.task.Moves; len(q.progress.Lines) == 0 && len(moves) > 0 {
+		q.progress = game.Progress{Lines: []game.Line{{PV: moves[:1]}}, Order: moves}
 	}
 	q.emit(Result)
 	return true
@@ -288,6 +331,9 @@ func (q *search) wake() time.Duration {
 	now, wake := q.scheduler.now, split.Forever
 	if q.giveUp > now {
 		wake = q.giveUp
+	}
+	if q.awaitsRanking && q.rankDeadline > now {
+		wake = min(wake, q.rankDeadline)
 	}
 	if q.phase != searching || q.alone() {
 		return wake

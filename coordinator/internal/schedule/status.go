@@ -31,13 +31,15 @@ type WorkerStatus struct {
 	Threads int
 	// State is "searching" or "idle" if the worker is Ready, and otherwise
 	// "waiting", "leaving" or "lost", with a Reason.
-	State, Reason string
-	Ready         bool
-	Evaluator     string
-	NPS           float64 // over the last sample
-	Speed         float64 // nodes per second when it is busy
-	Busy          float64 // the fraction of the last sample in which it was busy
-	RoundTrip     time.Duration
+	State, Reason   string
+	Ready           bool
+	Evaluator       string
+	Engine          string // that it was started with
+	TablebasePieces int
+	NPS             float64 // over the last sample
+	Speed           float64 // nodes per second when it is busy
+	Busy            float64 // the fraction of the last sample in which it was busy
+	RoundTrip       time.Duration
 	wire.Vitals
 }
 
@@ -57,7 +59,7 @@ func (s *Scheduler) Status() Status {
 	for _, m := range s.members {
 		worker := WorkerStatus{
 			Name: m.Worker, Threads: m.Threads, Ready: s.ready(m), Evaluator: m.Evaluator,
-			Speed: m.speed, RoundTrip: m.roundTrip, Vitals: m.vitals,
+			Engine: m.engine(), TablebasePieces: m.TablebasePieces, Speed: m.speed, RoundTrip: m.roundTrip, Vitals: m.vitals,
 		}
 		worker.State, worker.Reason = s.stateOf(m)
 		if worker.Ready {

@@ -30,7 +30,33 @@ const (
 	tallyGrace = 3 * time.Millisecond
 
 	maxSpans    = 50_000 // in a trace
+	maxWarnings = 16     // for one search
 	nodeReports = 100    // reports that each worker sends in the course of a node limit
+)
+
+// Interactive searches that outnumber the workers. An infinite one keeps its workers for half the time that
+// it or the waiting one has had, within these bounds. Any other keeps them for maxTurn.
+const (
+	minTurn = 250 * time.Millisecond
+	maxTurn = 10 * time.Second
+)
+
+// Tablebase rankings.
+const (
+	rankTimeout     = 10 * time.Second // that a search waits for them, since the files may be on a slow disk
+	gameRankTimeout = time.Second      // in a game, and at most a quarter of the move's hard limit
+	rankResendTime  = 100 * time.Millisecond
+	maxRankRequests = 4 // that one worker has at a time
+)
+
+// Other engines.
+const (
+	// rejoinTime is how long after the coordinator's start a search waits for an engine that no worker has had.
+	rejoinTime        = 10 * time.Second
+	minEnginePatience = 100 * time.Millisecond
+
+	spareEngines            = 7  // workers beyond one for each line, since further moves are hardly ever best
+	keepDepth    game.Depth = 12 // from which a failed engine's lines are worth more than a new search
 )
 
 // Splitting. A trip is the nodes that a worker searches in one round trip.

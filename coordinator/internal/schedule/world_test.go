@@ -77,6 +77,9 @@ func (w *world) flush() {
 			send(w, plan.Message, worker.follow)
 		}
 	}
+	for _, request := range output.RankRequests {
+		send(w, request.Message, w.workers[request.To].rank)
+	}
 	for _, report := range output.Reports {
 		w.reports[report.To] = append(w.reports[report.To], report.Message)
 	}
@@ -140,6 +143,10 @@ type modelWorker struct {
 	perNode time.Duration
 	dead    bool
 
+	ranking       split.Ranking // what its tablebases say of any root
+	engineFailsAt game.Depth
+	engineHangs   bool
+
 	performer split.Performer
 	jobs      []wire.Job
 	results   map[uint64]wire.Result
@@ -148,7 +155,7 @@ type modelWorker struct {
 	running   *wire.Job
 }
 
-func (w *world) addWorkers(count int, perNode time.Duration, evaluator string) (added []*modelWorker) {
+func (w *world) addWorkers(count int, perNode time.Duration, evaluator string, changes ...func(*modelWorker)) (added []*modelWorker) {
 	for range count {
 		table, err := hashtable.New(16 << 10)
 		if err != nil {
@@ -160,6 +167,9 @@ func (w *world) addWorkers(count int, perNode time.Duration, evaluator string) (
 			world: w, perNode: perNode, performer: split.Performer{Searcher: toy.Engine(evaluator).NewSearcher(thread), Thread: thread},
 			report:  wire.Report{Version: wire.Version, Worker: fmt.Sprint("w", len(w.workers)), Incarnation: w.random.Uint64(), Evaluator: evaluator, Threads: 1},
 			results: map[uint64]wire.Result{}, setups: map[uint64]*game.Setup{}, nodes: map[uint64]uint64{},
+		}
+		for _, change := range changes {
+			change(m)
 		}
 		w.workers[m.report.Worker] = m
 		m.heartbeat()
@@ -197,6 +207,12 @@ func (m *modelWorker) sendReport() {
 	})
 }
 
+func (m *modelWorker) rank(request *wire.RankRequest) {
+	m.report.Ranked = &wire.RankResult{Search: request.Search, Ranking: m.ranking}
+	m.sendReport()
+	m.report.Ranked = nil
+}
+
 func (m *modelWorker) follow(plan *wire.Plan) {
 	if m.dead || plan.Seq <= m.report.Ack {
 		return
@@ -219,6 +235,10 @@ func (m *modelWorker) work() {
 		m.running = &j
 		if j.Whole == nil {
 			m.do(&j, nil, nil)
+			return
+		}
+		if j.Whole.Delegate {
+			m.delegate(&j, 1)
 			return
 		}
 		task := &split.Task{Moves: j.Whole.Moves, MultiPV: j.Whole.MultiPV, Limits: j.Whole.Limits}

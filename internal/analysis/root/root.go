@@ -12,6 +12,7 @@ import (
 	"brethren/internal/game"
 	"brethren/internal/game/swindle"
 	"brethren/internal/game/variants"
+	"brethren/internal/parallel/split"
 )
 
 // Root is a checked request, in the game's own terms.
@@ -23,6 +24,7 @@ type Root struct {
 	Basis    Basis
 	Swindle  swindle.Mode
 	Mistakes swindle.Mistakes
+	Ranking  split.Ranking // by the client's tablebases
 	Warnings []string
 }
 
@@ -48,6 +50,9 @@ func Read(request *api.Request) (*Root, error) {
 	r.Setup.IgnoreFiftyMoves = request.IgnoreFiftyMoves
 	r.Setup.TablebaseDepth = depthOf(request.TablebaseDepth)
 	r.chooseMoves(request.SearchMoves, request.Exclude)
+	if err := r.readRanking(request.Ranking); err != nil {
+		return nil, err
+	}
 	r.Basis = r.basis(g.History(append(boards, board)))
 	return r, nil
 }

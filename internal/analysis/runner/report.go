@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,10 @@ var reportTypes = map[coordinator.Kind]api.Type{
 
 // Blank returns a report of this search with nothing found yet.
 func (r *Runner) Blank(kind api.Type) api.Report {
-	return api.Report{Type: kind, ID: r.request.ID, FEN: r.root.FEN, Lines: []api.Line{}, Workers: []api.WorkerShare{}}
+	return api.Report{
+		Type: kind, ID: r.request.ID, FEN: r.root.FEN, Engine: cmp.Or(r.engine, r.request.Engine, api.OwnEngine),
+		Lines: []api.Line{}, Workers: []api.WorkerShare{},
+	}
 }
 
 // Warn publishes a warning.
@@ -67,7 +71,13 @@ func (r *Runner) convert(from *coordinator.Report) api.Report {
 	} else if r.evaluator == "" {
 		r.evaluator = r.coordinator.Evaluator()
 	}
-	report.Engine, report.Evaluator = from.Engine, r.evaluator
+	if from.Kind == coordinator.Waiting && from.Place > 0 && from.Message != "" {
+		report.Message = "waiting: " + from.Message
+	}
+	report.Engine = cmp.Or(from.Engine, report.Engine)
+	if report.Engine == api.OwnEngine {
+		report.Evaluator = r.evaluator
+	}
 	return report
 }
 

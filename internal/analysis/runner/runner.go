@@ -32,6 +32,8 @@ type Runner struct {
 
 	resume          *root.Checkpoint // nil to start at depth 1
 	resumedSelDepth int
+	resumedEngine   string
+	engine          string     // that the search was to get at its start; "" if the cluster had no workers
 	spent           api.Report // the time and counts from before the current search
 	evaluator       string
 	running         atomic.Pointer[coordinator.Search]
@@ -44,6 +46,7 @@ type Runner struct {
 // New returns a runner that calls publish with every report but the result.
 func New(c *coordinator.Coordinator, request *api.Request, at *root.Root, publish func(api.Report)) *Runner {
 	r := &Runner{coordinator: c, request: request, root: at, publish: publish, hit: make(chan struct{})}
+	r.engine, _ = c.Engine(r.wantedEngine()) // CheckEngine gives the error
 	r.ResumeFrom(request.Resume)
 	if request.Resume != nil && request.Continue {
 		r.spent.TimeMS, r.spent.Nodes = max(request.Resume.TimeMS, 0), request.Resume.Nodes
@@ -54,8 +57,11 @@ func New(c *coordinator.Coordinator, request *api.Request, at *root.Root, publis
 // ResumeFrom makes the search go on from an earlier report, if that holds for this
 // root and is the deepest yet. Call it before Run.
 func (r *Runner) ResumeFrom(report *api.Report) {
+	if report == nil || r.engine != "" && r.engine != cmp.Or(report.Engine, api.OwnEngine) {
+		return
+	}
 	if checkpoint := r.root.Resume(report, r.request.MultiPV); checkpoint != nil && int(checkpoint.Progress.Depth) > r.ResumedDepth() {
-		r.resume, r.resumedSelDepth = checkpoint, report.SelDepth
+		r.resume, r.resumedSelDepth, r.resumedEngine = checkpoint, report.SelDepth, cmp.Or(report.Engine, api.OwnEngine)
 	}
 }
 
@@ -79,18 +85,13 @@ func (r *Runner) resumed() *game.Progress {
 func (r *Runner) PublishResumed() {
 	switch given := r.request.Resume; {
 	case r.resume != nil:
-		known := coordinator.Report{Kind: coordinator.Iteration}
+		known := coordinator.Report{Kind: coordinator.Iteration, Engine: r.resumedEngine}
 		known.Progress, known.SelDepth = r.resume.Progress, r.resumedSelDepth
 		r.publish(r.convert(&known))
 	case given != nil && len(given.Lines) > 0:
-		r.Warn("the report to resume is of another position, history, clock, contempt or choice of moves, " +
+		r.Warn("the report to resume is of another position, history, clock, contempt, engine or choice of moves, " +
 			"or has too few lines: the search starts from depth 1")
 	}
-}
-
-// Searcher names the engine and the evaluator that the search will get.
-func (r *Runner) Searcher() (engine, evaluator string) {
-	return r.request.Engine, r.coordinator.Evaluator()
 }
 
 // Run searches until a limit is reached or ctx ends, and returns the result.
@@ -100,6 +101,7 @@ func (r *Runner) Run(ctx context.Context) (api.Report, error) {
 		result.Outcome = variants.Outcome(r.root.Board)
 		return result, nil
 	}
+	r.warnOfOwnEngine()
 	limits := r.root.Limits(r.request, r.spent.TimeMS, r.spent.Nodes)
 	if r.root.Swindle != swindle.Off {
 		return r.swindle(ctx, limits)
@@ -120,11 +122,32 @@ func (r *Runner) PonderHit() {
 	})
 }
 
+// Pondering reports whether the search still waits for its ponder hit.
+func (r *Runner) Pondering() bool {
+	select {
+	case <-r.hit:
+		return false
+	default:
+		return r.request.Ponder
+	}
+}
+
+// OnClock is how much of a search's time came after any ponder hit.
+func (r *Runner) OnClock(elapsed time.Duration) time.Duration {
+	select {
+	case <-r.hit:
+		return time.Since(r.hitAt)
+	default:
+		return elapsed
+	}
+}
+
 // search runs one search on the coordinator, and publishes all but its result.
 func (r *Runner) search(ctx context.Context, limits game.Limits, resume *game.Progress) (coordinator.Report, error) {
 	running, err := r.coordinator.Search(coordinator.Request{
 		Setup: r.root.Setup, Moves: r.root.Moves, MultiPV: min(r.request.MultiPV, len(r.root.Moves)), Limits: limits,
 		Priority: Priorities[r.request.Priority], Whole: r.request.Whole, Resume: resume, Trace: r.request.Trace,
+		Engine: r.wantedEngine(), ResumeEngine: r.resumedEngine, Pieces: r.root.Pieces(), Ranking: r.root.Ranking,
 	})
 	if err != nil {
 		return coordinator.Report{Kind: coordinator.Result}, err
@@ -145,6 +168,9 @@ func (r *Runner) search(ctx context.Context, limits game.Limits, resume *game.Pr
 			case coordinator.Result:
 				report.Lines = inOrder(report.Lines, lastIteration)
 				return report, report.Err
+			case coordinator.Warning:
+				r.Warn(report.Message)
+				continue
 			case coordinator.Iteration:
 				lastIteration = report.Lines
 			}

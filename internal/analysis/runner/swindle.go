@@ -21,15 +21,13 @@ func (r *Runner) swindle(ctx context.Context, limits game.Limits) (api.Report, e
 	began := time.Now()
 	task := swindle.Task{
 		Setup: r.root.Setup, Moves: r.root.Moves, Mode: r.root.Swindle, Mistakes: r.root.Mistakes, Limits: limits,
-		Searched: first.Progress, Nodes: first.Nodes, Elapsed: first.Elapsed,
+		Searched: first.Progress, Nodes: first.Nodes, Elapsed: r.OnClock(first.Elapsed),
 	}
-	select {
-	case <-r.hit:
-		task.Elapsed = time.Since(r.hitAt) // pondering is free
-	default:
+	if len(first.Ranking) > 0 && len(first.TablebaseWorkers) == 0 {
+		task.Moves = first.Ranking.Moves() // without the tables, a study cannot tell which others lose
 	}
 	study := func(ctx context.Context, question []byte) ([]byte, game.Counts, error) {
-		return r.coordinator.Study(ctx, r.root.Setup, question, Priorities[r.request.Priority])
+		return r.coordinator.Study(ctx, r.root.Setup, question, Priorities[r.request.Priority], first.TablebaseWorkers...)
 	}
 	choice, err := swindle.Choose(ctx, study, task, func(choice swindle.Choice) {
 		r.publish(r.convertChoice(api.Update, first, &choice, time.Since(began)))
@@ -57,6 +55,13 @@ func (r *Runner) convertChoice(kind api.Type, searched coordinator.Report, choic
 	report := r.convert(&searched)
 	report.Type, report.Horizon, report.Lines = kind, choice.Horizon, []api.Line{}
 	for _, studied := range choice.Lines[:min(len(choice.Lines), r.request.MultiPV)] {
+		if len(searched.Ranking) > 0 && len(searched.TablebaseWorkers) == 0 { // only the client has the tables
+			move := studied.PV[0]
+			studied.Score, studied.E0 = searched.Ranking.Clamp(move, studied.Score), searched.Ranking.Clamp(move, studied.E0)
+			if studied.Trap == nil {
+				studied.E1 = studied.E0
+			}
+		}
 		if line, ok := r.root.Line(studied.Line); ok {
 			line.E0, line.E1 = new(variants.Score(studied.E0)), new(variants.Score(studied.E1))
 			line.Trap = r.trap(studied.Trap)

@@ -82,7 +82,8 @@ func (a *Analysis) replaceable(path string) (old *Analysis, reason string) {
 		return old, "it holds another position"
 	case old.difference(a.Report.FEN, checkpoint.Basis) != "":
 		return old, old.difference(a.Report.FEN, checkpoint.Basis)
-	case old.Report.Evaluator != cmp.Or(a.Report.Evaluator, old.Report.Evaluator): // a cluster without workers names none
+	case cmp.Or(old.Report.Engine, api.OwnEngine) != cmp.Or(a.Report.Engine, api.OwnEngine),
+		old.Report.Evaluator != cmp.Or(a.Report.Evaluator, old.Report.Evaluator): // a cluster without workers names none
 		return old, "it was searched with another network or engine"
 	case old.Report.Depth > a.Report.Depth:
 		return old, fmt.Sprintf("it is deeper, at depth %d", old.Report.Depth)

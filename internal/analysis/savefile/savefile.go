@@ -34,6 +34,9 @@ func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster
 	if err != nil {
 		return "", err
 	}
+	if a.Report.Engine != "" && a.Report.Engine != api.OwnEngine {
+		return "", nil // another engine's table is not saved
+	}
 	if status.Evaluator != "" && status.Evaluator != a.Report.Evaluator {
 		return fmt.Sprintf("%s was made with another network (%s, not %s): its lines are kept, but not its table",
 			path, a.Report.Evaluator, status.Evaluator), nil

@@ -20,6 +20,8 @@ func (s *Service) Status(context.Context) (api.Status, error) {
 		status.Workers = append(status.Workers, api.Worker{
 			Name: worker.Name, Threads: worker.Threads, State: worker.State, Reason: worker.Reason, NPS: uint64(worker.NPS),
 			Busy: api.Rounded(worker.Busy), Jobs: worker.Effort.Jobs, Shards: worker.Shards, Entries: worker.Entries, HashFull: worker.HashFull,
+			Version: worker.Release, Address: worker.Address, HashBytes: worker.HashBytes, ShardBytes: worker.ShardBytes,
+			TablebasePieces: worker.TablebasePieces, Engine: worker.Engine,
 		})
 	}
 	return status, nil

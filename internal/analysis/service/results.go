@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,7 +35,7 @@ func (s *search) recall() {
 		s.service.config.Logger.Warn("cannot read the kept results", "error", err)
 	}
 	engine, evaluator := s.runner.Searcher()
-	kept = slices.DeleteFunc(kept, func(result *store.Result) bool { return !sameEngine(result.Report.Engine, engine) })
+	kept = slices.DeleteFunc(kept, func(result *store.Result) bool { return cmp.Or(result.Report.Engine, api.OwnEngine) != engine })
 	if len(kept) == 0 {
 		return
 	}
@@ -50,8 +51,6 @@ func (s *search) recall() {
 		s.runner.ResumeFrom(&earlier)
 	}
 }
-
-func sameEngine(kept, wanted string) bool { return kept == wanted }
 
 // keep adds a report to the kept results, unless it only repeats what the search went on from.
 func (s *search) keep(report *api.Report) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -46,6 +47,7 @@ func (s *Service) newSearch(request api.Request, started time.Time) (*search, er
 	if _, ok := runner.Priorities[request.Priority]; !ok {
 		return nil, api.Invalidf("a priority is background, interactive or game, not %.40q", request.Priority)
 	}
+	request.Client, request.Fallback = fmt.Sprintf("%.200s", request.Client), fmt.Sprintf("%.400s", request.Fallback)
 	search := &search{service: s, request: request, root: at, started: started, done: make(chan struct{}), changed: make(chan struct{})}
 	search.runner = runner.New(s.config.Coordinator, &search.request, at, search.observe)
 	search.lease = api.Duration(max(request.LeaseMS, 0))
@@ -58,7 +60,7 @@ func priorityOf(request *api.Request) api.Priority {
 	switch {
 	case request.Priority != "":
 		return request.Priority
-	case request.Clock != nil:
+	case request.IsGame():
 		return api.Game
 	case request.Detach || request.Whole:
 		return api.Background
@@ -116,6 +118,7 @@ func (s *search) summary() api.Summary {
 	summary := api.Summary{
 		ID: s.request.ID, State: api.Running, Priority: s.request.Priority, Detached: s.request.Detach, Started: s.started,
 		FEN: s.root.FEN, Variant: s.request.Variant, WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber(),
+		Client: s.request.Client, Clock: s.request.Clock, Ponder: s.runner.Pondering() && latest.Type != api.Result, Engine: latest.Engine,
 		Depth: latest.Depth, TimeMS: latest.TimeMS, Nodes: latest.Nodes, File: latest.File,
 	}
 	switch {
@@ -152,6 +155,7 @@ func (s *search) run() {
 		s.keep(&result)
 	}
 	s.saveResult(result)
+	s.logResult(&result)
 	s.publish(result)
 }
 
@@ -182,6 +186,10 @@ func (s *search) observe(report api.Report) {
 func (s *search) isSameRequest(other *search) bool {
 	own, theirs := s.request, other.request
 	own.Resume, own.Continue, own.LeaseMS = theirs.Resume, theirs.Continue, theirs.LeaseMS
+	own.Client, own.Fallback = theirs.Client, theirs.Fallback
+	if own.Engine == "" && theirs.Continue {
+		own.Engine = theirs.Engine
+	}
 	ownJSON, _ := json.Marshal(own) // a request that was accepted can be written
 	theirJSON, _ := json.Marshal(theirs)
 	if !bytes.Equal(ownJSON, theirJSON) || own.File == nil {

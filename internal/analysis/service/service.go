@@ -47,7 +47,8 @@ type Service struct {
 	mu       sync.Mutex
 	closed   bool
 	searches map[string]*search
-	live     int
+	live     int // searches that have not ended, other than games
+	games    int
 	files    int       // of the live ones
 	ended    []*search // oldest first
 }
@@ -123,6 +124,9 @@ func (s *Service) start(request api.Request, attach func(*search)) error {
 		return api.Invalidf("an id has at most 64 lower-case letters, digits and dashes")
 	}
 	fresh, err := s.newSearch(request, time.Now())
+	if err == nil {
+		err = fresh.runner.CheckEngine()
+	}
 	if err != nil {
 		return err
 	}
@@ -151,8 +155,8 @@ func (s *Service) start(request api.Request, attach func(*search)) error {
 // checkRoom needs s.mu.
 func (s *Service) checkRoom(fresh *search) error {
 	switch {
-	case s.live >= api.MaxSearches:
-		return api.Errorf(api.Busy, "the queue is full, with %d searches", s.live)
+	case *s.queueOf(fresh) >= api.MaxSearches:
+		return api.Errorf(api.Busy, "the queue is full, with %d searches", api.MaxSearches)
 	case fresh.request.File != nil && s.files >= api.MaxFiles:
 		return api.Errorf(api.Busy, "the queue is full, with %d files", s.files)
 	}
@@ -169,8 +173,16 @@ func (s *Service) launch(search *search) {
 	})
 }
 
+// queueOf returns the count that limits a search. Games have their own, so analysis never crowds one out.
+func (s *Service) queueOf(search *search) *int {
+	if search.request.Priority == api.Game {
+		return &s.games
+	}
+	return &s.live
+}
+
 func (s *Service) count(search *search, change int) {
-	s.live += change
+	*s.queueOf(search) += change
 	if search.request.File != nil {
 		s.files += change
 	}

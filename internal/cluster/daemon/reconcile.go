@@ -40,7 +40,7 @@ func (d *workerDaemon) reconcile(node *gossip.Node) error {
 	d.updateRejoinTargets(!found || !connected)
 	d.logFaults(found, connected)
 	if connected && d.worker.Load() == nil {
-		d.settings.Conn = client.Conn
+		d.settings.Conn, d.settings.Address = client.Conn, node.Self().Addr.String()
 		w, err := worker.Start(d.settings)
 		if err != nil {
 			return fmt.Errorf("starting the worker: %w", err)

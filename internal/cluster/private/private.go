@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"brethren/internal/api"
 	"brethren/internal/cluster/broker"
 	"brethren/internal/cluster/machine"
+	"brethren/internal/engines/delegate"
 	"brethren/internal/game/variants"
 	"brethren/search"
 	"brethren/worker"
@@ -35,6 +37,11 @@ type Config struct {
 	Shard            int64 // bytes; zero is a quarter of Hash
 
 	EvalFile, SyzygyPath string
+
+	// Engine is a UCI program that each worker runs, with Threads, Hash and EngineOptions (NAME=VALUE).
+	// "" and "brethren" are the built-in search.
+	Engine        string
+	EngineOptions []string
 
 	// StateDir keeps results, beside those of other processes. "" keeps nothing.
 	StateDir string
@@ -63,6 +70,10 @@ func (c *Config) newEngine() (*variants.AllGames, error) {
 	return engine, nil
 }
 
+func (c *Config) hasOtherEngine() bool {
+	return c.Engine != "" && !strings.EqualFold(c.Engine, api.OwnEngine)
+}
+
 func (c *Config) check() error {
 	const megabyte = 1 << 20
 	switch memory := machine.This().Memory; {
@@ -70,6 +81,8 @@ func (c *Config) check() error {
 		return api.Invalidf("a private cluster has from 1 to %d workers", MaxWorkers)
 	case c.Threads < 1 || c.Threads > MaxThreads:
 		return api.Invalidf("a worker has from 1 to %d threads", MaxThreads)
+	case !c.hasOtherEngine() && len(c.EngineOptions) > 0:
+		return api.Invalidf("--engine-option needs --engine")
 	case c.Hash < megabyte:
 		return api.Invalidf("a hash table has at least 1 MB")
 	case memory > 0 && int64(c.Workers)*(c.Hash+c.Shard) > memory:
@@ -157,10 +170,20 @@ func (c *Cluster) startWorkers(server *broker.Server, config *Config) error {
 			return err
 		}
 		c.closers = append(c.closers, conn.Close)
-		w, err := worker.Start(worker.Config{
+		settings := worker.Config{
 			Conn: conn, Name: name, Engine: c.engine, Threads: config.Threads, Hash: config.Hash, Shard: config.Shard,
 			MaxNPS: config.MaxNPS, LinkDelay: config.LinkDelay, Logger: config.Logger,
-		})
+		}
+		if config.hasOtherEngine() {
+			other, err := delegate.Attach(context.Background(), &settings, delegate.Config{
+				Path: config.Engine, Options: config.EngineOptions, SyzygyPath: config.SyzygyPath, Logger: config.Logger,
+			})
+			if err != nil {
+				return api.Invalidf("%w", err)
+			}
+			c.closers = append(c.closers, other.Close)
+		}
+		w, err := worker.Start(settings)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"strconv"
+	"time"
 
 	"brethren/internal/engines/uciclient"
 )
@@ -14,7 +15,11 @@ type Config struct {
 	Options []string // NAME=VALUE; they win over Threads and Hash
 	Threads int      // zero leaves the engine's default
 	Hash    int64    // in bytes; zero leaves the engine's default
-	Logger  *slog.Logger
+	// SyzygyPath goes to an engine that has that option, unless Options set it too.
+	SyzygyPath string
+	// Patience is how long the engine may be silent at the start of a search, or after a stop. Zero is 4 seconds.
+	Patience time.Duration
+	Logger   *slog.Logger
 }
 
 // launch starts the engine and waits until it is ready.
@@ -37,6 +42,12 @@ func configure(ctx context.Context, engine *uciclient.Process, config Config) er
 	}
 	if config.Hash > 0 && engine.HasOption("Hash") {
 		options = append(options, uciclient.Option{Name: "Hash", Value: strconv.FormatInt(max(1, config.Hash>>20), 10)})
+	}
+	if config.SyzygyPath != "" && engine.HasOption("SyzygyPath") {
+		options = append(options, uciclient.Option{Name: "SyzygyPath", Value: config.SyzygyPath})
+	}
+	if engine.HasOption("OwnBook") { // a book move has no score
+		options = append(options, uciclient.Option{Name: "OwnBook", Value: "false"})
 	}
 	for _, text := range config.Options {
 		option, err := uciclient.ParseOption(text)

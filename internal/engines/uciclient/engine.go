@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -58,7 +59,7 @@ func ParseOption(text string) (Option, error) {
 // saves a thread switch on every line.
 type Process struct {
 	name     string
-	options  map[string]bool // by lower-case name
+	options  map[string]int // by lower-case name, with the max of a spin option
 	patience time.Duration
 
 	process *exec.Cmd
@@ -106,7 +107,7 @@ func spawn(config Config) (*Process, error) {
 		return nil, err
 	}
 	e := &Process{
-		name: config.Path, options: map[string]bool{}, patience: cmp.Or(config.Patience, defaultTimeout),
+		name: config.Path, options: map[string]int{}, patience: cmp.Or(config.Patience, defaultTimeout),
 		process: process, exited: make(chan struct{}), input: input, output: output, lines: bufio.NewScanner(output),
 	}
 	e.lines.Buffer(make([]byte, 64<<10), maxLine)
@@ -122,8 +123,10 @@ func (e *Process) greet(ctx context.Context, options []Option) error {
 		if name, ok := strings.CutPrefix(line, "id name "); ok {
 			e.name = strings.TrimSpace(name)
 		} else if option, ok := strings.CutPrefix(line, "option name "); ok {
-			name, _, _ := strings.Cut(option, " type ")
-			e.options[strings.ToLower(strings.TrimSpace(name))] = true
+			name, rest, _ := strings.Cut(option, " type ")
+			_, rest, _ = strings.Cut(rest, " max ")
+			most, _ := nextWord(rest)
+			e.options[strings.ToLower(strings.TrimSpace(name))], _ = strconv.Atoi(most) // zero if there is none
 		}
 		return line == "uciok"
 	})
@@ -145,7 +148,13 @@ func (e *Process) Name() string { return e.name }
 func (e *Process) PID() int { return e.process.Process.Pid }
 
 // HasOption reports whether the engine offers an option.
-func (e *Process) HasOption(name string) bool { return e.options[strings.ToLower(name)] }
+func (e *Process) HasOption(name string) bool {
+	_, offered := e.options[strings.ToLower(name)]
+	return offered
+}
+
+// OptionMax is the greatest value of a spin option, or zero if the engine has no such option.
+func (e *Process) OptionMax(name string) int { return e.options[strings.ToLower(name)] }
 
 // SetOption sets an option that the engine offers, without waiting for it.
 func (e *Process) SetOption(name, value string) error {

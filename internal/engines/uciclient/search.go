@@ -1,6 +1,7 @@
 package uciclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -23,6 +24,8 @@ type Search struct {
 
 	// Timeout kills an engine that has not moved by then.
 	Timeout time.Duration
+	// StopTimeout kills one that has not moved so long after a stop. Zero means Config.Patience.
+	StopTimeout time.Duration
 	// OnInfo, if set, is given every info line, on the caller's goroutine.
 	OnInfo func(Info)
 }
@@ -60,7 +63,7 @@ func (e *Process) Go(ctx context.Context, search Search) (Result, error) {
 	if err := e.write(position + "\n" + command + "\n"); err != nil {
 		return Result{}, err
 	}
-	defer e.stopWith(ctx)()
+	defer e.stopWith(ctx, cmp.Or(search.StopTimeout, e.patience))()
 	var result Result
 	for {
 		line, err := e.read()
@@ -91,10 +94,10 @@ func (e *Process) Stop() error { return e.Send("stop") }
 
 // stopWith stops the search when the context ends. Once the function that it
 // returns has been called, no late stop can reach the next search.
-func (e *Process) stopWith(ctx context.Context) (release func()) {
+func (e *Process) stopWith(ctx context.Context, timeout time.Duration) (release func()) {
 	hung := make(chan *time.Timer, 1)
 	cancel := context.AfterFunc(ctx, func() {
-		timer := time.AfterFunc(e.patience, func() { e.kill(ErrTimeout) })
+		timer := time.AfterFunc(timeout, func() { e.kill(ErrTimeout) })
 		_ = e.Stop() // the reader sees a dead engine too
 		hung <- timer
 	})

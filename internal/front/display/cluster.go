@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -34,10 +35,30 @@ func Status(out io.Writer, address string, status *api.Status) error {
 		if err := columns.Flush(); err != nil {
 			return err
 		}
+		if err := workerSettings(out, status.Workers); err != nil {
+			return err
+		}
 	}
 	fmt.Fprintln(out)
 	return Searches(out, status.Searches)
 }
+
+// workerSettings prints what each worker was started with.
+func workerSettings(out io.Writer, workers []api.Worker) error {
+	columns := newColumns(out)
+	fmt.Fprint(columns, "\nWorker\tVersion\tAddress\tTable\tShard\tTablebases\tEngine\n")
+	for _, w := range workers {
+		tablebases := "none"
+		if w.TablebasePieces > 0 {
+			tablebases = plural(w.TablebasePieces, "piece")
+		}
+		fmt.Fprintf(columns, "%s\t%s\t%s\t%d MB\t%d MB\t%s\t%s\n", api.Printable(w.Name), orDash(w.Version), orDash(w.Address),
+			w.HashBytes>>20, w.ShardBytes>>20, tablebases, orDash(w.Engine))
+	}
+	return columns.Flush()
+}
+
+func orDash(text string) string { return cmp.Or(api.Printable(text), "-") }
 
 // Searches prints a list of searches.
 func Searches(out io.Writer, searches []api.Summary) error {
@@ -46,20 +67,30 @@ func Searches(out io.Writer, searches []api.Summary) error {
 		return err
 	}
 	columns := newColumns(out)
-	fmt.Fprint(columns, "ID\tState\tPriority\tStarted\tTime\tFound\tOf\n")
+	fmt.Fprint(columns, "ID\tState\tPriority\tClient\tClock\tStarted\tTime\tFound\tOf\n")
 	for _, search := range searches {
 		state, found, subject := string(search.State), "-", search.FEN
 		if search.Detached {
 			state += ", detached"
 		}
+		if search.Ponder {
+			state += ", pondering"
+		}
+		clocks := "-"
+		if search.Clock != nil {
+			clocks = search.Clock.String()
+		}
 		if best := search.Best; best != nil && search.Depth > 0 {
 			root := Root{search.WhiteToMove, search.MoveNumber}
 			found = fmt.Sprintf("%s %s at depth %d", root.moves(best.SAN[:1]), root.score(best.Score, best.Bound), search.Depth)
+			if search.Engine != "" && search.Engine != api.OwnEngine {
+				found += " by " + api.Printable(search.Engine)
+			}
 		}
 		if search.FileName != "" {
 			found, subject = FileProgress(&api.Report{File: search.File}), search.FileName
 		}
-		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\t%s\t%.90s\n", search.ID, state, search.Priority,
+		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%.90s\n", search.ID, state, search.Priority, orDash(search.Client), clocks,
 			search.Started.Local().Format("Jan _2 15:04"), clock(search.TimeMS), found, api.Printable(subject))
 	}
 	return columns.Flush()

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -150,6 +151,9 @@ func (t *table) live(report *api.Report) []string {
 
 func effort(report *api.Report) string {
 	text := fmt.Sprintf("%s · %s nodes · %s nodes/s", clock(report.TimeMS), Count(report.Nodes), Count(report.NPS))
+	if report.Engine != "" && report.Engine != api.OwnEngine {
+		text = api.Printable(report.Engine) + " · " + text
+	}
 	if report.TablebaseHits > 0 {
 		text += fmt.Sprintf(" · %s tablebase hits", Count(report.TablebaseHits))
 	}
@@ -198,7 +202,7 @@ func (t *table) summary(report *api.Report) []string {
 	if report.Horizon > 0 {
 		return rows // the workers' shares leave out the study of mistakes
 	}
-	if hash := report.Hash; len(report.Workers) > 1 {
+	if hash := report.Hash; len(report.Workers) > 1 && cmp.Or(report.Engine, api.OwnEngine) == api.OwnEngine {
 		rows = append(rows, fmt.Sprintf("Shared table: %s stores, %s probes, %s hits", Count(hash.Stores), Count(hash.Probes), Count(hash.Hits)))
 	}
 	return append(rows, workerRows(report)...)

@@ -34,6 +34,8 @@ const (
 type ClientConfig struct {
 	Address string // HOST[:PORT], or a URL
 	Secret  string
+	// UserAgent is what the coordinator calls this client.
+	UserAgent string
 	// CAFile holds the certificates to trust. It makes https the default.
 	CAFile string
 	// Reconnect is how long a stream tries to get a lost coordinator back, and
@@ -134,6 +136,7 @@ func (c *Client) send(ctx context.Context, call call) (io.ReadCloser, error) {
 	}
 	request.Header.Set(versionHeader, strconv.Itoa(api.Version))
 	request.Header["Idempotency-Key"] = nil // lets the transport retry on a stale connection; not sent
+	request.Header.Set("User-Agent", c.config.UserAgent)
 	if call.contentType != "" {
 		request.Header.Set("Content-Type", call.contentType)
 	}

@@ -18,9 +18,9 @@ const (
 )
 
 // stream sends a search's reports as server-sent events, up to its result.
-func (s *server) stream(w http.ResponseWriter, r *http.Request, open func() (api.Stream, error)) error {
+func (s *server) stream(w http.ResponseWriter, r *http.Request, isGame bool, open func() (api.Stream, error)) error {
 	defer s.streams.Add(-1)
-	if s.streams.Add(1) > api.MaxStreams {
+	if s.streams.Add(1) > api.MaxStreams && !isGame { // the limit on games bounds theirs
 		return api.Errorf(api.Busy, "%d streams are open already", api.MaxStreams)
 	}
 	stream, err := open()

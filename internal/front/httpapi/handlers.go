@@ -1,7 +1,9 @@
 package httpapi
 
 import (
+	"cmp"
 	"encoding/binary"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -62,8 +64,9 @@ const pollLeaseMS = 60_000
 // launch starts a search. A client that accepts events gets them at once, which
 // saves a game a round trip. Any other gets the ID, and keeps the search by polling.
 func (s *server) launch(w http.ResponseWriter, r *http.Request, request api.Request) error {
+	request.Client = strings.TrimSpace(fmt.Sprintf("%.60s", cmp.Or(request.Client, r.UserAgent())) + " at " + hostOf(r.RemoteAddr))
 	if strings.Contains(r.Header.Get("Accept"), eventStream) {
-		return s.stream(w, r, func() (api.Stream, error) { return s.backend.Start(r.Context(), request) })
+		return s.stream(w, r, request.IsGame(), func() (api.Stream, error) { return s.backend.Start(r.Context(), request) })
 	}
 	id, err := s.backend.Launch(request, pollLeaseMS)
 	if err == nil {
@@ -73,7 +76,7 @@ func (s *server) launch(w http.ResponseWriter, r *http.Request, request api.Requ
 }
 
 func (s *server) events(w http.ResponseWriter, r *http.Request) error {
-	return s.stream(w, r, func() (api.Stream, error) { return s.backend.Attach(r.Context(), r.PathValue("id")) })
+	return s.stream(w, r, false, func() (api.Stream, error) { return s.backend.Attach(r.Context(), r.PathValue("id")) })
 }
 
 // stop answers with the search's result.

@@ -1,10 +1,12 @@
 package uci
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
 
+	"brethren/client"
 	"brethren/internal/api"
 )
 
@@ -18,8 +20,15 @@ type attempt struct {
 
 // attempt searches until there is a result or an error, or the watch gives up. Calls
 // to the cluster run on other goroutines, because a frozen one never answers.
-func (g *goSearch) attempt(cluster api.Cluster, watch watch) (api.Report, error) {
-	request := g.remainder()
+func (g *goSearch) attempt(cluster *client.Cluster, watch watch) (result api.Report, err error) {
+	request, began := g.remainder(), time.Now()
+	request.Engine = "" // the private cluster has the one engine that its workers run
+	if cluster.Address() != "" {
+		request.Engine, request.Fallback = g.request.Engine, g.shared.takeFallback()
+	}
+	defer func() {
+		g.out.log.attempt(cmp.Or(cluster.Address(), "the private cluster"), request.ID, time.Since(began), &result, err)
+	}()
 	ctx, cancel := context.WithCancel(context.Background())
 	a := &attempt{ctx: ctx, cluster: cluster, id: request.ID}
 	defer a.calls.Wait()

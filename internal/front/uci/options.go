@@ -25,7 +25,7 @@ type options struct {
 
 	ponder, chess960, showWDL, analysing, fiftyMoves bool
 
-	variant, definition, swindle, mistakes, analysisFile string
+	variant, definition, swindle, mistakes, analysisFile, engine string
 }
 
 func defaultOptions() options {
@@ -64,7 +64,7 @@ func (s *session) optionTable() []option {
 		check("UCI_ShowWDL", base.showWDL, &o.showWDL),
 		check("UCI_AnalyseMode", base.analysing, &o.analysing),
 		{"UCI_Variant", comboDeclaration(variants.Names()), s.setVariant},
-		text("SyzygyPath", given.SyzygyPath, reload("SyzygyPath", func(c *client.Options, path string) { c.SyzygyPath = path })),
+		text("SyzygyPath", given.SyzygyPath, s.setSyzygyPath),
 		check("Syzygy50MoveRule", base.fiftyMoves, &o.fiftyMoves),
 		spin("SyzygyProbeDepth", base.probeDepth, 1, 100, store(&o.probeDepth)),
 		text("EvalFile", given.EvalFile, reload("EvalFile", func(c *client.Options, path string) { c.EvalFile = path })),
@@ -73,6 +73,8 @@ func (s *session) optionTable() []option {
 		combo("Mistakes", &o.mistakes, "plausible", "any"),
 		spin("Workers", given.Workers, 1, client.MaxWorkers, resize("Workers", func(c *client.Options, n int) { c.Workers = n })),
 		text("Connect", s.config.Address, s.connect),
+		text("Engine", given.Engine, s.setEngine),
+		text("Debug Log File", "", s.out.log.open),
 		text("Analysis File", "", store(&o.analysisFile)),
 		button(saveButton, func() error { return s.save("") }),
 		button("Load Analysis", func() error { return s.load("") }),
@@ -93,6 +95,40 @@ func (s *session) setOption(name, value string) error {
 		}
 	}
 	return fmt.Errorf("no option is named %.80q", name)
+}
+
+// setSyzygyPath gives the tablebases to the private cluster, and has them rank the shared one's roots.
+func (s *session) setSyzygyPath(path string) error {
+	if err := s.private.reload(func(c *client.Options) { c.SyzygyPath = path }); err != nil {
+		return err
+	}
+	if address := s.config.Address; address != "" {
+		s.out.info("SyzygyPath leaves the shared cluster at %s as it is: these tables decide the root's moves and score of this engine's searches", address)
+	}
+	unchanged := path == "" && s.config.Connect.SyzygyPath == ""
+	s.config.Connect.SyzygyPath = path
+	if s.shared == nil || unchanged {
+		return nil
+	}
+	return s.connect(s.config.Address)
+}
+
+// setEngine takes a program for the private cluster, or with Connect the name of one of the workers' engines.
+// A GUI sets its options in any order, so the program is not started until the private cluster is needed.
+func (s *session) setEngine(engine string) error {
+	s.options.engine = engine
+	s.usePrivateEngine()
+	return nil
+}
+
+// usePrivateEngine leaves the private cluster its own search where it is only the shared one's fallback.
+func (s *session) usePrivateEngine() {
+	s.private.resize(func(c *client.Options) {
+		c.Engine, c.EngineOptions = "", nil
+		if s.config.Address == "" && s.options.engine != "" && !strings.EqualFold(s.options.engine, api.OwnEngine) {
+			c.Engine, c.EngineOptions = s.options.engine, s.config.Private.EngineOptions
+		}
+	})
 }
 
 // setVariant takes a definition file as well as the names that it offers.

@@ -2,6 +2,7 @@ package uci
 
 import (
 	"errors"
+	"path/filepath"
 	"time"
 
 	"brethren/internal/api"
@@ -70,6 +71,9 @@ func (s *session) request(position api.Position, command goCommand) api.Request 
 		Position: position, Limits: command.Limits, MultiPV: o.multiPV, SearchMoves: command.searchMoves,
 		Contempt: o.contempt, Playing: !o.analysing && !command.Infinite, Swindle: o.swindle, Mistakes: o.mistakes,
 		IgnoreFiftyMoves: !o.fiftyMoves, TablebaseDepth: o.probeDepth, Priority: api.Interactive,
+	}
+	if o.engine != "" {
+		request.Engine = filepath.Base(o.engine)
 	}
 	if !variants.IsChess(position) && o.swindle != "off" {
 		s.out.info("Swindle works only in chess")

@@ -1,6 +1,7 @@
 package uci
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"log/slog"
@@ -16,14 +17,18 @@ const noMove = "0000"
 
 // printer writes whole lines, from any goroutine.
 type printer struct {
-	mu sync.Mutex
-	to io.Writer
+	mu     sync.Mutex
+	to     io.Writer
+	log    debugLog
+	engine string // of the last lines printed; only the running search uses it
 }
 
 func (p *printer) line(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	fmt.Fprintf(p.to, format+"\n", args...)
+	text := fmt.Sprintf(format, args...)
+	fmt.Fprint(p.to, text+"\n")
+	p.log.write(toGUI, text)
 }
 
 // info writes an info string. Whatever it quotes stays on its line.
@@ -54,6 +59,10 @@ func (w warningWriter) Write(record []byte) (int, error) {
 }
 
 func (p *printer) report(report *api.Report, showWDL bool) {
+	if engine := cmp.Or(report.Engine, api.OwnEngine); len(report.Lines) > 0 && engine != cmp.Or(p.engine, api.OwnEngine) {
+		p.engine = engine
+		p.info("these lines are by %s", engine)
+	}
 	switch report.Type {
 	case api.Warning:
 		p.info("error: %s", report.Message)

@@ -2,6 +2,7 @@ package uci
 
 import (
 	"context"
+	"reflect"
 	"sync"
 
 	"brethren/client"
@@ -23,7 +24,7 @@ type privateCluster struct {
 func (p *privateCluster) cluster() (*client.Cluster, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.running != nil && p.started == p.options {
+	if p.running != nil && reflect.DeepEqual(p.started, p.options) {
 		return p.running, nil
 	}
 	if err := p.options.CheckFiles(); err != nil { // the file came from a flag, so play on without it
@@ -31,6 +32,11 @@ func (p *privateCluster) cluster() (*client.Cluster, error) {
 		p.options.EvalFile, p.options.SyzygyPath = "", ""
 	}
 	cluster, err := client.Start(p.options)
+	if err != nil && p.running == nil && p.options.Engine != "" { // play on with the built-in search
+		p.out.error(err)
+		p.options.Engine, p.options.EngineOptions = "", nil
+		cluster, err = client.Start(p.options)
+	}
 	if err != nil && p.running != nil {
 		p.out.error(err)
 		p.options = p.started
@@ -60,7 +66,7 @@ func (p *privateCluster) reload(change func(*client.Options)) error {
 	defer p.mu.Unlock()
 	options := p.options
 	change(&options)
-	if options == p.options && options.EvalFile+options.SyzygyPath == "" {
+	if reflect.DeepEqual(options, p.options) && options.EvalFile+options.SyzygyPath == "" {
 		return nil
 	}
 	if err := options.CheckFiles(); err != nil {

@@ -111,7 +111,14 @@ func (g *goSearch) run() {
 
 // search alternates between the clusters until one of them gives a result.
 func (g *goSearch) search() (api.Report, error) {
-	for remote := g.shared != nil && g.shared.down() == nil; ; remote = !remote {
+	remote := g.shared != nil
+	if remote {
+		if cause := g.shared.down(); cause != nil {
+			g.shared.noteFallback(cause)
+			remote = false
+		}
+	}
+	for ; ; remote = !remote {
 		var result api.Report
 		var err error
 		if remote {
@@ -127,7 +134,12 @@ func (g *goSearch) search() (api.Report, error) {
 			return best, nil
 		case !remote && !errors.Is(err, errClusterBack):
 			return result, err
+		case remote && api.KindOf(err) == api.Invalid:
+			// The cluster is well, but refuses this request, as for an engine that it lacks.
+			g.out.error(err)
+			g.shared = nil
 		case remote && !g.stopped():
+			g.shared.noteFallback(err)
 			g.shared.markDown(err)
 		}
 	}

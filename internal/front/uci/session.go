@@ -51,7 +51,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	commands := make(chan command)
-	go readCommands(ctx, in, commands) // it may outlive Serve, blocked in a read until the input closes
+	go readCommands(ctx, in, commands, &s.out.log) // it may outlive Serve, blocked in a read until the input closes
 
 	for interrupted := ctx.Done(); !s.quit; {
 		var finished <-chan struct{}
@@ -80,16 +80,19 @@ func newSession(out io.Writer, config Config) *session {
 	config.Private.Logger = slog.New(slog.NewMultiHandler(config.Private.Logger.Handler(), s.out.warnings()))
 	s.private = privateCluster{out: s.out, options: config.Private}
 	s.options = defaultOptions()
+	s.options.engine = config.Private.Engine
+	s.usePrivateEngine()
 	return s
 }
 
 func (s *session) close() {
 	s.shared.close()
 	s.private.close()
+	_ = s.out.log.open("") // which cannot fail
 }
 
 // readCommands sends each line's command, then endOfInput.
-func readCommands(ctx context.Context, in io.Reader, commands chan<- command) {
+func readCommands(ctx context.Context, in io.Reader, commands chan<- command, log *debugLog) {
 	reader := bufio.NewReader(in)
 	for next := (command{}); next.name != endOfInput; {
 		switch line, err := readLine(reader); {
@@ -98,6 +101,7 @@ func readCommands(ctx context.Context, in io.Reader, commands chan<- command) {
 		case len(line) > maxLineBytes:
 			next = command{name: tooLong}
 		default:
+			log.write(fromGUI, string(line))
 			next = parseCommand(string(line))
 		}
 		select {
@@ -240,6 +244,7 @@ func (s *session) connect(address string) error {
 	}
 	s.shared.close()
 	s.shared, s.config.Address = shared, address
+	s.usePrivateEngine()
 	return nil
 }
 

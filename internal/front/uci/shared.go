@@ -26,8 +26,9 @@ type sharedCluster struct {
 	probed chan struct{} // closed after the first probe
 	wake   chan struct{}
 
-	mu    sync.Mutex
-	cause error
+	mu       sync.Mutex
+	cause    error
+	fallback string // the last cause that the coordinator has not been told of
 }
 
 func newSharedCluster(cluster *client.Cluster, out *printer) *sharedCluster {
@@ -78,6 +79,20 @@ func (l *sharedCluster) set(cause error) (old error) {
 	defer l.mu.Unlock()
 	old, l.cause = l.cause, cause
 	return old
+}
+
+// noteFallback records that a search runs locally, for the coordinator's log of the next that reaches it.
+func (l *sharedCluster) noteFallback(cause error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.fallback = cause.Error()
+}
+
+func (l *sharedCluster) takeFallback() (cause string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	cause, l.fallback = l.fallback, ""
+	return cause
 }
 
 func (l *sharedCluster) watch(ctx context.Context) {

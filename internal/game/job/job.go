@@ -14,6 +14,12 @@ type Engine interface {
 	NewSearcher(thread *share.Thread) Searcher
 }
 
+// Tablebases is an Engine that may have endgame tablebases.
+type Tablebases interface {
+	// TablebasePieces is the number of pieces in the largest of them, or zero.
+	TablebasePieces() int
+}
+
 // Searcher is one thread's alpha-beta search. Once the thread has stopped, its methods return early with a
 // meaningless result, which they do not store. They fail on an illegal path.
 type Searcher interface {

@@ -38,6 +38,16 @@ func (e *AllGames) Close() {
 // Evaluator names the chess network, the one evaluation that users can change.
 func (e *AllGames) Evaluator() string { return e.engines[games[0]].Evaluator() }
 
+// TablebasePieces implements job.Tablebases.
+func (e *AllGames) TablebasePieces() (most int) {
+	for _, engine := range e.engines {
+		if tablebases, ok := engine.(job.Tablebases); ok {
+			most = max(most, tablebases.TablebasePieces())
+		}
+	}
+	return most
+}
+
 // NewSearcher implements job.Engine.
 func (e *AllGames) NewSearcher(thread *share.Thread) job.Searcher {
 	first := e.engines[games[0]].NewSearcher(thread)

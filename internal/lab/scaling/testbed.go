@@ -61,6 +61,7 @@ func Remote(ctx context.Context, client Client, b *Benchmark) (*Testbed, error) 
 type Hardware struct {
 	Threads     int
 	Hash, Shard int64
+	Engine      string // a UCI program for the workers to run, if any
 	Logger      *slog.Logger
 }
 
@@ -83,7 +84,7 @@ func Local(hardware Hardware, b *Benchmark) (*Testbed, error) {
 func (b *Testbed) add(hardware Hardware, count int, r cluster) error {
 	started, err := private.Start(private.Config{
 		Workers: count, Threads: hardware.Threads, Hash: hardware.Hash, Shard: hardware.Shard,
-		MaxNPS: int(r.pace), LinkDelay: r.delay, Logger: hardware.Logger,
+		MaxNPS: int(r.pace), LinkDelay: r.delay, Engine: hardware.Engine, Logger: hardware.Logger,
 	})
 	if err != nil {
 		b.Close()

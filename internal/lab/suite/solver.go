@@ -44,7 +44,7 @@ func (p Peer) Solve(ctx context.Context, position chess.Position, limits api.Lim
 		Limits: game.Limits{
 			Time: time.Duration(limits.TimeMS) * time.Millisecond, Depth: game.Depth(limits.Depth), Nodes: limits.Nodes, Mate: limits.Mate,
 		},
-	})
+	}, nil)
 	if err != nil {
 		return report, err
 	}

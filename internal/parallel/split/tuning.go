@@ -23,6 +23,18 @@ const (
 	staleAlpha game.Score = 20 // centipawns that alpha may rise before a job starts again
 )
 
+// Dividing the root's moves among other engines.
+const (
+	// DivisionDepth is the least depth whose move order is good enough to divide the moves by.
+	DivisionDepth game.Depth = 8
+	// divisionMargin is the centipawns by which a move must beat one from another worker to displace it.
+	// Two engines' scores for one move differ by about as much.
+	divisionMargin game.Score = 15
+)
+
+// NeutralEffort is the Progress.Effort that leaves the soft limit as it is, for engines that do not tell theirs.
+const NeutralEffort = (effortBase - 1) / effortSlope
+
 // Time management.
 const (
 	movesAhead     = 22   // the most moves that the remaining time is divided among

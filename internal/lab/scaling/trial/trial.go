@@ -2,6 +2,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,7 +24,11 @@ func Measure(ctx context.Context, c *coordinator.Coordinator, trial api.Trial) (
 		return api.Measurement{}, err
 	}
 	defer c.Reserve()()
-	before := readyWorkers(c)
+	request.Engine, err = c.Engine(cmp.Or(trial.Engine, api.OwnEngine))
+	if err != nil {
+		return api.Measurement{}, api.Invalidf("%w", err)
+	}
+	before := readyWorkers(c, request.Engine)
 	if trial.Workers < 1 || trial.Workers > len(before) {
 		return api.Measurement{}, api.Invalidf("the trial wants %d workers, and the cluster has %d ready", trial.Workers, len(before))
 	}
@@ -43,10 +48,10 @@ func Measure(ctx context.Context, c *coordinator.Coordinator, trial api.Trial) (
 	if result.Err != nil {
 		return api.Measurement{}, result.Err
 	}
-	after := readyWorkers(c)
+	after := readyWorkers(c, request.Engine)
 	m := measurementOf(result, after, request.Workers)
 	m.Move = root.Coordinates(result.Lines[0].PV[0])
-	m.MembersChanged = !slices.Equal(names(before), names(after)) || len(result.Workers) != trial.Workers
+	m.MembersChanged = !slices.Equal(names(before), names(after)) || len(result.Workers) != trial.Workers && request.Engine == api.OwnEngine
 	return m, ctx.Err()
 }
 
@@ -80,8 +85,10 @@ func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
 	}, root, nil
 }
 
-func readyWorkers(c *coordinator.Coordinator) []coordinator.WorkerStatus {
-	return slices.DeleteFunc(c.Status().Workers, func(w coordinator.WorkerStatus) bool { return !w.Ready })
+func readyWorkers(c *coordinator.Coordinator, engine string) []coordinator.WorkerStatus {
+	return slices.DeleteFunc(c.Status().Workers, func(w coordinator.WorkerStatus) bool {
+		return !w.Ready || engine != api.OwnEngine && w.Engine != engine
+	})
 }
 
 func names(workers []coordinator.WorkerStatus) (names []string) {
@@ -93,7 +100,7 @@ func names(workers []coordinator.WorkerStatus) (names []string) {
 
 func measurementOf(result coordinator.Report, workers []coordinator.WorkerStatus, used []string) api.Measurement {
 	m := api.Measurement{
-		Depth: int(result.Depth), Seconds: result.Elapsed.Seconds(), Nodes: result.Nodes,
+		Depth: int(result.Depth), Seconds: result.Elapsed.Seconds(), Nodes: result.Nodes, Engine: result.Engine,
 		EBF: result.EBF2, MeanBranching: result.MeanBranching,
 		Messages: result.Hash.MessagesIn + result.Hash.MessagesOut, Bytes: result.Hash.BytesIn + result.Hash.BytesOut,
 		Stores: result.Hash.Stores, Probes: result.Hash.Probes, Hits: result.Hash.Hits, Drops: result.Hash.Drops,
@@ -102,6 +109,7 @@ func measurementOf(result coordinator.Report, workers []coordinator.WorkerStatus
 	for _, worker := range result.Workers {
 		m.Threads += worker.Threads
 		m.Jobs += worker.Jobs
+		m.MostNodes = max(m.MostNodes, worker.Nodes)
 		m.Busy += worker.Busy * share
 		m.Behind += worker.Behind.Seconds() / max(m.Seconds, 1e-9) * share / float64(max(worker.Threads, 1))
 		m.MostBytesIn = max(m.MostBytesIn, worker.Traffic.BytesIn)

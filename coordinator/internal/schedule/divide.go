@@ -1,0 +1,95 @@
+package schedule
+
+import (
+	"slices"
+
+	"brethren/internal/game"
+	"brethren/internal/parallel/split"
+	"brethren/wire"
+)
+
+// Other engines share no table, so their workers divide the root's moves with searchmoves.
+//
+// For several lines, one worker searches to split.DivisionDepth, and then a split.Division takes over. For
+// one line, that worker goes on with all the moves, uninterrupted, so the result is never worse than its
+// own. The others divide the moves that it does not prefer, and one of those wins if it is clearly better.
+
+// maxEngines is how many workers can divide the search.
+func (q *search) maxEngines() int {
+	if q.Limits.Nodes > 0 || q.engineIgnoresSearchMoves() { // one engine makes better use of so many nodes
+		return 1
+	}
+	return min(len(q.task.Moves), max(q.MultiPV, 1)+spareEngines)
+}
+
+func (q *search) engineIgnoresSearchMoves() bool {
+	return slices.ContainsFunc(q.scheduler.engines, func(e knownEngine) bool { return e.name == q.engine && e.ignoresSearchMoves })
+}
+
+// parts returns the division's parts, and whether one worker searches all the moves as well.
+func (q *search) parts() (parts []split.Part, whole bool) {
+	lines := min(max(q.MultiPV, 1), len(q.task.Moves))
+	if len(q.workers) < 2 || q.progress.Depth < split.DivisionDepth || len(q.progress.Lines) < lines {
+		q.dropDivision()
+		return nil, true
+	}
+	if lines > 1 {
+		if q.division == nil {
+			q.division = split.NewDivision(q.task, q.progress)
+		}
+		return q.division.Parts(len(q.workers)), false
+	}
+	if best := q.progress.Lines[0].PV[0]; q.division == nil || best != q.challenged {
+		q.dropDivision()
+		others := slices.DeleteFunc(slices.Clone(q.task.Moves), func(move game.Move) bool { return move == best })
+		q.division, q.challenged = split.NewDivision(split.Task{Moves: others}, game.Progress{}), best
+	}
+	return q.division.Parts(len(q.workers) - 1), true
+}
+
+func (q *search) dropDivision() {
+	q.cancelWhere(func(j *liveJob) bool { return j.part != nil })
+	q.division, q.challenged = nil, game.NoMove
+}
+
+// assignParts gives each worker of another engine its job.
+func (q *search) assignParts() {
+	s := q.scheduler
+	if q.Priority != Game && len(q.workers) == 1 && q.engineIgnoresSearchMoves() && s.threadsOf(q.engine) > q.workers[0].Threads {
+		q.warn(q.engine + " ignores searchmoves, so only one worker can search this position")
+	}
+	parts, whole := q.parts()
+	q.cancelWhere(func(j *liveJob) bool {
+		return len(j.workers) == 0 || j.part == nil && !whole || j.part != nil && !slices.ContainsFunc(parts, j.part.Equal)
+	})
+	for _, m := range q.workers {
+		s.prunePlan(m)
+	}
+	idle := slices.DeleteFunc(slices.Clone(q.workers), func(m *member) bool { return m.current != nil })
+	if whole && len(idle) > 0 && !slices.ContainsFunc(q.jobs, func(j *liveJob) bool { return j.part == nil }) {
+		s.startJob(idle[0], q.issueWhole())
+		idle = idle[1:]
+	}
+	for _, part := range parts {
+		if len(idle) > 0 && !slices.ContainsFunc(q.jobs, func(j *liveJob) bool { return j.part != nil && j.part.Equal(part) }) {
+			j := q.issueWhole()
+			j.part, j.Whole.Moves, j.Whole.MultiPV = &part, part.Moves, part.Lines
+			s.startJob(idle[0], j)
+			idle = idle[1:]
+		}
+	}
+	if !whole && !slices.ContainsFunc(q.jobs, func(j *liveJob) bool { return !j.finished }) {
+		q.progress = q.division.Final()
+		q.end()
+	}
+}
+
+// takePart handles the progress of one part of a division.
+func (q *search) takePart(j *liveJob, result *wire.Result) {
+	j.finished = !result.Interim
+	event := q.division.Take(*j.part, *result.Progress, j.finished)
+	if q.challenged == game.NoMove {
+		q.progress, q.failure = q.division.Progress(), nil
+		q.rootChanged(event)
+	}
+}
