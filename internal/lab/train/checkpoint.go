@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/natefinch/atomic"
+	"brethren/internal/outfile"
 )
 
 // A checkpoint's file is a line with the magic and the version, a SHA-256 of the rest, and a gob.
@@ -39,10 +39,10 @@ func (c *checkpoint) save(path string) error {
 	}
 	sum := sha256.Sum256(body.Bytes())
 	header := append([]byte(checkpointMagic+checkpointVersion), sum[:]...)
-	if err := atomic.WriteFile(path, io.MultiReader(bytes.NewReader(header), &body)); err != nil {
-		return fmt.Errorf("saving the checkpoint %s: %w", path, err)
-	}
-	return nil
+	return outfile.Write(path, 0o644, func(w io.Writer) error {
+		_, err := io.Copy(w, io.MultiReader(bytes.NewReader(header), &body))
+		return err
+	})
 }
 
 func loadCheckpoint(path string) (*checkpoint, error) {

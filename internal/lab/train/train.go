@@ -11,6 +11,7 @@ import (
 
 	"brethren/internal/chess/nnue"
 	"brethren/internal/lab/samples"
+	"brethren/internal/outfile"
 )
 
 const (
@@ -90,6 +91,10 @@ func Run(ctx context.Context, config Config) (*nnue.Network, error) {
 	}
 	if config.Threads < 1 || config.ShuffleBytes < 1 {
 		return nil, errors.New("threads and memory must each be at least 1")
+	}
+	outputs := outfile.Rule{Force: true, Inputs: config.Data}
+	if err := outputs.Check(config.Output, CheckpointPath(config.Output)); err != nil {
+		return nil, err
 	}
 	t := newTrainer(config)
 	if err := t.start(ctx); err != nil {
@@ -176,7 +181,7 @@ func (t *trainer) run(ctx context.Context) error {
 	epochSteps := t.data.training / len(batch)
 	t.steps = t.Epochs * epochSteps
 	t.combine()
-	var saved time.Time // zero, so that the first step finds out whether the folder can be written
+	var saved time.Time // zero, so that the first step writes a checkpoint
 	var loss, seen float64
 	for t.step < t.steps && ctx.Err() == nil {
 		epoch := t.step / epochSteps
