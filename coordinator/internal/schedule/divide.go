@@ -29,7 +29,11 @@ func (q *search) engineIgnoresSearchMoves() bool {
 // parts returns the division's parts, and whether one worker searches all the moves as well.
 func (q *search) parts() (parts []split.Part, whole bool) {
 	lines := min(max(q.MultiPV, 1), len(q.task.Moves))
-	if len(q.workers) < 2 || q.progress.Depth < split.DivisionDepth || len(q.progress.Lines) < lines {
+	from := split.DivisionDepth
+	if lines == 1 {
+		from = challengeDepth
+	}
+	if len(q.workers) < 2 || q.progress.Depth < from || len(q.progress.Lines) < lines {
 		q.dropDivision()
 		return nil, true
 	}

@@ -58,7 +58,7 @@ func (r *Runner) warnOfOwnEngine() {
 func (r *Runner) Searcher() (engine, evaluator string) {
 	engine = cmp.Or(r.engine, r.request.Engine, api.OwnEngine)
 	if engine == api.OwnEngine {
-		evaluator = r.coordinator.Status().Evaluator
+		evaluator = r.coordinator.Evaluator()
 	}
 	return engine, evaluator
 }
