@@ -68,6 +68,8 @@ func TestTablebaseScores(t *testing.T) {
 	r.expectBands(6, []bandCase{
 		{"a win at the root", "8/8/3k4/3r4/8/8/8/Q3K3 w - - 0 1", "table"},
 		{"the clock spoils it", "8/8/3k4/3r4/8/8/8/Q3K3 w - - 90 100", "draw"},
+		{"a rounded DTZ overruns the clock", "8/8/6k1/3B4/3K4/4N3/8/8 w - - 54 106", "draw"},
+		{"with one more ply in hand", "8/8/6k1/3B4/3K4/4N3/8/8 w - - 53 106", "table"},
 		{"a drawn root", "8/8/3k4/3b4/8/8/8/R3K3 w - - 0 1", "draw"},
 		{"a win does not hide the mate", "1k6/8/2K5/8/8/8/8/7R w - - 0 1", "mate"},
 		{"a trade into the tables", "8/8/3k4/3r4/8/8/n7/Q3K3 w - - 0 1", "table"},

@@ -168,6 +168,12 @@ func (l *layout) orient(p *placement, m material, blackToMove bool) (_ *part, st
 	return &l.parts[i], blackToMove
 }
 
+// orientDTZ is orient for a DTZ file. It also reports whether the file holds the position's side to move.
+func (l *layout) orientDTZ(p *placement, m material, blackToMove bool) (_ *part, held bool) {
+	part, blackToMove := l.orient(p, m, blackToMove)
+	return part, blackToMove == (part.flags&flagBlackToMove != 0) || m == m.swapped() && !m.hasPawns()
+}
+
 // distance turns a DTZ stream's value into plies, for a position that is not drawn.
 func (p *part) distance(value int, outcome WDL) int {
 	if p.flags&flagMapped != 0 {

@@ -111,7 +111,7 @@ func (t *Tables) storedWDL(f *file, pos *chess.Position) (outcome WDL, ok bool) 
 // DTZ is the number of plies to the next capture, pawn move or mate, when the
 // winner hurries and the loser holds out: positive for a win, negative for a
 // loss and zero for a draw. Beyond 100 the win is cursed. A mated side has -1.
-// It may be one ply short, except in tables where that ply decides the outcome.
+// It may be one ply short: Outcome and Best allow for that.
 func (t *Tables) DTZ(pos *chess.Position) (int, bool) {
 	if !t.Covers(pos) {
 		return 0, false
@@ -144,8 +144,8 @@ func (t *Tables) dtz(pos *chess.Position, lookAhead bool) (int, bool) {
 	plies, held := 0, false
 	ok = t.read(f, func() error {
 		p := placementOf(pos)
-		part, blackToMove := f.layout.orient(&p, m, pos.Side() == chess.Black)
-		held = blackToMove == (part.flags&flagBlackToMove != 0) || m == m.swapped() && !m.hasPawns()
+		var part *part
+		part, held = f.layout.orientDTZ(&p, m, pos.Side() == chess.Black)
 		if held {
 			plies = part.distance(part.value(part.index(&p)), outcome)
 		}
@@ -188,25 +188,4 @@ func (t *Tables) dtzOfMove(next *chess.Position, lookAhead bool) (int, bool) {
 	}
 	dtz, ok := t.dtz(next, lookAhead)
 	return -dtz - WDL(dtz).sign(), ok
-}
-
-// Outcome is a position's outcome at its own fifty-move clock. Without the DTZ
-// file, a win counts as one at any clock.
-func (t *Tables) Outcome(pos *chess.Position) (WDL, bool) {
-	outcome, ok := t.WDL(pos)
-	if !ok || pos.HalfMoves() == 0 || outcome != Win && outcome != Loss {
-		return outcome, ok
-	}
-	if dtz, ok := t.DTZ(pos); ok {
-		return atClock(dtz, pos.HalfMoves()), true
-	}
-	return outcome, true
-}
-
-func atClock(dtz, clock int) WDL {
-	sign := WDL(dtz).sign()
-	if dtz*sign > 1 && dtz*sign+clock > chess.FiftyMoves {
-		return CursedWin * WDL(sign)
-	}
-	return Win * WDL(sign)
 }

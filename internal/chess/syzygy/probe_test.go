@@ -142,21 +142,6 @@ func TestNoProbeWithCastlingRights(t *testing.T) {
 	}
 }
 
-func TestTheClockCursesAWin(t *testing.T) {
-	tables, _ := open(t, testenv.Data(t, "syzygy/tables"))
-	g := &chess.Game{Position: *position(t, "8/8/8/4k3/8/8/8/KBN5 w - - 0 1")}
-	dtz, _ := tables.DTZ(&g.Position)
-	for clock, want := range map[int]WDL{0: Win, 100 - dtz: Win, 101 - dtz: CursedWin} {
-		g.Position.SetHalfMoves(clock)
-		outcome, _ := tables.Outcome(&g.Position)
-		verdict, _ := tables.Best(g, g.Position.LegalMoves(), false)
-		ignoring, _ := tables.Best(g, g.Position.LegalMoves(), true)
-		if outcome != want || verdict.Outcome != want || ignoring.Outcome != Win {
-			t.Errorf("clock %d: %d, at the root %d, without the rule %d; want %d", clock, outcome, verdict.Outcome, ignoring.Outcome, want)
-		}
-	}
-}
-
 // The winner plays the worst move that Best allows, and the loser the best.
 func TestAnyAllowedMoveWins(t *testing.T) {
 	tables, _ := open(t, testenv.Data(t, "syzygy/tables"))

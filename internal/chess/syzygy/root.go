@@ -38,9 +38,10 @@ func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verd
 			return Verdict{}, false
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(b.outcome, a.outcome), cmp.Compare(a.dtz, b.dtz))
-	})
+	slices.SortStableFunc(all, compareRanked)
+	if !ignoreFifty && abs(all[0].dtz) == pliesLeft(&g.Position) {
+		t.resolveRounding(&g.Position, all)
+	}
 	best := all[0]
 	slowest, room := best.dtz, chess.FiftyMoves-1-g.Position.HalfMoves() // a ply is spared for rounding
 	switch {
@@ -58,6 +59,24 @@ func (t *Tables) Best(g *chess.Game, moves []chess.Move, ignoreFifty bool) (Verd
 	return verdict, true
 }
 
+func compareRanked(a, b ranked) int {
+	return cmp.Or(cmp.Compare(b.outcome, a.outcome), cmp.Compare(a.dtz, b.dtz))
+}
+
+// resolveRounding finds the true outcomes of the best moves, whose DTZ from the files ends on the last
+// half-move that the clock allows. It sorts the moves again.
+func (t *Tables) resolveRounding(pos *chess.Position, all []ranked) {
+	dtz := all[0].dtz
+	for i := range all {
+		r, next := &all[i], pos.Play(all[i].move)
+		if r.dtz == dtz && !t.prove(func(p *prover) bool { return p.endsWithin(&next, dtz) }) {
+			r.dtz += r.outcome.sign()
+			r.outcome = atClock(r.dtz, pos)
+		}
+	}
+	slices.SortStableFunc(all, compareRanked)
+}
+
 func (t *Tables) rank(g *chess.Game, moves []chess.Move, useDTZ, ignoreFifty bool) ([]ranked, bool) {
 	all := make([]ranked, len(moves))
 	for i, move := range moves {
@@ -65,7 +84,7 @@ func (t *Tables) rank(g *chess.Game, moves []chess.Move, useDTZ, ignoreFifty boo
 		next := g.Position.Play(move)
 		if useDTZ {
 			r.dtz, ok = t.dtzOfMove(&next, true)
-			r.outcome = atClock(r.dtz, g.Position.HalfMoves())
+			r.outcome = atClock(r.dtz, &g.Position)
 		} else {
 			r.outcome, ok = t.WDL(&next)
 			r.outcome = -r.outcome

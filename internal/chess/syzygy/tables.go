@@ -16,6 +16,7 @@ type Tables struct {
 	logger    *slog.Logger
 	files     [2]map[material]*file // by kind, under both colourings
 	maxPieces int
+	proofs    proofs
 	verifying sync.WaitGroup
 	missed    sync.Map // the names of absent files that were warned of
 }
