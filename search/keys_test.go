@@ -74,6 +74,18 @@ func TestARepetitionHoldsOnlyInItsOwnGame(t *testing.T) {
 	}
 }
 
+// In this game Rh8 no longer wins, because Kg7 then repeats for the third time.
+func TestAnEntryThatDependsOnARepetitionDoesNotSpoilAWin(t *testing.T) {
+	r := newRig(t, Config{})
+	const repeating = "7R/P5k1/8/8/8/8/r7/6K1 w - - 0 1 moves Rb8 Kh7 Rh8 Kg7 Ra8 Kf7"
+	if value := r.value(r.at(repeating, "Rh8", 30, -2, -1)); value.Score < -1 {
+		t.Errorf("with the repetition, Rh8 scores %d", -value.Score)
+	}
+	if line, move := r.think(atClock(skewer, 0), game.Limits{Depth: 15}); move != "Rh8" || line.Score < 300 {
+		t.Errorf("without it, %s scores %d", move, line.Score)
+	}
+}
+
 // withRepetition returns a game that ends in the position, and in which the positions after some random
 // quiet moves have occurred twice. The first of the moves is first, if that is quiet.
 func withRepetition(pos chess.Position, first chess.Move, random *rand.Rand) *game.Setup {
@@ -99,53 +111,64 @@ func withRepetition(pos chess.Position, first chess.Move, random *rand.Rand) *ga
 	return setup
 }
 
-// Each position is won by a quiet move or a slow plan, which a draw in the table would hide.
-var clearWins = []string{
-	"8/7k/R7/8/8/7p/7P/1R5K w - - 0 1",
-	opposition,
-	"8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
-	"8/8/4k3/3r4/8/8/8/QR2K3 w - - 0 1",
-	"8/8/3k4/8/8/8/8/2KBB3 w - - 0 1",
-	"1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1",
-	"8/1k6/8/1PK5/8/8/6p1/6B1 w - - 0 1",
-	"kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1",
-	"r3k3/8/8/3N4/8/8/5PPP/6K1 w - - 0 1",
-	"8/8/3k4/2p5/2P1K3/8/7P/8 w - - 0 1",
+// Each position is won by a quiet move, which a draw in the table would hide. The depth finds the win.
+var clearWins = []struct {
+	fen   string
+	depth game.Depth
+}{
+	{skewer + " 0 1", 15},
+	{opposition, 6},
+	{"8/R7/8/K7/8/kp6/8/8 w - - 0 1", 10},
+	{"8/8/8/4k3/8/8/8/R3K3 w - - 0 1", 4},
+	{"1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1", 6},
+	{"r3k3/p7/8/3N4/8/8/3B1PPP/6K1 w - - 0 1", 5},
+	{"q3k3/5pp1/8/8/8/7R/5PPP/1R4K1 w - - 0 1", 5},
+	{"3q1k2/5pp1/8/6N1/8/8/5PPP/4Q1K1 w - - 0 1", 5},
+	{"2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1", 12},
+}
+
+// earlierSearch is a search of the position, or of one on its winning line, with a random clock, history
+// and options.
+func earlierSearch(fen string, line []game.Move, random *rand.Rand) *game.Setup {
+	pos, ply := testenv.Must(chess.ParseFEN(fen, false)), random.IntN(2)*random.IntN(min(3, len(line)))
+	for _, move := range line[:ply] {
+		pos = pos.Play(chess.Move(move))
+	}
+	setup := &game.Setup{}
+	if random.IntN(3) == 0 {
+		pos.SetHalfMoves(random.IntN(2) * random.IntN(84))
+		setup = withRepetition(pos, chess.Move(line[ply]), random)
+	} else {
+		pos.SetHalfMoves(99 - random.IntN([]int{4, 4, 10, 100}[random.IntN(4)]))
+		setup.FEN = pos.FEN()
+	}
+	if random.IntN(5) == 0 {
+		setup.Contempt, setup.IgnoreFiftyMoves = game.Score(random.IntN(401)-200), random.IntN(2) == 0
+	}
+	return setup
 }
 
 func TestAClearWinSurvivesAnyEarlierSearches(t *testing.T) {
-	random, limits := rand.New(rand.NewPCG(12, 12)), game.Limits{Depth: 12, Nodes: 15_000}
-	for _, fen := range clearWins {
-		r := newRig(t, Config{})
-		fresh, _ := r.think(&game.Setup{FEN: fen}, limits)
-		if fresh.Score < 200 {
-			t.Fatalf("%s is no clear win: %d", fen, fresh.Score)
+	r, random := newRig(t, Config{}), rand.New(rand.NewPCG(12, 12))
+	for _, win := range clearWins {
+		r.hub.Clear()
+		r.searcher.Forget()
+		fresh, _ := r.think(&game.Setup{FEN: win.fen}, game.Limits{Depth: win.depth})
+		if fresh.Score < 300 {
+			t.Errorf("%s is no clear win: %d", win.fen, fresh.Score)
+			continue
 		}
 		for range 3 {
 			r.hub.Clear()
-			var earlier []*game.Setup
+			r.searcher.Forget()
+			var earlier []game.Setup
 			for range 1 + random.IntN(3) {
-				// The position itself, or one along its winning line.
-				pos, ply := testenv.Must(chess.ParseFEN(fen, false)), random.IntN(min(3, len(fresh.PV)))
-				for _, move := range fresh.PV[:ply] {
-					pos = pos.Play(chess.Move(move))
-				}
-				pos.SetHalfMoves([]int{0, random.IntN(100), 90 + random.IntN(10)}[random.IntN(3)])
-				setup := &game.Setup{FEN: pos.FEN()}
-				if random.IntN(2) == 0 {
-					setup = withRepetition(pos, chess.Move(fresh.PV[ply]), random)
-				}
-				if random.IntN(4) == 0 {
-					setup.Contempt, setup.IgnoreFiftyMoves = game.Score(random.IntN(401)-200), random.IntN(2) == 0
-				}
-				r.think(setup, game.Limits{Depth: 18, Nodes: 15_000})
-				earlier = append(earlier, setup)
+				setup := earlierSearch(win.fen, fresh.PV, random)
+				r.think(setup, game.Limits{Depth: 30, Nodes: 30_000})
+				earlier = append(earlier, *setup)
 			}
-			if line, move := r.think(&game.Setup{FEN: fen}, limits); line.Score < 150 {
-				t.Errorf("%s: %s scores %d, not about %d, after:", fen, move, line.Score, fresh.Score)
-				for _, setup := range earlier {
-					t.Logf("%+v", *setup)
-				}
+			if line, move := r.think(&game.Setup{FEN: win.fen}, game.Limits{Depth: win.depth}); line.Score < 250 {
+				t.Errorf("%s: %s scores %d, not %d, after %+v", win.fen, move, line.Score, fresh.Score, earlier)
 			}
 		}
 	}
