@@ -23,7 +23,7 @@ linters:
           deny:
             - {pkg: brethren/, desc: a game knows nothing of the cluster or its clients}
           allow: [brethren/internal/game$, brethren/internal/game/job, brethren/internal/game/swindle, brethren/internal/parallel/share,
-            brethren/hashtable, brethren/internal/chess, brethren/internal/shogi, brethren/internal/textfile, brethren/configs]
+            brethren/hashtable, brethren/internal/chess, brethren/internal/shogi, brethren/internal/textfile, brethren/internal/outfile, brethren/configs]
         parallel-search:
           list-mode: lax
           files: ["**/coordinator/**", "**/worker/*.go", "**/wire/*.go", "**/hashtable/*.go", "**/internal/parallel/**", "!$test"]

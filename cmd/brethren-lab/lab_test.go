@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -36,6 +37,28 @@ func TestEachEngineHasItsOwnLimit(t *testing.T) {
 	output, err := runLab(t, "match", stockfish, stockfish, "--depth", "7", "--nodes1", "1", "--name1", "weak", "--option", "Hash=1", "--games", "2")
 	if err != nil || !strings.Contains(output, "weak against Stockfish") || !strings.Contains(output, "Games: 2, +0") {
 		t.Error(output, err)
+	}
+}
+
+func TestOutputsReplaceNothingUnasked(t *testing.T) {
+	const opening = "4k3/8/8/8/8/8/8/R3K3 w - -"
+	lab, stockfish := testenv.Binary(t, "brethren-lab"), testenv.Program(t, "stockfish")
+	t.Chdir(t.TempDir())
+	testenv.Must(0, os.WriteFile("mine", []byte(opening), 0o644))
+	match := "match " + stockfish + " " + stockfish + " --depth 1 --games 2 --max-moves 2 --pgn mine"
+	for args, want := range map[string]string{
+		match:                          "--force",
+		match + " --book mine --force": "would overwrite the input",
+		"datagen mine --positions 1":   "mine",
+	} {
+		output, err := exec.Command(lab, strings.Fields(args)...).CombinedOutput()
+		if err == nil || !strings.Contains(string(output), want) || string(testenv.Must(os.ReadFile("mine"))) != opening {
+			t.Errorf("%s: got %q, want %q and the file unchanged", args, output, want)
+		}
+	}
+	testenv.Must(exec.Command(lab, strings.Fields(match+" --force")...).Output())
+	if games := string(testenv.Must(os.ReadFile("mine"))); !strings.HasPrefix(games, "[Event") {
+		t.Errorf("with --force the file holds %q", games)
 	}
 }
 

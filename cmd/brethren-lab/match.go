@@ -13,6 +13,7 @@ import (
 	"brethren/internal/lab/book"
 	"brethren/internal/lab/elo"
 	"brethren/internal/lab/match"
+	"brethren/internal/outfile"
 )
 
 func init() { commands = append(commands, newMatchCommand) }
@@ -57,6 +58,7 @@ func newMatchCommand() *cobra.Command {
 	flags.Uint64Var(&c.Seed, "seed", 1, "the random seed for the openings and their order")
 	flags.StringVar(&c.PGN, "pgn", "", "write each game to this `file` as it ends")
 	flags.BoolVar(&c.Resume, "resume", false, "count the games in the PGN file, and play the rest")
+	flags.BoolVar(&c.Force, "force", false, "replace the PGN file if it exists")
 	flags.Float64SliceVar(&f.bounds, "sprt", nil, "stop when a sequential test decides between `ELO0,ELO1`")
 	flags.Float64Var(&f.sprt.Alpha, "alpha", 0.05, "the SPRT's chance of wrongly accepting ELO1")
 	flags.Float64Var(&f.sprt.Beta, "beta", 0.05, "the SPRT's chance of wrongly accepting ELO0")
@@ -90,6 +92,10 @@ func (f *matchFlags) complete(engines []string) (err error) {
 			return errors.New("--sprt takes two Elo differences, such as 0,10")
 		}
 		f.sprt.Elo0, f.sprt.Elo1, c.SPRT = f.bounds[0], f.bounds[1], &f.sprt
+	}
+	// The match itself decides whether an existing file is resumed, replaced or refused.
+	if err := (outfile.Rule{Force: true, Inputs: append([]string{f.book}, engines...)}).Check(c.PGN); err != nil {
+		return err
 	}
 	if f.book == "" {
 		return nil

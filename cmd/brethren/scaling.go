@@ -18,6 +18,7 @@ import (
 	"brethren/internal/front/settings"
 	"brethren/internal/game/variants"
 	"brethren/internal/lab/scaling"
+	"brethren/internal/outfile"
 )
 
 func init() { register("bench", newScalingCommand) }
@@ -84,7 +85,7 @@ machines (--emulate).`,
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each run, not the table")
 	flags.StringVarP(&f.output, "output", "o", "", "write a row for each run to this `file`: CSV if it ends in .csv, else JSON")
 	flags.StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
-	flags.BoolVar(&f.force, "force", false, "replace the --output file if it exists")
+	flags.BoolVar(&f.force, "force", false, "replace the --output and --chart files if they exist")
 	// A login must not be enough to reserve a shared cluster, and clear its tables.
 	settings.FlagOnly(flags, "connect", "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "output", "chart", "force")
 	return command
@@ -93,6 +94,9 @@ machines (--emulate).`,
 func (f *scalingFlags) run(command *cobra.Command) error {
 	if err := f.complete(command); err != nil {
 		return err
+	}
+	if err := f.outputRule().Check(f.output, f.chart); err != nil {
+		return api.Invalidf("%w", err)
 	}
 	bed, closeBed, err := f.open(command)
 	if err != nil {
@@ -138,6 +142,10 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 		err = cmp.Or(err, scaling.Chart(f.chart, summaries))
 	}
 	return err
+}
+
+func (f *scalingFlags) outputRule() outfile.Rule {
+	return outfile.Rule{Force: f.force, Inputs: []string{f.positions, f.variant, f.peer.Path}}
 }
 
 // complete checks the flags, and fills in what they leave open.
@@ -205,14 +213,8 @@ func (f *scalingFlags) recorder(stdout io.Writer) (record func(scaling.Row) erro
 	if f.output == "" {
 		return show, func() error { return nil }, nil
 	}
-	mode := os.O_EXCL
-	if f.force {
-		mode = os.O_TRUNC
-	}
-	file, err := os.OpenFile(f.output, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-	if os.IsExist(err) {
-		return nil, nil, api.Invalidf("%s exists: give --force to replace it", f.output)
-	} else if err != nil {
+	file, err := f.outputRule().Create(f.output)
+	if err != nil {
 		return nil, nil, api.Invalidf("%w", err)
 	}
 	write := scaling.JSONRows(file)

@@ -9,8 +9,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"brethren/internal/outfile"
 	"brethren/internal/textfile"
 )
 
@@ -36,7 +35,7 @@ func LoadOrCreate(path string) (Secret, error) {
 	text, err := textfile.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		text = strings.ToLower(rand.Text()) + "\n"
-		err = atomic.WriteFile(path, strings.NewReader(text))
+		err = outfile.WriteFile(path, []byte(text), 0o600)
 	}
 	if err != nil {
 		return Secret{}, fmt.Errorf("keeping the secret: %w", err)

@@ -30,6 +30,7 @@ type Config struct {
 
 	PGN    string // "" keeps no games
 	Resume bool   // count the games that PGN already holds, and play the rest
+	Force  bool   // replace what PGN already holds
 
 	// OnGame is called after each game, with a note if an engine was at fault.
 	// Calls never overlap.
@@ -124,6 +125,8 @@ func (c *Config) check() error {
 		return errors.New("the concurrency must be at least 1")
 	case c.Margin < 0 || c.MoveTimeout < 0:
 		return errors.New("the margin and the move timeout cannot be negative")
+	case c.Resume && c.Force:
+		return errors.New("--resume keeps the games and --force replaces them: give only one")
 	case c.Resume && c.PGN == "":
 		return errors.New("only a match with a PGN file can be resumed")
 	case c.SPRT != nil:

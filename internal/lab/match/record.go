@@ -47,7 +47,7 @@ func (m *match) record(number int, t *liveGame, end *ending) *pgn.Game {
 }
 
 // openPGN opens the match's file for appending, and counts its games if the
-// match is resumed. No game is ever overwritten.
+// match is resumed. Only Force overwrites games.
 func (m *match) openPGN() (*os.File, error) {
 	file, err := os.OpenFile(m.config.PGN, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
@@ -58,8 +58,10 @@ func (m *match) openPGN() (*os.File, error) {
 	case err != nil || info.Size() == 0:
 	case m.config.Resume:
 		err = m.recount(file)
+	case m.config.Force:
+		err = os.Truncate(m.config.PGN, 0)
 	default:
-		err = errors.New("it already holds games: add --resume to continue that match, or name another file")
+		err = errors.New("it already holds games: add --resume to continue that match, name another file, or replace it with --force")
 	}
 	if err != nil {
 		file.Close()

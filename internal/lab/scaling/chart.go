@@ -3,6 +3,7 @@ package scaling
 import (
 	"fmt"
 	"image/color"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/lab/estimate"
+	"brethren/internal/outfile"
 )
 
 // CheckChartName refuses a name that Chart could not write, before the runs do.
@@ -59,7 +61,14 @@ func Chart(path string, summaries []Summary) error {
 		return err
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/1.1, p.X.Max*1.1, p.Y.Min/1.1, p.Y.Max*1.1
-	return p.Save(16*vg.Centimeter, 10*vg.Centimeter, path)
+	image, err := p.WriterTo(16*vg.Centimeter, 10*vg.Centimeter, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if err != nil {
+		return err
+	}
+	return outfile.Write(path, 0o666, func(w io.Writer) error {
+		_, err := image.WriteTo(w)
+		return err
+	})
 }
 
 func addSeries(p *plot.Plot, name string, shade color.Color, summaries []Summary, figure func(Summary) estimate.Estimate) error {
