@@ -207,6 +207,7 @@ paths:
       description: A game of large shogi names its variant in the Variant tag, and has its moves in coordinates.
       parameters:
         - {name: game, in: query, description: The game to give in full., schema: {type: integer, minimum: 1, default: 1}}
+        - {name: encoding, in: query, description: "The text's WHATWG encoding, if it is not UTF-8.", schema: {type: string}}
       requestBody:
         required: true
         content: {application/x-chess-pgn: {example: "1. e4 e5 (1... c5) 2. Nf3 *"}}
@@ -387,6 +388,8 @@ components:
         name: {type: string, description: A label. By default the uploaded file's name.}
         json: {type: boolean}
         last: {type: boolean}
+        variations: {type: boolean, description: Analyse the variations too.}
+        encoding: {type: string, description: "A WHATWG name. With it the output is UTF-8; without it, text keeps its bytes."}
         total_time_ms: {type: integer}
 
     Report:
@@ -467,6 +470,7 @@ components:
       properties:
         done: {type: integer}
         total: {type: integer}
+        warning: {type: string, description: "Why the analysis is held up, such as a full disk."}
 
     Status:
       type: object
@@ -554,6 +558,7 @@ components:
         legal: {type: array, items: {$ref: "#/components/schemas/Move"}}
         outcome: {type: string, enum: [checkmate, stalemate]}
         chess960: {type: boolean}
+        warnings: {type: array, items: {type: string}, description: Faults in the PGN that were worked around.}
     Step:
       type: object
       description: A position, and the move that led to it.

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"brethren/internal/textfile"
 )
 
 // commands are added by each file's init.
@@ -28,7 +30,7 @@ func main() {
 		root.AddCommand(command())
 	}
 	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "brethren-lab:", err)
+		fmt.Fprintln(os.Stderr, "brethren-lab:", textfile.Harmless(err.Error()))
 		os.Exit(1)
 	}
 }

@@ -70,7 +70,7 @@ func (f *analyseFlags) run(command *cobra.Command, args []string) error {
 		}
 		return analyseFile(command, path, request, &f.files, f.asJSON, open)
 	}
-	if err := refuse(command, "one position", "output", "resume", "last", "total-time"); err != nil {
+	if err := refuse(command, "one position", "output", "resume", "last", "variations", "encoding", "total-time"); err != nil {
 		return err
 	}
 	if err := f.saving.prepare(command, &request, len(args) > 0, f.files.force); err != nil {
@@ -131,7 +131,7 @@ func wantsJSON(command *cobra.Command) bool {
 
 func newView(command *cobra.Command, root display.Root) display.View {
 	if wantsJSON(command) {
-		return display.NewJSON(command.OutOrStdout(), command.ErrOrStderr())
+		return display.NewJSON(guardTerminal(command, command.OutOrStdout()), command.ErrOrStderr())
 	}
 	return display.NewTable(command.OutOrStdout(), command.ErrOrStderr(), root)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,13 +15,15 @@ import (
 	"brethren/internal/analysis/batch"
 	"brethren/internal/api"
 	"brethren/internal/front/settings"
+	"brethren/internal/outfile"
+	"brethren/internal/textfile"
 )
 
 // fileFlags are the flags of analyse that only a file takes.
 type fileFlags struct {
-	output              string
-	resume, force, last bool
-	totalTime           time.Duration
+	output, encoding                string
+	resume, force, last, variations bool
+	totalTime                       time.Duration
 }
 
 func (f *fileFlags) add(command *cobra.Command) {
@@ -29,8 +32,23 @@ func (f *fileFlags) add(command *cobra.Command) {
 	flags.BoolVar(&f.resume, "resume", false, "go on with an unfinished --output")
 	flags.BoolVar(&f.force, "force", false, "replace a file that exists")
 	flags.BoolVar(&f.last, "last", false, "search only each game's last position")
+	flags.BoolVar(&f.variations, "variations", false, "analyse each game's variations too")
+	addEncodingFlag(command, &f.encoding)
 	flags.DurationVar(&f.totalTime, "total-time", 0, "divide this much time among a file's positions")
-	settings.FlagOnly(flags, "output", "resume", "force", "last", "total-time")
+	settings.FlagOnly(flags, "output", "resume", "force", "last", "variations", "total-time")
+}
+
+func addEncodingFlag(command *cobra.Command, encoding *string) {
+	command.Flags().StringVar(encoding, "encoding", "", "decode the input file from the encoding with this WHATWG `name`, such as windows-1252")
+	settings.FlagOnly(command.Flags(), "encoding")
+}
+
+// guardTerminal keeps a file's control characters from a terminal. Files and
+// pipes get the bytes unchanged.
+func guardTerminal(command *cobra.Command, w io.Writer) io.Writer {
+	return textfile.ForTerminal(w, func() {
+		command.PrintErrln("warning: this text is not UTF-8, so the terminal cannot show it: write it to a file with -o, or", textfile.EncodingAdvice)
+	})
 }
 
 // existing says what to do if the output already exists.
@@ -61,7 +79,7 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 	if err != nil {
 		return err
 	}
-	if err := protectInput(command, path, files.output); err != nil {
+	if err := checkOutput(path, files.output, request.Detach); err != nil {
 		return err
 	}
 	input, closeInput, err := openSeekable(command, path)
@@ -69,7 +87,10 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 		return err
 	}
 	defer closeInput()
-	analysis := &batch.Analysis{Name: inputName(path), Input: input, Search: request, JSON: asJSON, Last: files.last, TotalTime: files.totalTime}
+	analysis := &batch.Analysis{
+		Name: inputName(path), Input: input, Encoding: files.encoding, Search: request,
+		JSON: asJSON, Last: files.last, Variations: files.variations, TotalTime: files.totalTime,
+	}
 	if err := analysis.Validate(); err != nil {
 		return err
 	}
@@ -81,7 +102,7 @@ func analyseFile(command *cobra.Command, path string, request api.Request, files
 	}
 	defer closeCluster()
 	if request.Detach {
-		return detachFile(command, cluster, analysis, files)
+		return detachFile(command, cluster, analysis)
 	}
 	summary, err := writeAnalysis(command, cluster, analysis, files.output, existing)
 	return progress.finish(summary, files.output, err)
@@ -92,21 +113,18 @@ func writeAnalysis(command *cobra.Command, cluster api.Cluster, analysis *batch.
 	case isFileName(output):
 		return analysis.Save(command.Context(), cluster, output, existing)
 	case output == "" || output == "-":
-		return analysis.Stream(command.Context(), cluster, command.OutOrStdout())
+		return analysis.Stream(command.Context(), cluster, guardTerminal(command, command.OutOrStdout()))
 	}
 	device, err := os.OpenFile(output, os.O_WRONLY, 0)
 	if err != nil {
 		return batch.Summary{}, api.Invalidf("%w", err)
 	}
 	defer device.Close()
-	return analysis.Stream(command.Context(), cluster, device)
+	return analysis.Stream(command.Context(), cluster, guardTerminal(command, device))
 }
 
 // detachFile uploads the file. It reports faults first, while the user is still there.
-func detachFile(command *cobra.Command, cluster api.Cluster, analysis *batch.Analysis, files *fileFlags) error {
-	if files.output != "" {
-		return api.Invalidf("a detached analysis stays on the coordinator: fetch it with 'brethren searches show ID -o FILE'")
-	}
+func detachFile(command *cobra.Command, cluster api.Cluster, analysis *batch.Analysis) error {
 	if err := analysis.Check(command.Context()); err != nil {
 		return err
 	}
@@ -119,8 +137,8 @@ func detachFile(command *cobra.Command, cluster api.Cluster, analysis *batch.Ana
 	}
 	request := analysis.Search
 	request.File = &api.File{
-		Name: filepath.Base(analysis.Name), Content: content,
-		JSON: analysis.JSON, Last: analysis.Last, TotalTimeMS: analysis.TotalTime.Milliseconds(),
+		Name: filepath.Base(analysis.Name), Content: content, Encoding: analysis.Encoding,
+		JSON: analysis.JSON, Last: analysis.Last, Variations: analysis.Variations, TotalTimeMS: analysis.TotalTime.Milliseconds(),
 	}
 	return detach(command, cluster, request)
 }
@@ -132,20 +150,18 @@ func inputName(path string) string {
 	return path
 }
 
-// protectInput refuses to write to the input, by whatever name or redirection.
-func protectInput(command *cobra.Command, path, output string) error {
-	identify := func(path string, standard any) os.FileInfo {
-		info, _ := os.Stat(path) // nil for a file that does not exist
-		if file, ok := standard.(*os.File); ok && (path == "-" || path == "") {
-			info, _ = file.Stat()
-		}
-		return info
+// checkOutput refuses to write to the input, by whatever name or redirection. An
+// output that exists is left to batch, which knows whether it can be resumed.
+func checkOutput(input, output string, detach bool) error {
+	if detach && output != "" {
+		return api.Invalidf("a detached analysis stays on the coordinator: fetch it with 'brethren searches show ID -o FILE'")
 	}
-	input := identify(path, command.InOrStdin())
-	for _, target := range []os.FileInfo{identify(output, command.OutOrStdout()), identify(output+batch.JournalSuffix, nil)} {
-		if input != nil && input.Mode().IsRegular() && os.SameFile(input, target) {
-			return api.Invalidf("the output would overwrite the input: choose another name")
-		}
+	outputs := []string{cmp.Or(output, "-")}
+	if isFileName(output) {
+		outputs = append(outputs, output+batch.JournalSuffix)
+	}
+	if err := (outfile.Rule{Force: true, Inputs: []string{input}}).Check(outputs...); err != nil {
+		return api.Invalidf("%w", err)
 	}
 	return nil
 }

@@ -96,6 +96,21 @@ func TestAFileIsNeverOverwrittenUnasked(t *testing.T) {
 	}
 }
 
+func TestScalingReplacesNothingUnasked(t *testing.T) {
+	const position = "4k3/8/8/8/8/8/8/R3K3 w - -"
+	r := newFileRig(t)
+	r.write("mine.svg", position)
+	for flags, want := range map[string]string{
+		"--chart mine.svg": "mine.svg exists", "-o mine.svg": "mine.svg exists", "-o new.svg --chart new.svg": "two outputs",
+		"--positions mine.svg --chart mine.svg --force": "would overwrite the input",
+		"--positions mine.svg -o mine.svg --force":      "would overwrite the input",
+	} {
+		if _, stderr := r.run(exitUsage, "", strings.Fields("bench scaling --depth=1 "+flags)...); !strings.Contains(stderr, want) || r.read("mine.svg") != position {
+			t.Errorf("%s: got %s", flags, stderr)
+		}
+	}
+}
+
 const awkwardGames = "[White \"M\xfcller \"Max\"\"]\r\r1. e4 e5 2. Bc4 Nc6 3. Qh5 ; a } b\rNf6 (3... g6 4. Nf3 Nf6 5. 0-0) 4. Qxf7#\r\r" +
 	"[Event \"b\"]\r\r1. d4 Z0 2. e4 *\r"
 
@@ -109,7 +124,7 @@ print(sum(len(game.errors) for game in games), scored.count(True), scored.count(
 `
 
 func TestOtherProgramsReadTheOutput(t *testing.T) {
-	out, _ := newFileRig(t).run(0, awkwardGames, "analyse", "-", "--depth=3")
+	out, _ := newFileRig(t).run(0, awkwardGames, "analyse", "-", "--depth=3", "--encoding=latin1")
 	if !strings.Contains(out, `[White "Müller \"Max\""]`) {
 		t.Errorf("got:\n%s", out)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"brethren/internal/analysis/batch"
 	"brethren/internal/api"
+	"brethren/internal/textfile"
 )
 
 const (
@@ -39,15 +40,22 @@ func watchFile(command *cobra.Command, analysis *batch.Analysis) *fileProgress {
 	}
 	analysis.OnProgress = p.update
 	analysis.OnWrite = p.clear
-	analysis.OnWait = func(why string) {
-		p.clear()
-		fmt.Fprintln(p.to, "waiting:", api.Printable(why))
-	}
+	analysis.OnWait = func(why string) { p.say("waiting: " + why) }
+	analysis.OnWarning = func(err error) { p.say("warning: " + err.Error()) }
 	analysis.OnFault = func(err error) {
-		p.clear()
-		fmt.Fprintf(p.to, "%s: %v; copied through unchanged\n", analysis.Name, err)
+		outcome := "copied through unchanged"
+		if errors.Is(err, textfile.ErrLongLine) {
+			outcome = "not analysed, and that line is left out"
+		}
+		p.say(fmt.Sprintf("%s: %v; %s", analysis.Name, err, outcome))
 	}
 	return p
+}
+
+// say prints a message, which may quote the file, on a line of its own.
+func (p *fileProgress) say(message string) {
+	p.clear()
+	fmt.Fprintln(p.to, api.Printable(message))
 }
 
 func (p *fileProgress) update(progress api.Progress) {
@@ -102,6 +110,9 @@ func (p *fileProgress) finish(summary batch.Summary, output string, err error) e
 		fmt.Fprintf(p.to, "Analysed %s in %v", counted(summary.Positions, "position"), time.Since(p.began).Round(10*time.Millisecond))
 		if summary.Faults > 0 {
 			fmt.Fprintf(p.to, "; could not read %d of the %d entries", summary.Faults, summary.Faults+summary.Items)
+		}
+		if summary.Warnings > 0 {
+			fmt.Fprint(p.to, "; ", counted(summary.Warnings, "warning"))
 		}
 		fmt.Fprintln(p.to, ".")
 		return nil

@@ -14,6 +14,7 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/front/settings"
+	"brethren/internal/textfile"
 )
 
 // Exit statuses.
@@ -46,7 +47,7 @@ func run(ctx context.Context, root *cobra.Command, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintf(root.ErrOrStderr(), "brethren: %v\n", err)
+	fmt.Fprintf(root.ErrOrStderr(), "brethren: %s\n", textfile.Harmless(err.Error()))
 	if !parsed {
 		fmt.Fprintf(root.ErrOrStderr(), "See '%s --help'.\n", command.CommandPath())
 	}

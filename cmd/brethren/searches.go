@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"brethren/internal/api"
 	"brethren/internal/front/display"
 	"brethren/internal/front/settings"
+	"brethren/internal/outfile"
 )
 
 func init() { register("", newSearchesCommand) }
@@ -97,7 +98,7 @@ func (f *searchesFlags) list(command *cobra.Command, cluster api.Cluster, _ *api
 		return display.Searches(command.OutOrStdout(), shown)
 	}
 	for _, search := range shown {
-		if err := json.NewEncoder(command.OutOrStdout()).Encode(search); err != nil {
+		if err := json.NewEncoder(guardTerminal(command, command.OutOrStdout())).Encode(search); err != nil {
 			return err
 		}
 	}
@@ -114,7 +115,7 @@ func (f *searchesFlags) show(command *cobra.Command, cluster api.Cluster, search
 		command.PrintErrln(display.FileProgress(&report))
 		err = f.fetch(command, cluster, search.ID)
 	case wantsJSON(command):
-		err = json.NewEncoder(command.OutOrStdout()).Encode(report)
+		err = json.NewEncoder(guardTerminal(command, command.OutOrStdout())).Encode(report)
 	default:
 		err = display.Snapshot(command.OutOrStdout(), rootOf(search), &report)
 	}
@@ -172,16 +173,24 @@ func (f *searchesFlags) attach(command *cobra.Command, cluster api.Cluster, sear
 // --force, or if that file is an earlier, shorter copy of the same analysis.
 func (f *searchesFlags) fetch(command *cobra.Command, cluster api.Cluster, id string) error {
 	if f.output == "" || f.output == "-" {
-		return cluster.Output(command.Context(), id, command.OutOrStdout())
+		return cluster.Output(command.Context(), id, guardTerminal(command, command.OutOrStdout()))
 	}
 	var output bytes.Buffer
 	if err := cluster.Output(command.Context(), id, &output); err != nil {
 		return err
 	}
-	if old, err := os.ReadFile(f.output); err == nil && !f.force && !bytes.HasPrefix(output.Bytes(), old) {
-		return api.Invalidf("%s exists: give --force to replace it", f.output)
+	rule := outfile.Rule{Force: f.force}
+	if isFileName(f.output) && !f.force {
+		old, err := os.ReadFile(f.output)
+		rule.Force = err == nil && bytes.HasPrefix(output.Bytes(), old)
 	}
-	return atomic.WriteFile(f.output, &output)
+	if err := rule.Check(f.output); err != nil {
+		return api.Invalidf("%w", err)
+	}
+	return outfile.Write(f.output, 0o666, func(w io.Writer) error {
+		_, err := output.WriteTo(guardTerminal(command, w))
+		return err
+	})
 }
 
 func rootOf(search *api.Summary) display.Root {

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -14,17 +16,18 @@ import (
 	"brethren/internal/engines/delegate"
 	"brethren/internal/front/settings"
 	"brethren/internal/lab/suite"
+	"brethren/internal/textfile"
 )
 
 func init() { register("bench", newSuiteCommand) }
 
 type suiteFlags struct {
 	limitFlags
-	cluster        clusterFlags
-	engine         string
-	options        []string
-	every          int
-	chess960, json bool
+	cluster          clusterFlags
+	engine, encoding string
+	options          []string
+	every            int
+	chess960, json   bool
 }
 
 func newSuiteCommand() *cobra.Command {
@@ -41,6 +44,7 @@ Strategic Test Suite gives. The limits are for each position.`,
 	}
 	f.add(command)
 	f.cluster.add(command)
+	addEncodingFlag(command, &f.encoding)
 	flags := command.Flags()
 	_ = flags.MarkHidden("state") // it exists
 	flags.StringVar(&f.engine, "engine", "", "score this UCI `program` instead")
@@ -66,7 +70,7 @@ func (f *suiteFlags) run(command *cobra.Command, path string) error {
 		return err
 	}
 	defer closeSolver()
-	out := command.OutOrStdout()
+	out := textfile.ForTerminal(command.OutOrStdout(), nil)
 	show := func(v suite.Verdict) { printVerdict(out, v) }
 	if f.json {
 		show = func(v suite.Verdict) { _ = json.NewEncoder(out).Encode(v) } // the summary meets the same error
@@ -91,9 +95,16 @@ func (f *suiteFlags) read(command *cobra.Command, path string) ([]suite.Problem,
 		return nil, err
 	}
 	defer input.Close()
-	all, err := suite.Read(input, f.chess960)
+	text, err := textfile.Open(input, f.encoding)
+	if err != nil {
+		return nil, api.Invalidf("%w", err)
+	}
+	all, err := suite.Read(text, f.chess960)
 	if err != nil {
 		return nil, api.Invalidf("%s: %w", inputName(path), err)
+	}
+	if at := slices.IndexFunc(all, func(p suite.Problem) bool { return !utf8.ValidString(p.ID) }); at >= 0 {
+		command.PrintErrf("warning: the id on line %d is not UTF-8: %s\n", all[at].Line, textfile.EncodingAdvice)
 	}
 	var problems []suite.Problem
 	for i := 0; i < len(all); i += f.every {
@@ -135,12 +146,12 @@ func printVerdict(out io.Writer, v suite.Verdict) {
 	if v.BadPV {
 		notes = append(notes, "the line does not mate")
 	}
-	name := cmp.Or(v.Name, "line "+strconv.Itoa(v.Line))
+	name := cmp.Or(api.Printable(v.Name), "line "+strconv.Itoa(v.Line))
 	fmt.Fprintf(out, "%-14s %s  %-7s %7s  depth %-3d %s\n", name, outcome, move, score, v.Depth, strings.Join(notes, "; "))
 }
 
 func printSuiteSummary(out io.Writer, s suite.Summary) {
-	fmt.Fprintf(out, "\n%s: %d nodes in %.1f s\n", s.Engine, s.Nodes, float64(s.TimeMS)/1000)
+	fmt.Fprintf(out, "\n%s: %d nodes in %.1f s\n", api.Printable(s.Engine), s.Nodes, float64(s.TimeMS)/1000)
 	if m := s.Mates; m.Positions > 0 {
 		fmt.Fprintf(out, "Mates: %d of %d found, %d at the best known length, %d shorter, %d false; %d with a line that does not mate\n",
 			m.Found, m.Positions, m.Best, m.Shorter, m.False, m.BadPVs)

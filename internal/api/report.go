@@ -121,6 +121,8 @@ type HashTraffic struct {
 type Progress struct {
 	Done  int `json:"done"`
 	Total int `json:"total"`
+	// Warning says why the analysis is held up, such as a full disk.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Score is in centipawns, or for a mate in moves, negative when being mated.

@@ -164,5 +164,7 @@ type File struct {
 	Content     []byte `json:"-"`    // as its owner's program saved it
 	JSON        bool   `json:"json,omitempty"`
 	Last        bool   `json:"last,omitempty"`
+	Variations  bool   `json:"variations,omitempty"`
 	TotalTimeMS int64  `json:"total_time_ms,omitempty"`
+	Encoding    string `json:"encoding,omitempty"` // of Content, by its WHATWG name
 }

@@ -1,24 +1,54 @@
 package textfile
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// NewReader streams r as valid UTF-8 whose lines end in "\n".
-//
-// A byte order mark selects UTF-16. Otherwise bytes are UTF-8 where they can be
-// and Windows-1252 (a superset of Latin-1) where not, since game collections
-// are often files of both kinds joined together. Byte order marks, NULs and the
-// end-of-file mark of DOS are dropped wherever they stand.
-func NewReader(r io.Reader) io.Reader {
-	// Two readers, since transform.Chain can fail where text grows at a buffer's end.
-	return transform.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), &cleaner{})
+// EncodingAdvice ends a message about text that had to be UTF-8 and was not.
+const EncodingAdvice = "name the file's encoding with --encoding, such as windows-1252 or windows-1251"
+
+// NewReader streams r with every line ending in "\n". Text that starts with a
+// byte order mark is decoded to UTF-8; any other keeps its bytes.
+func NewReader(r io.Reader) io.Reader { return newReader(r, transform.Nop) }
+
+// Open is NewReader for text in the encoding with this WHATWG name, which it
+// decodes to UTF-8. A byte order mark overrides the name, and "" names none.
+func Open(r io.Reader, encoding string) (io.Reader, error) {
+	name, err := EncodingName(encoding)
+	if err != nil {
+		return nil, err
+	}
+	if name == "" || name == "utf-8" { // its decoder would only destroy invalid bytes
+		return NewReader(r), nil
+	}
+	found, _ := htmlindex.Get(name) // EncodingName has checked it
+	return newReader(r, found.NewDecoder()), nil
+}
+
+// EncodingName returns the standard name of an encoding, such as windows-1252
+// for latin1, or "" for "".
+func EncodingName(label string) (string, error) {
+	if label == "" {
+		return "", nil
+	}
+	found, _ := htmlindex.Get(label)
+	name, err := htmlindex.Name(found)
+	if err != nil || name == "replacement" {
+		return "", fmt.Errorf("unknown encoding %.40q: give a WHATWG name, such as windows-1252, windows-1251, shift_jis or utf-16le", label)
+	}
+	return name, nil
+}
+
+func newReader(r io.Reader, decoder transform.Transformer) io.Reader {
+	return transform.NewReader(transform.NewReader(r, unicode.BOMOverride(decoder)), &lineEnds{})
 }
 
 // ReadFile returns a whole file as NewReader would stream it.
@@ -32,39 +62,33 @@ func ReadFile(path string) (string, error) {
 	return string(text), err
 }
 
-const (
-	byteOrderMark = '\uFEFF'
-	dosEndOfFile  = '\x1a'
-)
+// CheckUTF8 names the first line that is not UTF-8, for formats that require it.
+func CheckUTF8(text string) error {
+	for i, line := range strings.Split(text, "\n") {
+		if !utf8.ValidString(line) {
+			return fmt.Errorf("line %d is not UTF-8: save the text as UTF-8", i+1)
+		}
+	}
+	return nil
+}
 
-// cleaner is the transformer that NewReader describes, but for UTF-16.
-type cleaner struct{ afterReturn bool }
+// lineEnds turns "\r\n" and "\r" into "\n".
+type lineEnds struct{ afterReturn bool }
 
-func (c *cleaner) Reset() { c.afterReturn = false }
+func (l *lineEnds) Reset() { l.afterReturn = false }
 
-func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	for read < len(src) {
-		if len(dst)-written < utf8.UTFMax {
+func (l *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	for ; read < len(src); read++ {
+		if written == len(dst) {
 			return written, read, transform.ErrShortDst
 		}
-		if !atEOF && !utf8.FullRune(src[read:]) {
-			return written, read, transform.ErrShortSrc
-		}
-		char, size := utf8.DecodeRune(src[read:])
-		if char == utf8.RuneError && size == 1 {
-			char = charmap.Windows1252.DecodeByte(src[read])
-		}
-		read += size
-		switch {
-		case char == 0 || char == byteOrderMark || char == dosEndOfFile:
-			continue
-		case char == '\n' && c.afterReturn:
+		switch char := src[read]; {
 		case char == '\r':
-			written += utf8.EncodeRune(dst[written:], '\n')
-		default:
-			written += utf8.EncodeRune(dst[written:], char)
+			dst[written], written = '\n', written+1
+		case char != '\n' || !l.afterReturn:
+			dst[written], written = char, written+1
 		}
-		c.afterReturn = char == '\r'
+		l.afterReturn = src[read] == '\r'
 	}
 	return written, read, nil
 }

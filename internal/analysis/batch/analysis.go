@@ -5,30 +5,43 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"brethren/internal/api"
 	"brethren/internal/game/variants"
+	"brethren/internal/textfile"
 )
 
 // Analysis is an input file and the settings to analyse it with.
 type Analysis struct {
 	Name  string        // for messages
 	Input io.ReadSeeker // PGN or EPD, not yet decoded
+	// Encoding is the input's WHATWG name. With it, or with a byte order mark, the
+	// output is UTF-8. Otherwise the input's text keeps its bytes.
+	Encoding string
 	// Search has the limits and settings for each position.
-	Search    api.Request
-	JSON      bool
-	Last      bool          // only each game's current position
-	TotalTime time.Duration // for the whole file
+	Search     api.Request
+	JSON       bool
+	Last       bool          // only each game's current position
+	Variations bool          // the variations too, not only the main line
+	TotalTime  time.Duration // for the whole file, not counting waits
 
 	// These may be nil. They are called on the goroutine that runs the analysis.
 	OnProgress func(api.Progress)
 	OnFault    func(error)      // a game or line that was copied through
+	OnWarning  func(error)      // a fault that was worked around
 	OnWrite    func()           // before Stream writes, to clear a progress bar
 	OnWait     func(why string) // no worker is free for the file
+
+	detached bool         // nobody could restart it, so it retries failed writes
+	version1 bool         // it resumes a journal of version 1
+	progress api.Progress // the latest
 }
 
 // Summary counts what the output holds.
@@ -36,6 +49,7 @@ type Summary struct {
 	Items     int // games or records that were analysed
 	Positions int
 	Faults    int // games or lines that were copied through
+	Warnings  int
 }
 
 // Validate refuses settings that make no sense for a file.
@@ -47,6 +61,9 @@ func (f *Analysis) Validate() error {
 		return api.Invalidf("--moves, --searchmoves and --exclude are for one position, not for a file")
 	case f.TotalTime < 0:
 		return api.Invalidf("--total-time must not be negative")
+	}
+	if _, err := textfile.EncodingName(f.Encoding); err != nil {
+		return api.Invalidf("%w", err)
 	}
 	_, _, err := variants.Read(f.Search.Position) // report a bad variant once, not on every line
 	return err
@@ -72,19 +89,49 @@ var ErrFinished = errors.New("there is nothing to resume")
 
 // Save analyses the file into another, which can be resumed until it is finished.
 func (f *Analysis) Save(ctx context.Context, cluster api.Cluster, path string, existing Existing) (Summary, error) {
+	f.version1 = existing == Resume && hasVersion1Journal(path)
 	return f.run(ctx, cluster, func() (output, error) {
 		sum, err := f.checksum()
 		if err != nil {
 			return nil, err
 		}
-		return openJournal(path, existing, header{Version: journalVersion, Input: sum, Settings: f.settings()})
+		file := &resumableFile{path: path, warn: f.warn, retry: func(step func() error) error { return f.retry(ctx, step) }}
+		want := header{Version: journalVersion, Input: sum, Settings: f.settings()}
+		return file, f.retry(ctx, func() error { return file.open(existing, want) })
 	})
+}
+
+// retry runs a step that writes to the disk. A detached analysis repeats it until
+// it succeeds, and meanwhile has a warning in its progress.
+func (f *Analysis) retry(ctx context.Context, step func() error) error {
+	for {
+		err := step()
+		cause, isSystemError := errors.AsType[syscall.Errno](err)
+		warning := ""
+		if f.detached && isSystemError && !errors.Is(err, fs.ErrNotExist) {
+			warning = fmt.Sprintf("cannot write to the state folder (%v); the analysis goes on when that is fixed", cause)
+		}
+		if warning != f.progress.Warning {
+			f.progress.Warning = warning
+			f.reportProgress()
+		}
+		if warning == "" {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(retryEvery):
+		}
+	}
 }
 
 // settings returns what must not change when a run is resumed.
 func (f *Analysis) settings() settings {
 	s := f.Search
+	encoding, _ := textfile.EncodingName(f.Encoding) // Validate has checked it
 	return settings{
+		Encoding: encoding, Variations: f.Variations,
 		Limits: s.Limits, TotalTimeMS: f.TotalTime.Milliseconds(), JSON: f.JSON, Last: f.Last,
 		MultiPV: max(1, s.MultiPV), Contempt: s.Contempt, Chess960: s.Chess960, Variant: s.Variant,
 		Swindle: strings.TrimPrefix(s.Swindle, "off"), Mistakes: strings.TrimPrefix(s.Mistakes, "plausible"),
@@ -99,11 +146,12 @@ func (f *Analysis) run(ctx context.Context, cluster api.Cluster, open func() (ou
 	if err != nil {
 		return Summary{}, err
 	}
+	f.progress = api.Progress{Total: total}
 	out, err := open()
 	if err != nil {
 		return Summary{}, err
 	}
-	summary, err := dispatch(ctx, f, cluster, out, total)
+	summary, err := dispatch(ctx, f, cluster, out)
 	err = cmp.Or(err, out.close(err == nil))
 	if err == nil && total == 0 {
 		err = api.Invalidf("%s has no game or position that can be analysed", f.Name)
@@ -117,7 +165,8 @@ func RunDetached(ctx context.Context, cluster api.Cluster, request api.Request, 
 	file := request.File
 	analysis := Analysis{
 		Name: file.Name, Input: bytes.NewReader(file.Content), Search: request, JSON: file.JSON, Last: file.Last,
-		TotalTime: time.Duration(file.TotalTimeMS) * time.Millisecond, OnProgress: progress,
+		Encoding: file.Encoding, Variations: file.Variations, TotalTime: api.Duration(file.TotalTimeMS),
+		OnProgress: progress, detached: true,
 	}
 	_, err := analysis.Save(ctx, cluster, filepath.Join(dir, "output"), Resume)
 	if errors.Is(err, ErrFinished) {
@@ -138,9 +187,7 @@ func (f *Analysis) Check(ctx context.Context) error {
 			return err
 		}
 		usable = usable || len(it.positions) > 0
-		if it.fault != nil {
-			f.fault(it.fault)
-		}
+		f.reportFaults(it)
 	}
 	if !usable {
 		return api.Invalidf("%s has no game or position that can be analysed", f.Name)
@@ -148,8 +195,23 @@ func (f *Analysis) Check(ctx context.Context) error {
 	return nil
 }
 
-func (f *Analysis) fault(err error) {
-	if f.OnFault != nil {
-		f.OnFault(err)
+func (f *Analysis) reportFaults(it item) {
+	if it.fault != nil && f.OnFault != nil {
+		f.OnFault(it.fault)
+	}
+	for _, warning := range it.warnings {
+		f.warn(fmt.Errorf("%s: %w", f.Name, warning))
+	}
+}
+
+func (f *Analysis) warn(err error) {
+	if f.OnWarning != nil {
+		f.OnWarning(err)
+	}
+}
+
+func (f *Analysis) reportProgress() {
+	if f.OnProgress != nil {
+		f.OnProgress(f.progress)
 	}
 }

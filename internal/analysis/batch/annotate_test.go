@@ -56,12 +56,12 @@ func TestScoresAreWhitesInPGN(t *testing.T) {
 }
 
 func TestBadGamesAreCopiedThrough(t *testing.T) {
-	const bad = "[Event \"bad\"]\n\n1.e4   Ke7 {as typed} *"
+	const bad = "[Event \"bad\"]\n\n1.Ke2   e5 {as typed} *"
 	file := analysisOf("1. d4 *\n\n" + bad + "\n\n[Event \"after\"]\n1. c4 *\n; the end")
 	var faults []string
 	file.OnFault = func(err error) { faults = append(faults, err.Error()) }
 	out := analyse(t, startCluster(t), file)
-	if len(faults) != 1 || !strings.HasPrefix(faults[0], `line 5: illegal move "Ke7"`) || !strings.Contains(out, "\n\n"+bad+"\n\n") {
+	if len(faults) != 1 || !strings.HasPrefix(faults[0], `line 5: illegal move "Ke2"`) || !strings.Contains(out, "\n\n"+bad+"\n\n") {
 		t.Errorf("got %q and:\n%s", faults, out)
 	}
 	wantAll(t, out, `1\. d4\S* \{ \[%eval.*"bad".*"after".*1\. c4\S* \{ \[%eval.*; the end$`)
@@ -180,4 +180,10 @@ func TestAFileSaysWhatItWaitsFor(t *testing.T) {
 	if !strings.Contains(told, other.ID()) {
 		t.Errorf("it said %q", told)
 	}
+}
+
+func TestAChess960RecordKeepsItsCastling(t *testing.T) {
+	file := analysisOf("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN w KQkq -")
+	file.JSON = true
+	wantAll(t, analyse(t, startCluster(t), file), `NRBKQBRN w GBgb - 0 1`)
 }

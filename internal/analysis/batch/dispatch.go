@@ -16,7 +16,9 @@ const (
 	// bounds both the memory used and the work that a kill can lose.
 	windowPerWorker = 4
 	statusEvery     = 2 * time.Second
-	retryEvery      = 250 * time.Millisecond
+	// roundTripAllowance is the most that a search is charged beyond its own time.
+	roundTripAllowance = 100 * time.Millisecond
+	retryEvery         = 250 * time.Millisecond
 	// outageTimeout is how long to wait for an unreachable coordinator to restart.
 	outageTimeout = 2 * time.Minute
 )
@@ -24,16 +26,23 @@ const (
 // pending is an item that has been read and not yet written.
 type pending struct {
 	item
-	results []api.Report
-	missing int
+	limits  []api.Limits // that each position was searched with
+	missing int          // results, of positions and of checks
 }
 
-// answer is the result of one position's search, or its error.
+// pendingCheck is a check that waits for a worker.
+type pendingCheck struct {
+	check
+	item *pending
+}
+
+// answer is the result of one search, or its error.
 type answer struct {
 	item   *pending
 	index  int
 	report api.Report
 	err    error
+	spent  time.Duration // by the file, when this search ended
 }
 
 // dispatcher keeps the workers supplied with positions, and the output in order.
@@ -44,25 +53,26 @@ type dispatcher struct {
 	out     output
 
 	window   []*pending
+	checks   []pendingCheck
 	answers  chan answer
 	searches sync.WaitGroup
 	inFlight int
+	started  int // positions, in all runs
 
 	workers     int // the workers that are ready; each searches one position
 	checkedAt   time.Time
-	doneAtCheck int       // the positions done at checkedAt
-	waiting     string    // why the file had no worker then
-	began       time.Time // the start, moved back by the time that earlier runs spent
+	doneAtCheck int    // the positions done at checkedAt
+	waiting     string // why the file had no worker then
+	// spent is the file's clock: how long its searches have run, side by side, in all runs.
+	spent time.Duration
 
-	written  checkpoint
-	progress api.Progress
-	summary  Summary
+	written checkpoint
+	summary Summary
 }
 
-func dispatch(ctx context.Context, file *Analysis, cluster api.Cluster, out output, total int) (Summary, error) {
+func dispatch(ctx context.Context, file *Analysis, cluster api.Cluster, out output) (Summary, error) {
 	d := &dispatcher{file: file, cluster: cluster, out: out, answers: make(chan answer), written: out.start()}
-	d.began = time.Now().Add(-time.Duration(d.written.SpentMS) * time.Millisecond)
-	d.progress.Total = total
+	d.spent = api.Duration(d.written.SpentMS)
 	defer d.searches.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -85,16 +95,17 @@ func (d *dispatcher) feed(ctx context.Context) error {
 		}
 		if skip > 0 {
 			skip--
-			d.progress.Done += len(it.positions)
+			d.file.progress.Done += len(it.positions)
+			d.started += len(it.positions)
 			d.count(it)
 			continue
 		}
-		d.report()
+		d.file.reportProgress()
 		if err := d.start(ctx, it); err != nil {
 			return err
 		}
 	}
-	d.report()
+	d.file.reportProgress()
 	return nil
 }
 
@@ -102,23 +113,57 @@ func (d *dispatcher) start(ctx context.Context, it item) error {
 	if err := d.receiveWhile(ctx, func() bool { return len(d.window) >= windowPerWorker*max(1, d.workers) }); err != nil {
 		return err
 	}
-	p := &pending{item: it, results: make([]api.Report, len(it.positions)), missing: len(it.positions)}
+	p := &pending{item: it, missing: len(it.positions)}
 	d.window = append(d.window, p)
 	for i, position := range it.positions {
 		if err := d.receiveWhile(ctx, func() bool { return d.inFlight >= d.capacity() }); err != nil {
 			return err
 		}
-		request := d.request(position)
-		d.inFlight++
-		d.searches.Go(func() {
-			report, err := search(ctx, d.cluster, request)
-			select {
-			case d.answers <- answer{p, i, report, err}:
-			case <-ctx.Done():
-			}
-		})
+		p.limits = append(p.limits, d.limits())
+		d.started++
+		d.launch(ctx, p, i, d.request(position, p.limits[i]))
 	}
 	return d.flush()
+}
+
+// startChecks gives checks the free workers before any new position gets one.
+func (d *dispatcher) startChecks(ctx context.Context) {
+	for len(d.checks) > 0 && d.inFlight < d.capacity() {
+		c := d.checks[0]
+		d.checks = d.checks[1:]
+		limits := c.item.limits[c.like]
+		if limits.Depth == 0 {
+			limits.Depth = c.depth
+			if d.file.TotalTime == 0 { // room to reach that depth
+				limits.TimeMS, limits.Nodes = max(limits.TimeMS, 2*limits.TimeMS), max(limits.Nodes, 2*limits.Nodes)
+			}
+		}
+		request := d.request(c.position, limits)
+		request.MultiPV = 1
+		d.launch(ctx, c.item, c.index, request)
+	}
+}
+
+func (d *dispatcher) request(position api.Position, limits api.Limits) api.Request {
+	request := d.file.Search
+	request.Position, request.Limits, request.Whole = position, limits, true
+	request.ID, request.Detach, request.File = "", false, nil
+	return request
+}
+
+func (d *dispatcher) launch(ctx context.Context, p *pending, index int, request api.Request) {
+	d.inFlight++
+	spent := d.spent
+	d.searches.Go(func() {
+		began := time.Now()
+		report, err := search(ctx, d.cluster, request)
+		// The report's time leaves out every wait for a worker, but also the round trip.
+		spent += min(time.Since(began), api.Duration(report.TimeMS)+roundTripAllowance)
+		select {
+		case d.answers <- answer{p, index, report, err, spent}:
+		case <-ctx.Done():
+		}
+	})
 }
 
 // capacity keeps a position queued behind each running one, so that no worker
@@ -131,20 +176,18 @@ func (d *dispatcher) capacity() int {
 	return 2 * max(1, d.workers)
 }
 
-func (d *dispatcher) request(position api.Position) api.Request {
-	request := d.file.Search
-	request.Position, request.Whole = position, true
-	request.ID, request.Detach, request.File = "", false, nil
+// limits returns those of the next position.
+func (d *dispatcher) limits() api.Limits {
+	limits := d.file.Search.Limits
 	if d.file.TotalTime > 0 {
-		left := d.file.TotalTime - time.Since(d.began)
-		limit := timePerPosition(left, d.progress.Total-d.progress.Done-d.inFlight, d.capacity()).Milliseconds()
-		if request.TimeMS == 0 || limit < request.TimeMS {
-			request.TimeMS = max(1, limit)
+		limit := timePerPosition(d.file.TotalTime-d.spent, d.file.progress.Total-d.started, d.capacity()).Milliseconds()
+		if limits.TimeMS == 0 || limit < limits.TimeMS {
+			limits.TimeMS = max(1, limit)
 		}
-	} else if request.None() {
-		request.TimeMS = api.DefaultFileTimeMS
+	} else if limits.None() {
+		limits.TimeMS = api.DefaultFileTimeMS
 	}
-	return request
+	return limits
 }
 
 // timePerPosition divides the time left among the positions not yet started. It
@@ -180,13 +223,29 @@ func (d *dispatcher) receive(ctx context.Context) error {
 		if a.err != nil {
 			return fmt.Errorf("%s: line %d: %w", d.file.Name, a.item.line, a.err)
 		}
-		a.item.results[a.index] = a.report
-		a.item.missing--
-		d.inFlight--
-		d.progress.Done++
-		d.report()
+		d.record(a)
+		d.startChecks(ctx)
 		return d.flush()
 	}
+}
+
+func (d *dispatcher) record(a answer) {
+	p := a.item
+	p.results[a.index] = a.report
+	p.missing--
+	d.inFlight--
+	d.spent = max(d.spent, a.spent)
+	if a.index >= len(p.positions) { // a check
+		return
+	}
+	if p.checks != nil {
+		for _, check := range p.checks(a.index) {
+			d.checks = append(d.checks, pendingCheck{check, p})
+			p.missing++
+		}
+	}
+	d.file.progress.Done++
+	d.file.reportProgress()
 }
 
 func (d *dispatcher) checkStatus(ctx context.Context) error {
@@ -200,7 +259,7 @@ func (d *dispatcher) checkStatus(ctx context.Context) error {
 	if why != "" && why != d.waiting && d.file.OnWait != nil {
 		d.file.OnWait(why)
 	}
-	d.waiting, d.doneAtCheck = why, d.progress.Done
+	d.waiting, d.doneAtCheck = why, d.file.progress.Done
 	return nil
 }
 
@@ -211,7 +270,7 @@ func (d *dispatcher) waitReason(status *api.Status) string {
 		return api.NoWorkers
 	}
 	for _, search := range status.Searches {
-		if search.State == api.Running && search.FileName == "" && d.inFlight > 0 && d.progress.Done == d.doneAtCheck {
+		if search.State == api.Running && search.FileName == "" && d.inFlight > 0 && d.file.progress.Done == d.doneAtCheck {
 			return fmt.Sprintf("the cluster is busy with the search %s (%s priority)", search.ID, search.Priority)
 		}
 	}
@@ -225,32 +284,25 @@ func (d *dispatcher) flush() error {
 	for len(d.window) > 0 && d.window[0].missing == 0 {
 		p := d.window[0]
 		d.window[0], d.window = nil, d.window[1:]
-		text.WriteString(p.render(p.results))
+		text.WriteString(p.output(d.file.JSON))
 		d.written.Items++
 		d.count(p.item)
-		if p.fault != nil {
-			d.file.fault(p.fault)
-		}
+		d.file.reportFaults(p.item)
 	}
 	if d.written.Items == before {
 		return nil
 	}
-	d.written.SpentMS = time.Since(d.began).Milliseconds()
+	d.written.SpentMS = d.spent.Milliseconds()
 	return d.out.write(text.String(), d.written)
 }
 
 func (d *dispatcher) count(it item) {
+	d.summary.Warnings += len(it.warnings)
 	d.summary.Positions += len(it.positions)
 	if it.fault != nil {
 		d.summary.Faults++
 	} else if len(it.positions) > 0 {
 		d.summary.Items++
-	}
-}
-
-func (d *dispatcher) report() {
-	if d.file.OnProgress != nil {
-		d.file.OnProgress(d.progress)
 	}
 }
 

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"math"
+	"strings"
 
 	"brethren/internal/api"
 )
@@ -19,11 +20,11 @@ const (
 
 // mark is a class of bad move.
 type mark struct {
-	name, suffix string
-	loss         float64 // the least loss that gets this mark, in points of winning chances
+	name, plural, suffix string
+	loss                 float64 // the least loss that gets this mark, in points of winning chances
 }
 
-var marks = []mark{{"Blunder", "??", 15}, {"Mistake", "?", 10}, {"Inaccuracy", "?!", 5}}
+var marks = []mark{{"Blunder", "Blunders", "??", 15}, {"Mistake", "Mistakes", "?", 10}, {"Inaccuracy", "Inaccuracies", "?!", 5}}
 
 // markFor returns the zero mark for a good move.
 func markFor(loss float64) mark {
@@ -33,6 +34,21 @@ func markFor(loss float64) mark {
 		}
 	}
 	return mark{}
+}
+
+// countMarks has a count for every mark, by its plural in lower case.
+func countMarks(losses []float64) map[string]int {
+	counts := map[string]int{}
+	for _, m := range marks {
+		count := 0
+		for _, loss := range losses {
+			if markFor(loss) == m {
+				count++
+			}
+		}
+		counts[strings.ToLower(m.plural)] = count
+	}
+	return counts
 }
 
 // chances returns the side to move's winning chances, from 0 to 100.
@@ -53,7 +69,7 @@ func lossOf(played string, before, after api.Report) float64 {
 	if len(before.Lines) == 0 || before.Lines[0].Move == played {
 		return 0
 	}
-	return max(0, chances(scoreOf(before))-(100-chances(scoreOf(after))))
+	return max(0, chances(scoreOf(before))-chancesAfter(after))
 }
 
 // accuracy rates one side's moves from 0 to 100. It is the mean of their

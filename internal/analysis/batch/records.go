@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"strconv"
 	"strings"
 
 	"brethren/internal/api"
+	"brethren/internal/chess"
 	"brethren/internal/chess/epd"
 	"brethren/internal/game/variants"
 )
 
 // records reads the input as EPD, or a list of FENs.
-func (f *Analysis) records() func() (item, error) {
-	reader := epd.NewReader(f.Input)
+func (f *Analysis) records(input io.Reader) func() (item, error) {
+	reader := epd.NewReader(input)
 	reader.KeepComments = true
 	return func() (item, error) {
 		record, err := reader.Next()
@@ -27,15 +29,17 @@ func (f *Analysis) records() func() (item, error) {
 		}
 		position := f.Search.Position
 		position.FEN = record.FEN()
+		position.Chess960 = position.Chess960 || chess.ShowsChess960(position.FEN)
 		if _, _, err := variants.Read(position); err != nil {
 			return f.copied(record.Line, record.Text+"\n", &epd.Error{Line: record.Line, Err: err}), nil
 		}
-		return item{line: record.Line, positions: []api.Position{position}, render: func(results []api.Report) string {
-			if f.JSON {
-				return jsonLine(result{Report: results[0], Line: record.Line, Name: record.Value("id")})
-			}
-			return annotateRecord(record, results[0]).String() + "\n"
-		}}, nil
+		it := item{line: record.Line, positions: []api.Position{position}, results: make([]api.Report, 1), text: record.Text}
+		it.render = func() string { return annotateRecord(record, it.results[0]).String() + "\n" }
+		if f.JSON {
+			it.text = record.Value("id")
+			it.render = func() string { return jsonLine(result{Report: it.results[0], Line: record.Line, Name: it.text}) }
+		}
+		return it, nil
 	}
 }
 

@@ -18,6 +18,9 @@ func TestParse(t *testing.T) {
 		{kings + ` bm Ra8+ Kd2; id "a; \"b\""; hmvc 3; fmvn 9;`, kings + " 3 9", `a; "b"`, "Ra8+ Kd2"},
 		{kings + "  ; bm Ra8 + ; id first try", kings + " 0 1", "first try", "Ra8+"},
 		{kings + " 0 5;bm Ra7,Kd2", kings + " 0 5", "", "Ra7 Kd2"},
+		{kings + ` c0 "C:\dir\"; id "x";`, kings + " 0 1", "x", ""},
+		{kings + ` id "C:\dir\"; bm Kd2`, kings + " 0 1", `C:\dir\`, "Kd2"},
+		{kings + ` id "the "best" one"; bm Kd2`, kings + " 0 1", `the "best" one`, "Kd2"},
 		{kings + " bm #-12;", kings + " 0 1", "", "#-12"},
 	} {
 		record, err := Parse(c.line)
@@ -47,6 +50,22 @@ func TestWriteKeepsOperationsAndMovesCounters(t *testing.T) {
 	record.Set("c0", "by me")
 	if got, want := record.String(), kings+` id "x y"; ce 12; c0 "by me"; hmvc 3; fmvn 9;`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestQuotedOperandsKeepTheirBytes(t *testing.T) {
+	const line = kings + ` c0 "C:\dir\"; c1 "a\b \"c\""; id "` + "\xc8\xe2\xc2\xa0" + `";`
+	if record, err := Parse(line); err != nil || len(record.Ops) != 3 || record.String() != line {
+		t.Errorf("got %q, %v", record.String(), err)
+	}
+}
+
+func TestALongLineCostsOnlyItself(t *testing.T) {
+	reader := NewReader(strings.NewReader(kings + " c0 " + strings.Repeat("x", maxLine) + "\n" + kings))
+	_, long := reader.Next()
+	record, err := reader.Next()
+	if long == nil || long.Error() != "line 1: the line is longer than the limit of 1 MiB" || err != nil || record.Line != 2 {
+		t.Errorf("got %v, then %+v, %v", long, record, err)
 	}
 }
 

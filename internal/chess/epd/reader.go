@@ -1,7 +1,6 @@
 package epd
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -24,48 +23,47 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
 
-// Reader streams the records of a file, however it was saved.
+// Reader streams the records of a file. Operands keep their bytes, whatever their encoding.
 type Reader struct {
 	// KeepComments makes Next return comment lines (#, %, ; or //) too, as
 	// records with Text and no Position.
 	KeepComments bool
 
-	lines *bufio.Scanner
-	line  int
+	lines *textfile.Lines
 }
 
 // NewReader reads the bytes of a file.
 func NewReader(r io.Reader) *Reader {
-	lines := bufio.NewScanner(textfile.NewReader(r))
-	lines.Buffer(nil, maxLine)
-	return &Reader{lines: lines}
+	return &Reader{lines: textfile.NewLines(r, maxLine)}
 }
 
 // Next returns the next record, or io.EOF. With an *Error, the record still has
-// its Line and Text.
+// its Line, and its Text unless the line is too long.
 func (r *Reader) Next() (Record, error) {
-	for r.lines.Scan() {
-		r.line++
-		text := strings.TrimSpace(r.lines.Text())
+	for {
+		text, err := r.lines.Next()
+		text, line := strings.TrimSpace(text), r.lines.Number
 		switch {
+		case errors.Is(err, io.EOF):
+			return Record{}, io.EOF
+		case errors.Is(err, textfile.ErrLongLine):
+			return Record{Line: line}, &Error{line, err}
+		case err != nil:
+			return Record{}, fmt.Errorf("line %d: %w", line+1, err)
 		case text == "":
 		case strings.ContainsAny(text[:1], "#%;") || strings.HasPrefix(text, "//"):
 			if r.KeepComments {
-				return Record{Line: r.line, Text: text}, nil
+				return Record{Line: line, Text: text}, nil
 			}
 		default:
 			record, err := Parse(text)
-			record.Line = r.line
+			record.Line = line
 			if err != nil {
-				return record, &Error{r.line, err}
+				return record, &Error{line, err}
 			}
 			return record, nil
 		}
 	}
-	if err := r.lines.Err(); err != nil {
-		return Record{}, fmt.Errorf("line %d: %w", r.line+1, err)
-	}
-	return Record{}, io.EOF
 }
 
 // ReadFile returns all of a file's records, or its first error.
@@ -154,14 +152,41 @@ func parseOps(text string) ([]Op, error) {
 		if err != nil {
 			return nil, fmt.Errorf("in %.20s: %w", code, err)
 		}
+		if op.quoted {
+			op.source = strings.TrimSpace(text[:len(text)-len(rest)])
+		}
 		ops, text = append(ops, op), rest
 	}
 }
 
-var (
-	quoted    = regexp.MustCompile(`^"((?:\\.|[^"\\])*)"`)
-	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
-)
+// quotings are the readings of a quoted operand, the likeliest first. Standard EPD
+// has no escapes, so a backslash may come before the closing quote, as in "C:\dir\".
+// Some programs write \" for a quote inside, and some a bare quote.
+var quotings = []struct {
+	pattern *regexp.Regexp
+	escaped bool
+}{
+	{regexp.MustCompile(`^"((?:\\.|[^"\\])*)"(?:\s*;|\s*$|\s+")`), true},
+	{regexp.MustCompile(`^"([^"]*)"(?:[\s;]|$)`), false},
+	{regexp.MustCompile(`^"(.*?)"\s*(?:;|$)`), false},
+	{regexp.MustCompile(`^"((?:\\.|[^"\\])*)"`), true},
+}
+
+var unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+
+// cutQuoted splits text that starts with a quote into the operand and the rest.
+func cutQuoted(text string) (operand, rest string, err error) {
+	for _, quoting := range quotings {
+		if match := quoting.pattern.FindStringSubmatch(text); match != nil {
+			operand, rest = match[1], text[len(match[1])+len(`""`):]
+			if quoting.escaped {
+				operand = unescaper.Replace(operand)
+			}
+			return operand, rest, nil
+		}
+	}
+	return "", "", errors.New("a quote is not closed")
+}
 
 func (o *Op) parseArgs(text string) (rest string, err error) {
 	for {
@@ -171,11 +196,11 @@ func (o *Op) parseArgs(text string) (rest string, err error) {
 			return after, nil
 		case word[0] == '"':
 			text = strings.TrimLeftFunc(text, unicode.IsSpace)
-			match := quoted.FindStringSubmatch(text)
-			if match == nil {
-				return "", errors.New("a quote is not closed")
+			word, after, err = cutQuoted(text)
+			if err != nil {
+				return "", err
 			}
-			o.Args, o.quoted, after = append(o.Args, unescaper.Replace(match[1])), true, text[len(match[0]):]
+			o.Args, o.quoted = append(o.Args, word), true
 		case last >= 0 && (o.Code == "bm" || o.Code == "am") && strings.Trim(word, "+#!?") == "":
 			o.Args[last] += word // a check sign written after a space
 		default:

@@ -19,7 +19,8 @@ type Op struct {
 	Code string
 	Args []string // without their quotes
 
-	quoted bool // the operands were read in quotes
+	quoted bool   // the operands were read in quotes
+	source string // if so, the operation as it was read, which String repeats
 }
 
 // FEN is the position with its move counters, which EPD keeps in hmvc and fmvn.
@@ -80,6 +81,9 @@ func (r Record) String() string {
 
 // String writes the operation without its semicolon.
 func (o Op) String() string {
+	if o.source != "" {
+		return o.source
+	}
 	if o.takesText() && len(o.Args) > 0 {
 		o.Args, o.quoted = []string{strings.Join(o.Args, " ")}, true
 	}

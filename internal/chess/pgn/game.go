@@ -1,6 +1,7 @@
 package pgn
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -18,6 +19,8 @@ type Game struct {
 
 	Line int    // where it starts in its file, from 1
 	Text string // as it was read
+	// Warnings are the faults that the reader and Replay worked around.
+	Warnings []*Error
 }
 
 // Tag is one of a game's tag pairs.
@@ -31,6 +34,10 @@ type Move struct {
 	Comments   []string
 	Variations []Variation // alternatives to this move
 	Line       int
+
+	number moveNumber // as it was written
+	start  int        // where its text starts in the game's source
+	rest   string     // the source from there to the end of its line
 }
 
 // Variation is a line in parentheses.
@@ -38,6 +45,9 @@ type Variation struct {
 	Comments []string // before its first move
 	Moves    []Move
 	After    []string // comments after the closing parenthesis
+	Steps    []Step   // its start and the position after each move; set by Replay
+
+	text string // as it was read, without the parentheses
 }
 
 // Error is a fault in one game. Reading can go on after it.
@@ -48,6 +58,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
+
+func (g *Game) warn(line int, err error) { g.Warnings = append(g.Warnings, &Error{line, err}) }
 
 // Tag returns a tag's value, or "".
 func (g *Game) Tag(name string) string {
@@ -74,6 +86,9 @@ func (g *Game) findTag(name string) int {
 	}
 	return -1
 }
+
+// Outcome returns the result that ends the moves, or else the Result tag's, or else "*".
+func (g *Game) Outcome() string { return cmp.Or(g.Result, resultOf(g.Tag("Result")), "*") }
 
 // Empty reports whether the game has no tags and no moves, like a comment at a file's end.
 func (g *Game) Empty() bool { return len(g.Tags) == 0 && len(g.Moves) == 0 }

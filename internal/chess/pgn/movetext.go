@@ -1,7 +1,7 @@
 package pgn
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,65 +9,143 @@ import (
 	"unicode/utf8"
 )
 
+// dashes replaces the dashes that word processors put in.
+var dashes = strings.NewReplacer("‐", "-", "‑", "-", "‒", "-", "–", "-", "—", "-", "―", "-", "−", "-")
+
 var results = map[string]string{
-	"1-0": "1-0", "1–0": "1-0", "1:0": "1-0",
-	"0-1": "0-1", "0–1": "0-1", "0:1": "0-1",
-	"1/2-1/2": "1/2-1/2", "1/2–1/2": "1/2-1/2", "½-½": "1/2-1/2", "½–½": "1/2-1/2", "1/2": "1/2-1/2",
-	"*": "*",
+	"1-0": "1-0", "1:0": "1-0", "0-1": "0-1", "0:1": "0-1", "*": "*",
+	"1/2-1/2": "1/2-1/2", "1/2:1/2": "1/2-1/2", "½-½": "1/2-1/2", "½:½": "1/2-1/2", "1/2": "1/2-1/2", "0.5-0.5": "1/2-1/2",
 }
+
+// resultOf returns the standard form of a result, or "" for any other word.
+func resultOf(word string) string { return results[strings.TrimRight(dashes.Replace(word), ".")] }
 
 // glyphs are the symbols that annotators type, with their NAG numbers.
 var glyphs = map[string]int{
 	"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7,
 	"=": 10, "∞": 13, "~": 13, "+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15,
-	"+/-": 16, "±": 16, "-/+": 17, "∓": 17, "+-": 18, "+−": 18, "-+": 19, "−+": 19, "N": 146,
+	"+/-": 16, "±": 16, "-/+": 17, "∓": 17, "+-": 18, "-+": 19, "N": 146,
 }
 
-var (
-	nullMoves    = []string{Null, "Z0", "0000", "@@@@"}
-	ignoredWords = []string{"", "+", "++", "#", "e.p.", "ep"}
+const (
+	figurines = "♔♕♖♗♘♙♚♛♜♝♞♟"
+	// punctuation means nothing in movetext, and is dropped.
+	punctuation = `.,:…-_}]"'“”„‘’«»`
+	checkSigns  = "+#†‡"
 )
 
-// readWord reads a move, a move number or a glyph. It checks only that a move
-// looks like one; Replay checks that it is legal.
-func (r *Reader) readWord(line *Variation, t token) {
-	word := trimMoveNumber(t.text)
-	if slices.Contains(ignoredWords, word) {
+var (
+	nullMoves      = []string{Null, "Z0", "0000", "@@@@"}
+	enPassantSigns = []string{"e.p", "ep"}
+	typesetMarks   = strings.NewReplacer("‼", "!!", "⁇", "??", "⁉", "!?", "⁈", "?!")
+	// castling has zeros or Latin or Cyrillic letters. What stands between them can
+	// only be a dash, even if it is a byte of an unknown encoding.
+	castling = regexp.MustCompile(`^[0OoОо][-\x{FFFD}][0OoОо]([-\x{FFFD}][0OoОо])?$`)
+)
+
+// moveNumber is a number as written before a move: 12. or, for Black, 12...
+type moveNumber struct{ number, dots int }
+
+func (n moveNumber) given() bool { return n.number > 0 }
+
+// ply counts from 0 for White's first move.
+func (n moveNumber) ply() int { return 2*(n.number-1) + min(n.dots/2, 1) }
+
+// readWord reads a move number, a move and the symbols after it, any of which may
+// be missing. Replay checks that a move is one. The word's source begins at start.
+func (l *lineReader) readWord(t token, start int) {
+	word := l.readMoveNumber(typesetMarks.Replace(dashes.Replace(t.text)), start)
+	if _, isGlyph := parseGlyph(word); isGlyph || strings.HasPrefix(word, "$") {
+		l.addSymbol(word)
 		return
 	}
-	if nag, ok := parseGlyph(word); ok {
-		if last := line.last(); last != nil {
-			last.NAGs = append(last.NAGs, nag)
-		} else {
-			line.addComment(word) // a glyph needs a move to belong to
+	before, text, after := splitSymbols(word)
+	if before == "+" && l.lexer.otherGame {
+		before, text = "", before+text
+	}
+	l.addSymbol(before)
+	if text != "" && !slices.Contains(enPassantSigns, text) {
+		move := Move{Text: standardMove(text), Line: t.line, number: l.number, start: start}
+		if l.number.given() {
+			move.start = l.start
 		}
-		return
+		l.Moves, l.number = append(l.Moves, move), moveNumber{}
+		after = l.last().readSuffix(after)
 	}
-	text := strings.TrimRight(word, "!?")
-	// PGN has no mark longer than two signs, so !!! becomes !!.
-	move := Move{Text: text, Suffix: word[len(text):min(len(word), len(text)+2)], Line: t.line}
-	first, _ := utf8.DecodeRuneInString(text)
-	switch {
-	case slices.Contains(nullMoves, text):
-		move.Text = Null
-	case strings.HasPrefix(text, "0-0"):
-		move.Text = strings.ReplaceAll(text, "0", "O")
-	case len(text) < 2 || slices.Contains(ignoredWords, text) ||
-		!unicode.IsLetter(first) && !strings.ContainsRune(figurines, first):
-		r.fail(t.line, fmt.Sprintf("%.40q is not a move", t.text))
-	}
-	line.Moves = append(line.Moves, move)
+	l.addSymbol(after)
 }
 
-const figurines = "♔♕♖♗♘♙♚♛♜♝♞♟"
-
-// trimMoveNumber removes "12." or "12..." from the front, and a bare "12".
-func trimMoveNumber(word string) string {
-	rest := strings.TrimLeft(word, "0123456789")
-	if move := strings.TrimLeft(rest, ".…"); move != rest || rest == "" && word != "0000" {
-		return move
+// readMoveNumber removes "12." or "12..." from the front of a word, and a bare "12".
+func (l *lineReader) readMoveNumber(word string, start int) string {
+	afterDigits := strings.TrimLeft(word, "0123456789")
+	rest := strings.TrimLeft(afterDigits, ".…")
+	if rest == afterDigits && (rest != "" || word == "0000") {
+		return word
 	}
-	return word
+	if number, err := strconv.Atoi(word[:len(word)-len(afterDigits)]); err == nil {
+		l.number, l.start = moveNumber{number: number}, start
+	}
+	if l.number.given() {
+		l.number.dots += len(afterDigits) - len(rest) // … has three bytes
+	}
+	return rest
+}
+
+// splitSymbols splits a word into a move and the symbols on either side of it.
+// Before a move, a byte of an unknown encoding counts as a piece letter.
+func splitSymbols(word string) (before, move, after string) {
+	if null := strings.TrimRight(word, "!?"); slices.Contains(nullMoves, null) {
+		return "", null, word[len(null):]
+	}
+	isSymbol := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(figurines, r)
+	}
+	end := len(strings.TrimRightFunc(word, isSymbol))
+	move = strings.TrimLeftFunc(word[:end], func(r rune) bool { return isSymbol(r) && r != utf8.RuneError })
+	return word[:end-len(move)], move, word[end:]
+}
+
+func standardMove(text string) string {
+	switch match := castling.FindStringSubmatch(text); {
+	case slices.Contains(nullMoves, text):
+		return Null
+	case match == nil:
+		return strings.TrimSuffix(text, "e.p")
+	case match[1] == "":
+		return "O-O"
+	}
+	return "O-O-O"
+}
+
+// readSuffix reads the check sign and the mark after a move, and returns the rest.
+func (m *Move) readSuffix(symbols string) string {
+	if strings.HasPrefix(symbols, ")") { // of a promotion written as e8(Q)
+		m.Text, symbols = m.Text+")", symbols[1:]
+	}
+	for symbols != "" && glyphs[symbols] <= 6 {
+		sign, size := utf8.DecodeRuneInString(symbols)
+		switch {
+		case sign == '+' || sign == '#':
+			m.Text += string(sign)
+		case sign == '!' || sign == '?':
+			m.Suffix = (m.Suffix + string(sign))[:min(len(m.Suffix)+1, 2)] // PGN has no !!!
+		case !strings.ContainsRune(checkSigns+":", sign):
+			return symbols
+		}
+		symbols = symbols[size:]
+	}
+	return symbols
+}
+
+// addSymbol keeps a symbol as a NAG, or else as a comment.
+func (l *lineReader) addSymbol(symbol string) {
+	nag, isGlyph := parseGlyph(strings.TrimRight(symbol, "."))
+	switch last := l.last(); {
+	case isGlyph && last != nil:
+		last.NAGs = append(last.NAGs, nag)
+	case strings.Trim(symbol, punctuation+checkSigns) != "":
+		l.addComment(symbol)
+	}
 }
 
 func parseGlyph(word string) (int, bool) {

@@ -44,6 +44,16 @@ var dialects = []struct{ name, read, written string }{
 	{"missing results", "[Result \"0-1\"]\n1. e4\n[Event \"b\"]\n[Event \"c\"]\n",
 		"[Result \"0-1\"]\n\n1. e4 0-1\n\n[Event \"b\"]\n\n*\n\n[Event \"c\"]\n\n*"},
 	{"long marks", "1. e4??? 0-0!!! *", "1. e4?? O-O!! *"},
+	{"typeset dashes", "1. 0–0 O—O—O 2. О-О 0\x960 +− 1–0", "1. O-O O-O-O 2. O-O O-O $18 1-0"},
+	{"attached symbols", "1. e4± e5‼ 2. Nf3+- Nc6!?∞ 3. Bb5+!→ ⌓a6 4. e8(Q)+ Kd7\xb1 *",
+		"1. e4 $16 e5!! 2. Nf3 $18 Nc6!? $13 3. Bb5+! { → } { ⌓ } 3... a6 4. e8(Q)+\nKd7 { \xb1 } *"},
+	{"stray punctuation", "1.e4,e5, 2. “Nf3” ) } Nc6. -\u200b3.\u00a0Bb5 [%clk 0:01] 1-0.", "1. e4 e5 2. Nf3 Nc6 3. Bb5 { [%clk 0:01] } 1-0"},
+	{"nested comments", "1. e4 {a {b}\nc {d} } e5 {e { f} 2. d4 {g} *", "1. e4 { a (b)\nc (d) } 1... e5 { e { f } 2. d4 { g } *"},
+	{"variations without moves", "1. e4 (=) e5 ({a}) () *", "1. e4 { (=) } 1... e5 { a } *"},
+	{"double forfeit", "[Result \"0-0\"]\n1. e4 0-0 {a} 2. d4 0-0 {b}", "[Result \"0-0\"]\n\n1. e4 O-O { a } 2. d4 { b } *"},
+	{"broken tags", "[Site nowhere]\n[White \"A]\n[Black \"B\"]]\n[Round \"1\"\n*", "[Site \"nowhere\"]\n[White \"A\"]\n[Black \"B\"]\n[Round \"1\"]\n\n*"},
+	{"other encodings", "[A \"\xc8\xe2\"]\n[B \"\x95\\\"]\n1. e4 {\xc2\xa0\xf5} ;}\n*", "[A \"\xc8\xe2\"]\n[B \"\x95\\\"]\n\n1. e4 { \xc2\xa0\xf5 } { ) } *"},
+	{"large shogi", `[Variant "daidai"] 1. c5d6,d6e7 +Ln:c5x!d6 *`, "[Variant \"daidai\"]\n\n1. c5d6,d6e7 +Ln:c5x!d6 *"},
 	{"no tags", "e4 * d4 1-0", "1. e4 *\n\n1. d4 1-0"},
 	{"set up", `[FEN "k7/8/8/8/8/8/8/K7 b - - 0 40"] Kb8 Kb1`, "[FEN \"k7/8/8/8/8/8/8/K7 b - - 0 40\"]\n\n40... Kb8 41. Kb1 *"},
 }
@@ -57,20 +67,17 @@ func TestDialectsAreWrittenAsStandard(t *testing.T) {
 }
 
 func TestABadGameSparesItsNeighbours(t *testing.T) {
+	long := strings.Repeat("x", 17<<20)
 	for movetext, cause := range map[string]string{
-		"1. e4 {open *":             "a comment is not closed",
-		"1. e4 (1. d4 *":            "a variation is not closed",
-		"1. e4 ) e5 *":              "a ) closes no",
-		"1. e4 } e5 *":              "a } closes no",
-		"1. e4 4x4 *":               `"4x4" is not a move`,
-		"[Site nowhere]\n1. e4 *":   "a tag is not",
+		"1. e4 {" + long + "} e5 *": "the line is longer than the limit of 16 MiB",
 		strings.Repeat("e4 (", 999): "variations are nested",
 	} {
 		bad := "[Event \"bad\"]\n\n" + movetext
 		reader := NewReader(strings.NewReader("1. d4 *\n\n" + bad + "\n\n[Event \"next\"]\n\n1. c4 *"))
 		_, before := reader.Next()
 		game, err := reader.Next()
-		if before != nil || err == nil || !strings.HasPrefix(err.Error(), "line 5: "+cause) || game.Text != strings.TrimSpace(bad) {
+		if before != nil || err == nil || !strings.HasPrefix(err.Error(), "line 5: "+cause) ||
+			game.Text != strings.TrimSpace(bad) && (len(bad) < maxLine || game.Text != `[Event "bad"]`) {
 			t.Errorf("%.20s: got %v, %.60q", movetext, err, game.Text)
 		}
 		game, err = reader.Next()

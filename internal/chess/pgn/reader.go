@@ -1,7 +1,6 @@
 package pgn
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,8 @@ const (
 	maxNesting = 250
 )
 
-// Reader streams the games of a file, however it was saved.
+// Reader streams the games of a file. PGN's syntax is ASCII, so tags and comments
+// keep their bytes, whatever their encoding.
 type Reader struct {
 	lexer lexer
 	token token // the next one
@@ -29,9 +29,7 @@ type Reader struct {
 
 // NewReader reads the bytes of a file.
 func NewReader(r io.Reader) *Reader {
-	lines := bufio.NewScanner(textfile.NewReader(r))
-	lines.Buffer(nil, maxLine)
-	return &Reader{lexer: lexer{lines: lines}}
+	return &Reader{lexer: lexer{lines: textfile.NewLines(r, maxLine)}}
 }
 
 // Next returns the next game, or io.EOF. With an *Error, the game still has its
@@ -42,18 +40,19 @@ func (r *Reader) Next() (*Game, error) {
 	}
 	r.game, r.fault = &Game{Line: r.token.line}, nil
 	r.source.Reset()
+	r.lexer.otherGame = false
 	if r.token.kind != endOfInput {
 		r.readTags()
 		r.readMovetext()
 	}
-	r.game.Text = strings.TrimSpace(r.source.String())
-	switch err := r.lexer.lines.Err(); {
+	r.game.Text = trimSpace(r.source.String())
+	switch err := r.lexer.failure(); {
 	case err != nil && r.token.kind == endOfInput:
-		return nil, fmt.Errorf("line %d: %w", r.lexer.line+1, err)
-	case r.game.Text == "":
-		return nil, io.EOF
+		return nil, err
 	case r.fault != nil:
 		return r.game, r.fault
+	case r.game.Text == "":
+		return nil, io.EOF
 	}
 	return r.game, nil
 }
@@ -62,16 +61,23 @@ func (r *Reader) Next() (*Game, error) {
 func (r *Reader) advance() token {
 	taken := r.token
 	r.source.WriteString(taken.source)
+	switch {
+	case taken.err != nil:
+		r.fault = &Error{taken.line, taken.err}
+	case taken.unclosed:
+		r.game.warn(taken.line, errors.New("a comment is not closed with }, so it runs to the end of the game"))
+	}
 	r.token = r.lexer.next()
 	return taken
 }
 
-// fail records the game's first fault. Reading goes on, to find the game's end.
-func (r *Reader) fail(line int, cause string) {
-	if r.fault == nil {
-		r.fault = &Error{line, errors.New(cause)}
-	}
+// afterBlankLine reports whether an empty line comes before the next token.
+func (r *Reader) afterBlankLine() bool {
+	space := len(r.token.source) - len(strings.TrimLeftFunc(r.token.source, isSpace))
+	return strings.Count(r.token.source[:space], "\n") > 1
 }
+
+func (r *Reader) atGameEnd() bool { return r.token.kind == endOfInput || r.token.kind == tagToken }
 
 func (r *Reader) readTags() {
 	for g := r.game; ; r.advance() {
@@ -80,80 +86,175 @@ func (r *Reader) readTags() {
 			g.Escapes = append(g.Escapes, t.text)
 		case t.kind == commentToken:
 			g.Comments = append(g.Comments, t.text)
+		case t.kind == bracketToken:
+			r.readBrokenTag(t)
+		case t.kind == longLineToken && t.text[0] == '[':
+		case t.kind == wordToken && len(g.Tags) > 0 && strings.Trim(t.text, `],."}`) == "": // stray punctuation after a tag
 		case t.kind != tagToken:
 			return
-		case t.tag.Name == "":
-			r.fail(t.line, `a tag is not of the form [Name "value"]`)
-		case g.findTag(t.tag.Name) >= 0 && (t.tag.Name == "Event" || strings.Count(t.source, "\n") > 1):
+		case g.findTag(t.tag.Name) >= 0 && (t.tag.Name == "Event" || r.afterBlankLine()):
 			return // this game has neither moves nor a result, and the next begins
 		default:
 			g.Tags = append(g.Tags, t.tag)
+			if t.tag.Name == "Variant" {
+				r.lexer.otherGame = !isChessName(t.tag.Value)
+			}
 		}
+	}
+}
+
+func (r *Reader) readBrokenTag(t token) {
+	if match := brokenTag.FindStringSubmatch(t.text); match != nil && r.game.findTag(match[1]) < 0 {
+		r.game.Tags = append(r.game.Tags, Tag{match[1], match[2]})
+	} else {
+		r.game.Comments = append(r.game.Comments, t.text)
 	}
 }
 
 func (r *Reader) readMovetext() {
 	g := r.game
-	main := Variation{Comments: g.Comments}
-	r.readLine(&main, 0)
+	main := lineReader{Reader: r, Variation: Variation{Comments: g.Comments}}
+	main.read()
 	g.Comments, g.Moves = main.Comments, main.Moves
 }
 
-// readLine reads moves until the variation ends. At depth 0 it reads the main line.
-func (r *Reader) readLine(line *Variation, depth int) (closed bool) {
-	for r.token.kind != endOfInput && (r.token.kind != tagToken || r.token.tag.Name == "") {
-		switch t := r.advance(); t.kind {
-		case tagToken:
-			r.fail(t.line, "a [ stands outside a comment and starts no tag")
-		case badToken:
-			r.fail(t.line, t.text)
-		case escapeToken:
-			r.game.Escapes = append(r.game.Escapes, t.text)
-		case commentToken:
-			line.addComment(t.text)
-		case openToken:
-			r.readVariation(line, t.line, depth+1)
-		case closeToken:
-			if depth > 0 {
-				return true
-			}
-			r.fail(t.line, "a ) closes no variation")
-		case wordToken:
-			if result := results[t.text]; result == "" {
-				r.readWord(line, t)
-			} else if depth > 0 {
-				line.addComment(result) // a quoted game's result, which PGN has no place for
-			} else {
-				r.readResult(line, result, t.line)
-				return true
-			}
+// lineReader reads the main line or one variation.
+type lineReader struct {
+	*Reader
+	Variation
+	depth  int         // 0 for the main line
+	number moveNumber  // written for the move that comes next
+	start  int         // where that move's text starts in the game's source, or 0
+	early  []Variation // those that stand before the first move
+}
+
+// read reads to the end of the line, and reports whether it was closed.
+func (l *lineReader) read() (closed bool) {
+	end := l.source.Len()
+	for !closed && !l.atGameEnd() {
+		closed = l.readToken()
+		if !closed {
+			end = l.source.Len()
 		}
+	}
+	for i := range l.Moves {
+		l.Moves[i].rest = l.source.String()[l.Moves[i].start:end]
+	}
+	for _, variation := range l.early {
+		if len(l.Moves) > 0 {
+			l.Moves[0].Variations = append(l.Moves[0].Variations, variation)
+		} else {
+			l.Comments = append(l.Comments, variation.asComments()...)
+		}
+	}
+	return closed
+}
+
+// readToken reports whether the token ends the line.
+func (l *lineReader) readToken() (closed bool) {
+	start := l.source.Len()
+	switch t := l.advance(); t.kind {
+	case longLineToken:
+		return l.depth == 0 && l.afterBlankLine()
+	case escapeToken:
+		l.game.Escapes = append(l.game.Escapes, t.text)
+	case commentToken, bracketToken:
+		l.addComment(t.text)
+	case openToken:
+		l.readVariation(t.line)
+	case closeToken:
+		return l.depth > 0 // a stray one is ignored
+	case wordToken:
+		return l.readResultOrWord(t, start)
 	}
 	return false
 }
 
-// readResult also reads the comments on the result's line. Later ones belong to the next game.
-func (r *Reader) readResult(line *Variation, result string, at int) {
-	r.game.Result = result
-	for r.token.kind == commentToken && r.token.line == at {
-		line.addComment(r.advance().text)
+// readResultOrWord reports whether the word ends the game.
+func (l *lineReader) readResultOrWord(t token, start int) (closed bool) {
+	word := dashes.Replace(t.text)
+	result := resultOf(word)
+	switch {
+	case result != "" && l.depth > 0 && !l.atGameEnd():
+		l.addComment(result) // a quoted game's result, which PGN has no place for
+	case result != "":
+		l.game.Result = result
+		// Comments on later lines belong to the next game.
+		for l.token.kind == commentToken && l.token.line == t.line {
+			l.addComment(l.advance().text)
+		}
+		return l.depth == 0
+	case l.depth == 0 && l.number == moveNumber{} && word == dashes.Replace(l.game.Tag("Result")):
+		// A result such as 0-0 or +/- for a forfeit, unless the game goes on after it.
+		var comments []string
+		for l.token.kind == commentToken {
+			comments = append(comments, l.advance().text)
+		}
+		closed = l.atGameEnd()
+		if !closed {
+			l.readWord(t, start)
+		}
+		l.addComment(comments...)
+	default:
+		l.readWord(t, start)
 	}
+	return closed
 }
 
-func (r *Reader) readVariation(parent *Variation, at, depth int) {
-	if depth > maxNesting {
-		r.fail(at, fmt.Sprintf("variations are nested more than %d deep", maxNesting))
+func (l *lineReader) readVariation(at int) {
+	if l.depth >= maxNesting {
+		l.fault = &Error{at, fmt.Errorf("variations are nested more than %d deep", maxNesting)}
 		return
 	}
-	var variation Variation
-	if !r.readLine(&variation, depth) {
-		r.fail(at, "a variation is not closed with )")
-	}
-	if last := parent.last(); last != nil {
-		last.Variations = append(last.Variations, variation)
+	start := l.source.Len()
+	inner := lineReader{Reader: l.Reader, depth: l.depth + 1}
+	closed := inner.read()
+	variation := inner.Variation
+	variation.text = trimSpace(l.source.String()[start:])
+	var resumed []Move
+	if closed {
+		variation.text = trimSpace(strings.TrimSuffix(variation.text, ")"))
 	} else {
-		r.fail(at, "a variation stands before any move")
+		l.game.warn(at, errors.New("a variation is not closed with )"))
+		resumed = variation.cutWhereParentResumes()
 	}
+	switch last := l.last(); {
+	case len(variation.Moves) == 0 && strings.HasPrefix(variation.text, "{"):
+		l.addComment(variation.Comments...)
+	case len(variation.Moves) == 0: // such as (=) for a draw offer
+		l.addComment(variation.asComments()...)
+	case last == nil:
+		l.early = append(l.early, variation)
+	default:
+		last.Variations = append(last.Variations, variation)
+	}
+	l.Moves = append(l.Moves, resumed...)
+}
+
+// cutWhereParentResumes ends a variation that lacks its ) where the move numbers
+// jump back to those of the parent line, and returns the parent's moves.
+func (v *Variation) cutWhereParentResumes() []Move {
+	for i := 2; i < len(v.Moves); i++ {
+		first, number := v.Moves[0].number, v.Moves[i].number
+		if first.given() && number.given() && number.ply() == first.ply()+1 {
+			resumed := v.Moves[i:]
+			v.Moves = v.Moves[:i:i]
+			v.text = strings.TrimSuffix(v.text, trimSpace(resumed[0].rest))
+			for j := range v.Moves {
+				v.Moves[j].rest = strings.TrimSuffix(v.Moves[j].rest, resumed[0].rest)
+			}
+			return resumed
+		}
+	}
+	return nil
+}
+
+// asComments returns the variation as it was written, for one that has no legal move.
+func (v *Variation) asComments() []string {
+	if v.text == "" {
+		return v.After
+	}
+	return append([]string{"(" + bracesToParentheses.Replace(v.text) + ")"}, v.After...)
 }
 
 func (v *Variation) last() *Move {
@@ -163,13 +264,18 @@ func (v *Variation) last() *Move {
 	return &v.Moves[len(v.Moves)-1]
 }
 
-func (v *Variation) addComment(text string) {
+func (v *Variation) addComment(texts ...string) {
 	comments := &v.Comments
 	if last := v.last(); last != nil {
-		comments = &last.Comments
-		if n := len(last.Variations); n > 0 {
-			comments = &last.Variations[n-1].After
-		}
+		comments = last.finalComments()
 	}
-	*comments = append(*comments, text)
+	*comments = append(*comments, texts...)
+}
+
+// finalComments is the list for a comment that follows all of a move's annotations.
+func (m *Move) finalComments() *[]string {
+	if n := len(m.Variations); n > 0 {
+		return &m.Variations[n-1].After
+	}
+	return &m.Comments
 }

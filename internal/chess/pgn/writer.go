@@ -1,9 +1,9 @@
 package pgn
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // lineWidth is the standard's limit. Only comments exceed it, as they are not wrapped.
@@ -11,22 +11,42 @@ const lineWidth = 79
 
 var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ")
 
+// escapeTag leaves a backslash alone where it may be the second byte of a character,
+// as in Shift JIS, GBK and Big5.
+func escapeTag(value string) string {
+	if utf8.ValidString(value) {
+		return tagEscaper.Replace(value)
+	}
+	var escaped strings.Builder
+	for i := range len(value) {
+		if value[i] == '\\' && i > 0 && value[i-1] >= utf8.RuneSelf {
+			escaped.WriteByte(value[i])
+		} else {
+			escaped.WriteString(tagEscaper.Replace(value[i : i+1]))
+		}
+	}
+	return escaped.String()
+}
+
 // String returns the game as PGN, and a blank line. Moves are numbered from the FEN tag,
 // and a missing result is taken from the Result tag.
 func (g *Game) String() string {
-	var w writer
+	w := writer{closingBrace: "｝"}
+	if !utf8.ValidString(g.Text) {
+		w.closingBrace = ")"
+	}
 	for _, escape := range g.Escapes {
 		w.WriteString(escape + "\n")
 	}
 	for _, tag := range g.Tags {
-		w.WriteString("[" + tag.Name + ` "` + tagEscaper.Replace(tag.Value) + "\"]\n")
+		w.WriteString("[" + tag.Name + ` "` + escapeTag(tag.Value) + "\"]\n")
 	}
 	if len(g.Tags) > 0 {
 		w.WriteString("\n")
 	}
 	w.comments(g.Comments)
 	w.moves(g.Moves, g.firstPly())
-	w.word(cmp.Or(g.Result, results[g.Tag("Result")], "*"))
+	w.word(g.Outcome())
 	w.WriteString("\n\n")
 	return w.String()
 }
@@ -34,7 +54,7 @@ func (g *Game) String() string {
 // firstPly counts the plies before the game's first move.
 func (g *Game) firstPly() int {
 	fields, ply := strings.Fields(g.Tag("FEN")), 0
-	if len(fields) > 1 && fields[1] == "b" {
+	if len(fields) > 1 && strings.EqualFold(fields[1], "b") {
 		ply++
 	}
 	if len(fields) > 5 {
@@ -47,7 +67,8 @@ func (g *Game) firstPly() int {
 
 type writer struct {
 	strings.Builder
-	column int
+	column       int
+	closingBrace string // stands for a } inside a comment
 }
 
 func (w *writer) word(text string) {
@@ -68,10 +89,10 @@ func (w *writer) word(text string) {
 }
 
 // comments writes every comment in braces, as some programs cannot read the
-// semicolon form. A } inside one becomes the full-width ｝, which does not end it.
+// semicolon form. A } inside one is replaced, or it would end the comment.
 func (w *writer) comments(comments []string) {
 	for _, comment := range comments {
-		w.word("{ " + strings.ReplaceAll(comment, "}", "｝") + " }")
+		w.word("{ " + strings.ReplaceAll(comment, "}", w.closingBrace) + " }")
 	}
 }
 

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"go.yaml.in/yaml/v3"
 
+	"brethren/internal/outfile"
 	"brethren/internal/textfile"
 )
 
@@ -44,10 +44,13 @@ func (l Login) Save(path string) error {
 	if err := os.Chmod(path, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(edited))
+	return outfile.WriteFile(path, edited, 0o600)
 }
 
 func (l Login) edit(text string) ([]byte, error) {
+	if err := textfile.CheckUTF8(text); err != nil {
+		return nil, err
+	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		return nil, err

@@ -133,6 +133,9 @@ func FileProgress(report *api.Report) string {
 	text := "waiting to start"
 	if file := report.File; file != nil {
 		text = fmt.Sprintf("%d of %s", file.Done, plural(file.Total, "position"))
+		if file.Warning != "" {
+			text += ": " + api.Printable(file.Warning)
+		}
 	}
 	if report.Message != "" {
 		text += ": " + api.Printable(report.Message)

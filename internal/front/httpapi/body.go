@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"brethren/internal/api"
 	"brethren/internal/textfile"
@@ -63,7 +65,11 @@ func tooLarge(limit int64) error {
 // decode reads one JSON object, or none. It refuses unknown fields, which
 // catches misspellings and bounds nesting by the shape of the value.
 func decode(data []byte, value any) error {
-	decoder := json.NewDecoder(textfile.NewReader(bytes.NewReader(data)))
+	text, _ := io.ReadAll(textfile.NewReader(bytes.NewReader(data))) // memory cannot fail
+	if !utf8.Valid(text) {                                           // the decoder would silently replace those bytes
+		return api.Invalidf("the request is not UTF-8, as JSON must be")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(value)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -127,8 +133,12 @@ func readUpload(w http.ResponseWriter, r *http.Request) (request api.Request, er
 		return request, api.Invalidf(`reading a form with the parts "file" and "request": %w`, err)
 	}
 	if request.File == nil {
-		request.File = &api.File{Name: name}
+		request.File = &api.File{}
 	}
+	if _, err := textfile.EncodingName(request.File.Encoding); err != nil {
+		return request, api.Invalidf("%w", err)
+	}
+	request.File.Name = cmp.Or(request.File.Name, name)
 	request.File.Content, request.Detach = content, true
 	return request, nil
 }

@@ -10,10 +10,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"brethren/internal/api"
 	"brethren/internal/chess/pgn"
 	"brethren/internal/game/variants"
+	"brethren/internal/textfile"
 )
 
 // maxGameMoves bounds a game's moves, with those of its variations.
@@ -65,8 +67,12 @@ func readGames(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	decoded, err := textfile.Open(bytes.NewReader(text), r.URL.Query().Get("encoding"))
+	if err != nil {
+		return api.Invalidf("%w", err)
+	}
 	var body gamesBody
-	for reader := pgn.NewReader(bytes.NewReader(text)); ; {
+	for reader := pgn.NewReader(decoded); ; {
 		game, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -92,26 +98,33 @@ func readGames(w http.ResponseWriter, r *http.Request) error {
 func resultOf(game *pgn.Game) string { return cmp.Or(game.Result, game.Tag("Result"), "*") }
 
 // treeOf keeps what is legal of a game, and warns of the rest. The tree has no
-// nodes if the start position cannot be read.
+// nodes if its start position or its first move cannot be read, or its piece letters are not English.
 func treeOf(game *pgn.Game, syntaxError error) gameTree {
 	tree := gameTree{Tags: []gameTag{}, Result: resultOf(game), Nodes: []gameNode{}, Warnings: []string{}}
 	for _, tag := range game.Tags {
 		tree.Tags = append(tree.Tags, gameTag{tag.Name, tag.Value})
 	}
+	if !utf8.ValidString(game.Text) {
+		tree.Warnings = append(tree.Warnings, "the text is not UTF-8, so some letters are lost: name its encoding, such as windows-1252")
+	}
+	if syntaxError != nil {
+		tree.Warnings = append(tree.Warnings, syntaxError.Error())
+	}
 	start, err := tree.start(game)
+	for _, warning := range game.Warnings {
+		tree.Warnings = append(tree.Warnings, warning.Error())
+	}
 	if err != nil {
 		tree.Warnings = append(tree.Warnings, err.Error())
 		return tree
 	}
 	tree.Nodes = append(tree.Nodes, gameNode{step: start.step, Parent: -1, Comments: game.Comments})
 	tree.addLine(0, start, pgn.Variation{Moves: game.Moves})
-	if syntaxError != nil {
-		tree.Warnings = append(tree.Warnings, syntaxError.Error())
-	}
 	return tree
 }
 
 // start sets the tree's variant from the game's tags, and returns its first position.
+// It also repairs a game of chess, as pgn.Game.Replay describes.
 func (t *gameTree) start(game *pgn.Game) (*playedPosition, error) {
 	position := api.Position{FEN: game.Tag("FEN"), Variant: strings.ToLower(game.Tag("Variant"))}
 	if !variants.IsChess(position) && slices.Contains(variants.Names(), position.Variant) {
@@ -122,7 +135,7 @@ func (t *gameTree) start(game *pgn.Game) (*playedPosition, error) {
 		t.Variant = position.Variant
 		return newPlayedPosition(board, namedMove{}, nil), nil
 	}
-	steps, err := (&pgn.Game{Tags: game.Tags, Line: game.Line}).Replay(false)
+	steps, err := game.Replay(false)
 	if err != nil {
 		return nil, err
 	}

@@ -36,11 +36,11 @@ func TestAGameBecomesATree(t *testing.T) {
 	for _, node := range body.Game.Nodes {
 		nodes = append(nodes, fmt.Sprint(node.Parent, node.CommentsBefore, node.SAN, node.NAGs, node.Comments))
 	}
-	const want = "-1 [][] [first]|0 []e4[6 14] [a]|0 [or]c4[] [Ke7 g3 b]|2 []e5[] []|1 []--[] []|4 []Nf3[] [Nf9 d4]"
+	const want = "-1 [][] [first]|0 []e4[6 14] [a]|0 [or]c4[] []|2 []e5[] [(1... Ke7 2. g3 (b))]|1 []--[] []|4 []Nf3[] [Could not be read: Nf9 3. d4]"
 	if got := strings.Join(nodes, "|"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if warnings := body.Game.Warnings; len(warnings) != 2 || !strings.HasPrefix(warnings[0], "1... Ke7: ") || !strings.HasPrefix(warnings[1], "2... Nf9: ") {
+	if warnings := body.Game.Warnings; len(warnings) != 2 || !strings.HasPrefix(warnings[0], `line 3: "Nf9"`) || !strings.Contains(warnings[1], `"Ke7"`) {
 		t.Errorf("the warnings are %q", warnings)
 	}
 	if len(body.Games) != 2 || body.Games[0].White != "A" || body.Game.Result != "1-0" {
@@ -50,6 +50,27 @@ func TestAGameBecomesATree(t *testing.T) {
 		if refusal := postRules(t, path, text, &body); !strings.Contains(refusal, want) {
 			t.Errorf("%s: %q", path, refusal)
 		}
+	}
+}
+
+func TestGamesAreReadAsFilesAre(t *testing.T) {
+	const saved = "[White \"\xcf\xe5\xf2\xf0\xee\xe2\"] 1. d4 (1... d5) *"
+	var named, unnamed gamesBody
+	postRules(t, "/games?encoding=windows-1251", saved, &named)
+	if named.Games[0].White != "Петров" || len(named.Game.Nodes) != 4 || len(named.Game.Warnings) != 0 {
+		t.Errorf("got %+v", named)
+	}
+	postRules(t, "/games", saved, &unnamed)
+	if warnings := unnamed.Game.Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "not UTF-8") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	var pasted replayBody
+	postRules(t, "/positions", `{"pgn":"1. f3 e5 2. g4 Qh4# 3. Ke4 0–1"}`, &pasted)
+	if len(pasted.Positions) != 5 || len(pasted.Warnings) != 1 {
+		t.Errorf("got %+v", pasted)
+	}
+	if refusal := postRules(t, "/positions", "{\"pgn\":\"1. e4 {\xe9}\"}", &pasted); !strings.Contains(refusal, "not UTF-8") {
+		t.Errorf("got %q", refusal)
 	}
 }
 

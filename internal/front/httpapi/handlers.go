@@ -118,7 +118,7 @@ func (s *server) trial(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) output(w http.ResponseWriter, r *http.Request) error {
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Type", "text/plain") // in the encoding of the uploaded file
 	body := &download{to: w}
 	return body.end(s.backend.Output(r.Context(), r.PathValue("id"), body))
 }

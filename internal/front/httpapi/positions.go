@@ -21,11 +21,12 @@ type replayBody struct {
 	Legal     []namedMove `json:"legal"`     // in the last
 	Outcome   string      `json:"outcome,omitempty"`
 	Chess960  bool        `json:"chess960"`
+	Warnings  []string    `json:"warnings,omitempty"` // about the PGN
 }
 
 // replay gives a client with no rules of its own a game's positions and legal moves.
 func replay(w http.ResponseWriter, r *http.Request) error {
-	position, err := readReplay(w, r)
+	position, warnings, err := readReplay(w, r)
 	if err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ func replay(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	last := newPlayedPosition(board, namedMove{}, nil)
-	body := replayBody{Positions: []step{last.step}, Legal: []namedMove{}, Chess960: setup.Chess960}
+	body := replayBody{Positions: []step{last.step}, Legal: []namedMove{}, Chess960: setup.Chess960, Warnings: warnings}
 	for _, move := range moves {
 		last, err = last.play(move)
 		if err != nil {
@@ -51,20 +52,21 @@ func replay(w http.ResponseWriter, r *http.Request) error {
 	return answer(w, body, nil)
 }
 
-func readReplay(w http.ResponseWriter, r *http.Request) (api.Position, error) {
+func readReplay(w http.ResponseWriter, r *http.Request) (position api.Position, warnings []string, err error) {
 	var request replayRequest
-	err := readObject(w, r, &request)
+	err = readObject(w, r, &request)
 	if err == nil && request.PGN != "" {
-		fen, chess960, moves, err := pgn.MainLine(request.PGN)
+		line, err := pgn.ReadMainLine(request.PGN, request.Chess960)
 		if err != nil {
-			return request.Position, api.Invalidf("%w", err)
+			return request.Position, nil, api.Invalidf("%w", err)
 		}
-		request.Position = api.Position{FEN: fen, Chess960: chess960 || request.Chess960, Moves: append(moves, request.Moves...)}
+		request.Position = api.Position{FEN: line.FEN, Chess960: line.Chess960, Moves: append(line.Moves, request.Moves...)}
+		warnings = line.Warnings
 	}
 	if len(request.Moves) > maxReplayMoves {
 		err = api.Invalidf("this route takes at most %d moves", maxReplayMoves)
 	}
-	return request.Position, err
+	return request.Position, warnings, err
 }
 
 type variantsBody struct {

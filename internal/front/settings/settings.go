@@ -139,10 +139,14 @@ func read(path string, known []string) (*viper.Viper, error) {
 	if extension := strings.ToLower(filepath.Ext(path)); extension == ".json" || extension == ".toml" {
 		file.SetConfigType(extension[1:])
 	}
-	if err := file.ReadConfig(strings.NewReader(text)); err != nil {
+	// Bytes that are not UTF-8 do no harm in a comment.
+	if err := file.ReadConfig(strings.NewReader(strings.ToValidUTF8(text, "\uFFFD"))); err != nil {
 		return nil, err
 	}
 	for _, key := range file.AllKeys() {
+		if strings.Contains(fmt.Sprint(file.Get(key)), "\uFFFD") {
+			return nil, fmt.Errorf("the value of %q is not UTF-8: save the file as UTF-8", key)
+		}
 		emptySection := file.Get(key) == nil &&
 			slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(k, key+".") })
 		if !emptySection && !slices.Contains(known, key) {

@@ -37,6 +37,7 @@ func TestTheNearestSourceWins(t *testing.T) {
 		{"", "", "", "1 0s [] 16MB"},
 		{"max-nps: 2e3\ndelay: 1ms\njoin: [a, b]\nhash: 256", "", "", "2000 1ms [a b] 256MB"},
 		{"\ufeffmax-nps: 2\r\nworker:\r\n  max-nps: 3\r\n  hash: 1.5 GiB\r\n", "", "", "3 0s [] 1536MB"},
+		{"max-nps: 2 # caf\xe9", "", "", "2 0s [] 16MB"},
 		{"worker:\n  max-nps: 3", "4", "", "4 0s [] 16MB"},
 		{"max-nps: 2\nworker:\n", "4", "--max-nps=5", "5 0s [] 16MB"},
 	} {
@@ -57,6 +58,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"worker:\n  hahs: 1": `unknown setting "worker.hahs"`,
 		"output: a.pgn":      "unknown setting",
 		"secret: 01234567":   "in quotes",
+		"join: caf\xe9":      `the value of "join" is not UTF-8`,
 		"hash: [":            "line 1",
 	} {
 		if _, err := resolve(t, file); err == nil || !strings.Contains(err.Error(), want) {

@@ -62,6 +62,9 @@ func (e *Observations) addGame(g *pgn.Game) error {
 		return nil
 	}
 	steps, err := g.Replay(false)
+	if err == nil && len(g.Warnings) > 0 {
+		err = g.Warnings[0] // a damaged game would distort the fit
+	}
 	if err != nil {
 		return err
 	}

@@ -84,8 +84,8 @@ func games(t *testing.T, config Config) (all []*pgn.Game) {
 	}
 	reader := pgn.NewReader(strings.NewReader(string(text)))
 	for g, err := reader.Next(); err == nil; g, err = reader.Next() {
-		if _, err := g.Replay(false); err != nil {
-			t.Fatal(err)
+		if _, err := g.Replay(false); err != nil || g.Warnings != nil {
+			t.Fatal(err, g.Warnings)
 		}
 		all = append(all, g)
 	}

@@ -47,7 +47,7 @@ func Read(r io.Reader, chess960 bool) ([]Problem, error) {
 }
 
 func newProblem(record epd.Record, chess960 bool) (Problem, error) {
-	position, err := chess.ParseFEN(record.FEN(), chess960)
+	position, err := chess.ParseFEN(record.FEN(), chess960 || chess.ShowsChess960(record.FEN()))
 	if err != nil {
 		return Problem{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"brethren/internal/textfile"
 )
@@ -67,6 +68,9 @@ func linesOf(definition string) ([]line, error) {
 	var lines []line
 	for i, text := range strings.Split(string(decoded), "\n") {
 		text, _, _ = strings.Cut(text, "#")
+		if !utf8.ValidString(text) {
+			return nil, line{number: i + 1}.errorf("the text is not UTF-8: save the file as UTF-8")
+		}
 		if words := strings.Fields(text); len(words) > 0 {
 			lines = append(lines, line{i + 1, strings.Join(words, " ")})
 		}
