@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 
-	"brethren/internal/outfile"
+	"github.com/natefinch/atomic"
 )
 
 // The layout is in docs/network.md. Version 2 adds the king map to the header of version 1.
@@ -43,7 +43,15 @@ func Load(path string) (*Network, error) {
 
 // Save writes the network's file atomically.
 func (n *Network) Save(path string) error {
-	return outfile.WriteFile(path, n.encode(), 0o644) // workers may run as another user
+	_, err := os.Stat(path)
+	fresh := errors.Is(err, os.ErrNotExist)
+	if err := atomic.WriteFile(path, bytes.NewReader(n.encode())); err != nil {
+		return fmt.Errorf("saving the network %s: %w", path, err)
+	}
+	if fresh { // workers may run as another user
+		return os.Chmod(path, 0o644)
+	}
+	return nil
 }
 
 func (n *Network) encode() []byte {

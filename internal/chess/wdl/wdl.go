@@ -63,8 +63,8 @@ func Material(fen string) int {
 		return mostMaterial
 	}
 	total := 0
-	for _, man := range strings.ToLower(board) {
-		if i := strings.IndexRune("pnbrq", man); i >= 0 {
+	for _, letter := range strings.ToLower(board) {
+		if i := strings.IndexRune("pnbrq", letter); i >= 0 {
 			total += [...]int{1, 3, 3, 5, 9}[i]
 		}
 	}

@@ -9,10 +9,10 @@ import (
 
 // BackRank picks a random one of Chess960's back ranks, in lower case.
 func BackRank(random *rand.Rand) string {
-	men := []byte("rnbqkbnr")
+	pieces := []byte("rnbqkbnr")
 	for {
-		random.Shuffle(len(men), func(i, j int) { men[i], men[j] = men[j], men[i] })
-		rank := string(men)
+		random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
+		rank := string(pieces)
 		king := strings.Index(rank, "k")
 		if strings.Index(rank, "r") < king && king < strings.LastIndex(rank, "r") &&
 			(strings.Index(rank, "b")+strings.LastIndex(rank, "b"))%2 == 1 {

@@ -6,7 +6,7 @@ import (
 	"brethren/internal/shogi/variant"
 )
 
-// naive is the slow, obvious twin of the move generator. It has no attack map,
+// naive is a slow, simple reference move generator. It has no attack map,
 // and tells moves apart by the positions that they leave.
 type naive struct {
 	*variant.Variant
