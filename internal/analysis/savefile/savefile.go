@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 
+	"brethren/hashtable"
 	"brethren/internal/analysis/root"
 	"brethren/internal/api"
+	"brethren/internal/game"
 )
 
 // Analysis is a search, and how far it came.
@@ -100,11 +102,17 @@ func read(path string, batch func([]byte) error) (*Analysis, error) {
 	if err := json.Unmarshal(header, analysis); err != nil || !analysis.Report.Searched() {
 		return nil, errors.New("it is damaged: it holds no lines")
 	}
+	// A file without a checkpoint was also written with table keys that ignore the clock and the game's
+	// history, so a draw in its table may come from another game.
+	unkeyed := root.Decode(&analysis.Report) == nil
 	analysis.ensureCheckpoint()
 	for batch != nil {
 		packed, err := frames.read()
 		if err != nil || len(packed) == 0 {
 			return analysis, err
+		}
+		if unkeyed {
+			hashtable.DropDrawnBounds(packed, game.Score(analysis.Request.Contempt))
 		}
 		if err := batch(packed); err != nil {
 			return nil, err
