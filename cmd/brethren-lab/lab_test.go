@@ -47,9 +47,12 @@ func TestOutputsReplaceNothingUnasked(t *testing.T) {
 	testenv.Must(0, os.WriteFile("mine", []byte(opening), 0o644))
 	match := "match " + stockfish + " " + stockfish + " --depth 1 --games 2 --max-moves 2 --pgn mine"
 	for args, want := range map[string]string{
-		match:                          "--force",
-		match + " --book mine --force": "would overwrite the input",
-		"datagen mine --positions 1":   "mine",
+		match:                                      "--force",
+		match + " --book mine --force":             "would overwrite the input",
+		"train a.data -o mine":                     "mine exists",
+		"train mine -o mine --force":               "would overwrite the input",
+		"train a.data --from mine -o mine --force": "would overwrite the input",
+		"datagen mine --positions 1":               "mine",
 	} {
 		output, err := exec.Command(lab, strings.Fields(args)...).CombinedOutput()
 		if err == nil || !strings.Contains(string(output), want) || string(testenv.Must(os.ReadFile("mine"))) != opening {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"brethren/internal/lab/train"
+	"brethren/internal/outfile"
 )
 
 func init() { commands = append(commands, newTrainCommand) }
@@ -17,6 +19,7 @@ func init() { commands = append(commands, newTrainCommand) }
 func newTrainCommand() *cobra.Command {
 	var config train.Config
 	var memory int64
+	var force bool
 	command := &cobra.Command{
 		Use:   "train DATA... -o NETWORK",
 		Short: "Train a network on files that datagen made",
@@ -29,11 +32,15 @@ func newTrainCommand() *cobra.Command {
 			if config.Output == "" {
 				return errors.New("name the network's file with -o")
 			}
+			if err := checkTrainOutputs(config, force); err != nil {
+				return err
+			}
 			return runTrain(command.Context(), config)
 		},
 	}
 	flags := command.Flags()
 	flags.StringVarP(&config.Output, "output", "o", "", "the network's `file`")
+	flags.BoolVar(&force, "force", false, "replace a network that exists and has no checkpoint")
 	flags.StringVar(&config.From, "from", "", "start from the weights in a checkpoint or network `file`, which may be narrower or have fewer king buckets")
 	flags.IntVar(&config.Width, "width", 256, "the size of each side's accumulator, a multiple of 64")
 	flags.IntVar(&config.KingBuckets, "king-buckets", 1, "sets of first-layer weights, chosen by the king's square: 1, 2, 4 or 8")
@@ -46,6 +53,14 @@ func newTrainCommand() *cobra.Command {
 	flags.IntVar(&config.Threads, "threads", runtime.GOMAXPROCS(0), "threads that share each step")
 	flags.Uint64Var(&config.Seed, "seed", 1, "the random seed for the first weights and the order of the data")
 	return command
+}
+
+// checkTrainOutputs lets a run that has a checkpoint replace its own network.
+func checkTrainOutputs(config train.Config, force bool) error {
+	checkpoint := train.CheckpointPath(config.Output)
+	_, err := os.Stat(checkpoint)
+	rule := outfile.Rule{Force: force || err == nil, Inputs: append([]string{config.From}, config.Data...)}
+	return rule.Check(config.Output, checkpoint)
 }
 
 func runTrain(ctx context.Context, config train.Config) error {
