@@ -44,8 +44,9 @@ func chapters(text string, chess960 bool) iter.Seq2[chapter, error] {
 	}
 }
 
+// startOf also repairs the game, so that it holds only legal moves.
 func startOf(game *pgn.Game, chess960 bool) (chess.Position, error) {
-	steps, err := (&pgn.Game{Tags: game.Tags, Line: game.Line}).Replay(chess960)
+	steps, err := game.Replay(chess960)
 	if err != nil {
 		return chess.Position{}, err
 	}
@@ -58,12 +59,6 @@ func repertoireRoot(text string, chess960 bool) (api.Position, error) {
 	var root api.Position
 	var fault error
 	for c, err := range chapters(text, chess960) {
-		if err == nil && len(c.Moves) > 0 {
-			_, err = c.start.ParseMove(c.Moves[0].Text)
-			if err != nil {
-				err = &pgn.Error{Line: c.Moves[0].Line, Err: err}
-			}
-		}
 		switch {
 		case err != nil && fault == nil:
 			fault = err
@@ -107,7 +102,12 @@ func (g *graph) addRepertoire(r rules, text string, save func() error) (warnings
 	for c, fault := range chapters(text, r.Chess960) {
 		if fault != nil {
 			im.warn(fmt.Errorf("%w; the game is left out", fault))
-		} else if !add(c) && err == nil {
+			continue
+		}
+		for _, warning := range c.Warnings {
+			im.warn(warning)
+		}
+		if !add(c) && err == nil {
 			outside = append(outside, c)
 		}
 	}

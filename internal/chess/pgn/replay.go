@@ -64,7 +64,7 @@ func (g *Game) cut(line *Variation, cause error, what string) {
 	illegal := line.Moves[legal]
 	line.Moves = line.Moves[:legal]
 	line.addComment("Could not be read: " + bracesToParentheses.Replace(trimSpace(illegal.rest)))
-	g.warn(illegal.Line, fmt.Errorf("%w; the rest of the %s is kept as a comment", cause, what))
+	g.warn(illegal.Line, fmt.Errorf("%w; the rest of the %s is treated as a comment", cause, what))
 }
 
 // replayVariations replays the variations of a line that has been played.
@@ -82,7 +82,7 @@ func (g *Game) replayVariations(line *Variation) {
 			illegal, err := variation.play(line.Steps[from].Position)
 			if len(variation.Steps) == 1 && err != nil {
 				*move.finalComments() = append(*move.finalComments(), variation.asComments()...)
-				g.warn(illegal.Line, fmt.Errorf("%w; the variation is kept as a comment", err))
+				g.warn(illegal.Line, fmt.Errorf("%w; the variation is treated as a comment", err))
 				continue
 			}
 			if err != nil {

@@ -35,11 +35,11 @@ func TestReplayKeepsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	const shuffled = `[FEN "nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN w KQkq - 0 1"] `
 	for _, c := range []struct{ text, want, message string }{
 		{"1. f3 e5 2. g4 Qh4#\n3. Ke4 {board} Kd5 0-1", "1. f3 e5 2. g4 Qh4# { Could not be read: 3. Ke4 (board) Kd5 } 0-1", `line 2: illegal move "Ke4"`},
-		{"1. e4 e5 White resigns", "1. e4 e5 { Could not be read: White resigns } *", "the rest of the game is kept as a comment"},
+		{"1. e4 e5 White resigns", "1. e4 e5 { Could not be read: White resigns } *", "the rest of the game is treated as a comment"},
 		{"1. e4 f6 2. Qh5+ --", "1. e4 f6 2. Qh5+ { Could not be read: -- } *", "a null move is played in check"},
 		{"1. e4 e5 {open *", "1. e4 e5 { open * } *", "a comment is not closed"},
 		{"1. e4 (1. d4 4x4 (1... d5)) e5 *", "1. e4 ( 1. d4 { Could not be read: 4x4 (1... d5) } ) 1... e5 *", `"4x4" is not a move`},
-		{"1. e4 (in time trouble) {a} e5 *", "1. e4 { (in time trouble) } { a } 1... e5 *", "the variation is kept as a comment"},
+		{"1. e4 (in time trouble) {a} e5 *", "1. e4 { (in time trouble) } { a } 1... e5 *", "the variation is treated as a comment"},
 		{"1. e4 e5 (1... c5 2. c3 d5 2. Nf3 Nc6 1-0", "1. e4 e5 ( 1... c5 2. c3 d5 ) 2. Nf3 Nc6 1-0", "a variation is not closed"},
 		{"(1. d4) 1. e4 *", "1. e4 ( 1. d4 ) *", ""},
 		{"1. d4 d5 2. c4 (2... e6 3. Nc3) *", "1. d4 d5 2. c4 ( 2. c4 e6 3. Nc3 ) *", ""},
