@@ -131,7 +131,7 @@ func (f *Analysis) settings() settings {
 	s := f.Search
 	encoding, _ := textfile.EncodingName(f.Encoding) // Validate has checked it
 	return settings{
-		Encoding: encoding, Variations: f.Variations,
+		Engine: s.Engine, Encoding: encoding, Variations: f.Variations,
 		Limits: s.Limits, TotalTimeMS: f.TotalTime.Milliseconds(), JSON: f.JSON, Last: f.Last,
 		MultiPV: max(1, s.MultiPV), Contempt: s.Contempt, Chess960: s.Chess960, Variant: s.Variant,
 		Swindle: strings.TrimPrefix(s.Swindle, "off"), Mistakes: strings.TrimPrefix(s.Mistakes, "plausible"),

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,8 @@ type dispatcher struct {
 	inFlight int
 	started  int // positions, in all runs
 
-	workers     int // the workers that are ready; each searches one position
+	workers     int             // the workers that are ready; each searches one position
+	engines     map[string]bool // that those workers were started with
 	checkedAt   time.Time
 	doneAtCheck int    // the positions done at checkedAt
 	waiting     string // why the file had no worker then
@@ -140,6 +142,9 @@ func (d *dispatcher) startChecks(ctx context.Context) {
 		}
 		request := d.request(c.position, limits)
 		request.MultiPV = 1
+		if engine := c.item.results[c.like].Engine; len(d.engines) > 1 && d.engines[engine] {
+			request.Engine = engine // or the difference between two engines could pass for a mistake
+		}
 		d.launch(ctx, c.item, c.index, request)
 	}
 }
@@ -255,6 +260,12 @@ func (d *dispatcher) checkStatus(ctx context.Context) error {
 		return err
 	}
 	d.workers, _ = status.Ready()
+	d.engines = map[string]bool{}
+	for _, worker := range status.Workers {
+		if worker.Reason == "" { // it is ready
+			d.engines[cmp.Or(worker.Engine, api.OwnEngine)] = true
+		}
+	}
 	why := d.waitReason(&status)
 	if why != "" && why != d.waiting && d.file.OnWait != nil {
 		d.file.OnWait(why)

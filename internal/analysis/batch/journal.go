@@ -35,6 +35,7 @@ type settings struct {
 	JSON        bool   `json:"json,omitempty"`
 	Last        bool   `json:"last,omitempty"`
 	Variations  bool   `json:"variations,omitempty"`
+	Engine      string `json:"engine,omitempty"`
 	Encoding    string `json:"encoding,omitempty"`
 	MultiPV     int    `json:"multipv"`
 	Contempt    int    `json:"contempt,omitempty"`

@@ -67,6 +67,25 @@ func TestAMarkIsCheckedBySearchingTheBetterMove(t *testing.T) {
 	}
 }
 
+// twoEngines has a worker of each, and its second scores every position as lost for White.
+type twoEngines struct{ api.Cluster }
+
+func (twoEngines) Status(context.Context) (api.Status, error) {
+	return api.Status{Workers: []api.Worker{{Engine: api.OwnEngine}, {Engine: "Gloomy"}}}, nil
+}
+
+func (twoEngines) Start(_ context.Context, request api.Request) (api.Stream, error) {
+	report := api.Report{Type: api.Result, Depth: 4, Engine: api.OwnEngine, Lines: []api.Line{{Move: "b1c3", SAN: []string{"Nc3"}}}}
+	if request.Engine == "Gloomy" || slices.Contains(request.Moves, "g1f3") {
+		report.Engine, report.Lines[0].Score.Value = "Gloomy", 200
+	}
+	return oneReport{report: report}, nil
+}
+
+func TestTwoEnginesDisagreementIsNoMistake(t *testing.T) {
+	wantAll(t, analyse(t, twoEngines{}, analysisOf("1. Nf3")), `"Brethren, Gloomy"\] 1\. Nf3 \{ \[%eval -2\.00\] \} \*`)
+}
+
 func TestNoMoveIsMarkedWhenEveryMoveIsMated(t *testing.T) {
 	// Every move is mated in 2, but after e4 only by the quiet Kg3.
 	file := analysisOf(`[FEN "2r5/1p1n3p/1p1p1p2/3PpPk1/PP4P1/2P2P2/2B2KP1/7R b - - 0 1"] 1... Rxc3 2. Kg3 Rxc2 3. Rh5# 1-0`)
