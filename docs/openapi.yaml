@@ -186,6 +186,73 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Started"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees:
+    get:
+      operationId: listTrees
+      summary: The analysis trees, by name
+      responses:
+        "200":
+          description: The list.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TreeList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees/{name}:
+    parameters: [{$ref: "#/components/parameters/treeName"}]
+    get:
+      operationId: treeSummary
+      summary: A tree, with the progress of its latest growth. It renews that growth's lease.
+      responses:
+        "200": {$ref: "#/components/responses/TreeSummary"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: deleteTree
+      summary: Delete a tree. One that is growing gives 409.
+      responses:
+        "200":
+          description: It is gone.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees/{name}/grow:
+    parameters: [{$ref: "#/components/parameters/treeName"}]
+    post:
+      operationId: growTree
+      summary: Start to grow a tree, and create it if the name is new. One that is growing gives 409.
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GrowRequest"}
+            example: {moves: [e4, c5], depth: 8, positions: 100}
+      responses:
+        "200": {$ref: "#/components/responses/TreeSummary"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees/{name}/stop:
+    parameters: [{$ref: "#/components/parameters/treeName"}]
+    post:
+      operationId: stopTree
+      summary: End a tree's growth, if it has one
+      responses:
+        "200": {$ref: "#/components/responses/TreeSummary"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees/{name}/position:
+    parameters: [{$ref: "#/components/parameters/treeName"}, {$ref: "#/components/parameters/treeMoves"}]
+    get:
+      operationId: showTree
+      summary: A tree's moves at one position, best first
+      responses:
+        "200":
+          description: It has no moves if the tree lacks the position.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TreePosition"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trees/{name}/export:
+    parameters:
+      - {$ref: "#/components/parameters/treeName"}
+      - {$ref: "#/components/parameters/treeMoves"}
+      - {name: format, in: query, schema: {type: string, enum: [pgn, epd, bin], default: pgn}, description: bin is a Polyglot book.}
+    get:
+      operationId: exportTree
+      summary: The part of a tree at or below a position, as a file
+      responses:
+        "200": {description: The file., content: {text/plain: {}, application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/positions:
     post:
       operationId: replay
@@ -263,7 +330,12 @@ components:
     secret: {type: http, scheme: bearer, description: "The cluster's secret, or its API token if it has one."}
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
+    treeName: {name: name, in: path, required: true, schema: {type: string}, description: "Up to 64 letters, digits, dots, dashes and underscores."}
+    treeMoves: {name: moves, in: query, schema: {type: string}, description: "Played from the tree's root, with spaces between them."}
   responses:
+    TreeSummary:
+      description: The tree and its latest growth.
+      content: {application/json: {schema: {$ref: "#/components/schemas/TreeSummary"}}}
     Error:
       description: The cause.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
@@ -666,3 +738,97 @@ components:
         drops: {type: integer}
         round_trip_ms: {type: number}
         members_changed: {type: boolean}
+
+    GrowRequest:
+      type: object
+      additionalProperties: false
+      description: A tree remembers the fields of TreeSettings, so a request needs only those that change.
+      properties:
+        fen: {type: string, description: A new tree's root. The start position if absent.}
+        chess960: {type: boolean}
+        variant: {type: string}
+        variant_definition: {type: string}
+        moves: {type: array, items: {type: string}, description: From the root. The tree grows only below there.}
+        pgn: {type: string, description: "A repertoire, instead of the FEN. Its positions are searched first."}
+        time_ms: {type: integer, minimum: 0}
+        depth: {type: integer, minimum: 0}
+        nodes: {type: integer, minimum: 0}
+        side: {type: string, enum: [both, white, black]}
+        engine: {type: string}
+        mix_engines: {type: boolean, description: Let this engine add to a tree that has another's scores.}
+        positions: {type: integer, minimum: 0, description: End after so many more positions.}
+        total_time_ms: {type: integer, minimum: 0, description: End after so long.}
+        lease_ms: {type: integer, minimum: 0, description: "Stop unless the tree's summary is asked for this often. Without it, the growth is detached."}
+    TreeSettings:
+      type: object
+      description: The first limit reached ends each position's search. The default is 1 s.
+      properties:
+        time_ms: {type: integer}
+        depth: {type: integer}
+        nodes: {type: integer}
+        side: {type: string, enum: [both, white, black], description: The player whose repertoire the tree is.}
+        engine: {type: string, description: The name of one of the workers' engines.}
+    TreeList:
+      type: object
+      properties:
+        trees: {type: array, items: {$ref: "#/components/schemas/TreeSummary"}}
+    TreeSummary:
+      type: object
+      properties:
+        name: {type: string}
+        fen: {type: string, description: Of the root.}
+        chess960: {type: boolean}
+        variant: {type: string}
+        white_to_move: {type: boolean}
+        move_number: {type: integer}
+        positions: {type: integer, description: That have been searched.}
+        best: {$ref: "#/components/schemas/TreeMove", description: At the root.}
+        engines: {type: array, items: {type: string}, description: Every engine that has scores in the tree.}
+        settings: {$ref: "#/components/schemas/TreeSettings"}
+        growth: {$ref: "#/components/schemas/Growth"}
+    Growth:
+      type: object
+      description: The running growth, or else the last.
+      properties:
+        state: {type: string, enum: [waiting, running, done, failed]}
+        message: {type: string, description: "Why it waits, has ended or has failed."}
+        started: {type: string, format: date-time}
+        moves: {type: array, items: {type: string}, description: In SAN. It grows below there.}
+        limit: {type: integer, description: Of positions.}
+        total_time_ms: {type: integer}
+        positions: {type: integer}
+        searches: {type: integer, description: A position is searched again to find its next best move.}
+        nodes: {type: integer}
+        time_ms: {type: integer}
+        before: {$ref: "#/components/schemas/BestMove", description: "After the moves, when the growth began."}
+        best: {$ref: "#/components/schemas/BestMove", description: "After the moves, now."}
+        changes: {type: array, items: {$ref: "#/components/schemas/BestMove"}, description: "The last ten changes of that move, oldest first."}
+        warnings: {type: array, items: {type: string}}
+    BestMove:
+      type: object
+      properties:
+        move: {type: string}
+        san: {type: string}
+        score: {$ref: "#/components/schemas/Score"}
+        positions: {type: integer, description: That the growth had searched by then.}
+    TreePosition:
+      type: object
+      properties:
+        fen: {type: string}
+        white_to_move: {type: boolean}
+        move_number: {type: integer}
+        outcome: {type: string, enum: [checkmate, stalemate, insufficient material, fifty-move rule]}
+        positions: {type: integer, description: "The searched positions at or below this one, each counted once."}
+        at_least: {type: boolean, description: "In a large subtree the counts are lower bounds: a position counts only for the line that reached it first."}
+        moves: {type: array, items: {$ref: "#/components/schemas/TreeMove"}, description: Best first.}
+        engines: {type: array, items: {type: string}}
+    TreeMove:
+      type: object
+      properties:
+        move: {type: string}
+        san: {type: string}
+        score: {$ref: "#/components/schemas/Score", description: "Backed up from the leaves, for the side that moves. Absent until a repertoire's move is searched."}
+        positions: {type: integer, description: 0 for a move that is not expanded yet.}
+        pv: {type: array, items: {type: string}}
+        pv_san: {type: array, items: {type: string}}
+        repertoire: {type: boolean, description: The move is in the user's PGN.}

@@ -14,6 +14,7 @@ import (
 	"brethren/internal/analysis/batch"
 	"brethren/internal/analysis/service"
 	"brethren/internal/analysis/store"
+	"brethren/internal/analysis/tree"
 	"brethren/internal/api"
 	"brethren/internal/front/httpapi"
 	"brethren/internal/front/page"
@@ -139,6 +140,12 @@ func newAPI(command *cobra.Command, c *coordinator.Coordinator, state, token str
 	if err != nil {
 		return nil, nil, err
 	}
+	trees, err := tree.Open(tree.Config{Dir: state, Cluster: front, Resume: true, Logger: newLogger(command)})
+	if err != nil {
+		front.Close()
+		return nil, nil, err
+	}
 	measure := func(ctx context.Context, t api.Trial) (api.Measurement, error) { return trial.Measure(ctx, c, t) }
-	return httpapi.NewHandler(front, httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler(), Measure: measure}), front.Close, nil
+	config := httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler(), Measure: measure, Trees: trees}
+	return httpapi.NewHandler(front, config), func() { trees.Close(); front.Close() }, nil
 }

@@ -19,8 +19,6 @@ const (
 	tickEvery = 500 * time.Millisecond
 	// keptChanges bounds a growth's list of changes of the best move.
 	keptChanges = 10
-	// ownEngine is the name for a report that gives none.
-	ownEngine = "Brethren"
 )
 
 // ending is a reason to end a growth that is no failure.
@@ -239,7 +237,7 @@ func (gr *growth) take(a answer) error {
 	}
 	g, progress := gr.graph, &gr.Growth
 	if a.searched {
-		if err := gr.acceptEngine(cmp.Or(a.engine, ownEngine)); err != nil {
+		if err := gr.acceptEngine(a.engine); err != nil {
 			return err
 		}
 		progress.Searches++
@@ -272,7 +270,7 @@ func (gr *growth) acceptEngine(engine string) error {
 		gr.Engines = append(gr.Engines, engine)
 	}
 	gr.Settings.Engine, gr.Engine = engine, engine
-	if engine == ownEngine && gr.evaluator != "" && gr.evaluator != gr.Evaluator {
+	if engine == api.OwnEngine && gr.evaluator != "" && gr.evaluator != gr.Evaluator {
 		if gr.Evaluator != "" {
 			gr.Growth.Warnings = append(gr.Growth.Warnings,
 				fmt.Sprintf("the tree's earlier scores are from the network %s, and the new ones from %s", gr.Evaluator, gr.evaluator))

@@ -33,24 +33,19 @@ func chapters(text string, chess960 bool) iter.Seq2[chapter, error] {
 			if err == nil && game.Empty() {
 				continue
 			}
+			var steps []pgn.Step
+			if err == nil {
+				steps, err = game.Replay(chess960)
+			}
 			c := chapter{Game: game}
 			if err == nil {
-				c.start, err = startOf(game, chess960)
+				c.start = steps[0].Position
 			}
 			if !yield(c, err) || game == nil {
 				return
 			}
 		}
 	}
-}
-
-// startOf also repairs the game, so that it holds only legal moves.
-func startOf(game *pgn.Game, chess960 bool) (chess.Position, error) {
-	steps, err := game.Replay(chess960)
-	if err != nil {
-		return chess.Position{}, err
-	}
-	return steps[0].Position, nil
 }
 
 // repertoireRoot chooses a new tree's root: the start of chess if a game begins
@@ -102,12 +97,7 @@ func (g *graph) addRepertoire(r rules, text string, save func() error) (warnings
 	for c, fault := range chapters(text, r.Chess960) {
 		if fault != nil {
 			im.warn(fmt.Errorf("%w; the game is left out", fault))
-			continue
-		}
-		for _, warning := range c.Warnings {
-			im.warn(warning)
-		}
-		if !add(c) && err == nil {
+		} else if !add(c) && err == nil {
 			outside = append(outside, c)
 		}
 	}
@@ -130,7 +120,8 @@ func (g *graph) addRepertoire(r rules, text string, save func() error) (warnings
 func (im *importer) warn(fault error) {
 	im.faults++
 	if im.faults <= maxWarnings {
-		im.warnings = append(im.warnings, fmt.Sprintf("%.400s", api.Printable(fault.Error())))
+		message := strings.Replace(fault.Error(), "is kept as a comment", "is left out", 1) // a tree keeps no comments
+		im.warnings = append(im.warnings, fmt.Sprintf("%.400s", api.Printable(message)))
 	}
 }
 
@@ -144,6 +135,9 @@ func (im *importer) addGame(c chapter) bool {
 	start := g.find(g.keyOf(im.rules.describe(board)))
 	if start == nil {
 		return false
+	}
+	for _, warning := range c.Warnings {
+		im.warn(warning)
 	}
 	start.request()
 	im.changed = append(im.changed[:0], start)

@@ -139,8 +139,10 @@ func (t *Trees) StopTree(ctx context.Context, name string) (api.TreeSummary, err
 	if gr := t.growthOf(h); gr != nil {
 		gr.stop(errStopped)
 		<-gr.done
+		return t.TreeSummary(ctx, name)
 	}
-	// The request stays, so that it also holds for a coordinator that is down.
+	// Another process finds the request in the database. It stays there, so that
+	// it also holds for a coordinator that is down.
 	for began := h.Growth.Started; !h.Growth.Ended() && h.Growth.Started.Equal(began); {
 		_, err = t.db.ExecContext(ctx, `UPDATE trees SET stop = 1 WHERE id = ?`, h.id)
 		if err == nil {

@@ -67,6 +67,7 @@ func TestOpenAPIHasEveryFieldWithItsType(t *testing.T) {
 		"Error": errorBody{}, "Started": startedBody{}, "List": listBody{}, "Request": api.Request{}, "Report": api.Report{},
 		"Status": api.Status{}, "Tree": api.Tree{}, "Game": replayRequest{}, "Replay": replayBody{}, "Variants": variantsBody{},
 		"Games": gamesBody{}, "Trial": api.Trial{}, "Measurement": api.Measurement{},
+		"GrowRequest": api.GrowRequest{}, "TreeList": treesBody{}, "TreePosition": api.TreePosition{},
 		"Results": resultsBody{}, "Limits": api.Limits{},
 	} {
 		wantSame(t, document.outline(name, &schema{Ref: name}), outline(name, reflect.TypeOf(body)))

@@ -39,6 +39,8 @@ type ServerConfig struct {
 	AnyHost bool
 	// Measure runs a trial of the scaling benchmark.
 	Measure func(context.Context, api.Trial) (api.Measurement, error)
+	// Trees, if set, are served below /trees.
+	Trees api.Trees
 	// Page, if set, serves every path outside /api.
 	Page http.Handler
 }
@@ -58,7 +60,7 @@ type route struct {
 }
 
 func (s *server) routes() []route {
-	return []route{
+	return append([]route{
 		{"GET", "/status", s.status},
 		{"GET", "/variants", listVariants},
 		{"POST", "/positions", replay},
@@ -80,7 +82,7 @@ func (s *server) routes() []route {
 		{"POST", "/trials", s.trial},
 		{"GET", "/table", s.dump},
 		{"POST", "/table", s.load},
-	}
+	}, s.treeRoutes()...)
 }
 
 // NewHandler serves /api and the page. Its server must set no write timeout.
