@@ -83,5 +83,8 @@ func (q *search) useRanking(ranking split.Ranking) {
 	q.progress.Order = slices.DeleteFunc(slices.Clone(q.progress.Order), unwanted)
 	if slices.ContainsFunc(q.progress.Lines, func(line game.Line) bool { return unwanted(line.PV[0]) }) {
 		q.progress = game.Progress{}
+		if !q.alone() {
+			q.warn("the tablebases prefer other moves to the lines so far: the search starts from depth 1")
+		}
 	}
 }

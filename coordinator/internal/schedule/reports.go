@@ -57,6 +57,9 @@ func (q *search) emit(kind Kind) {
 	progress.Lines = q.Ranking.Apply(progress.Lines)
 	report.Engine, report.Ranking = q.engine, q.Ranking
 	effort := q.effort()
+	if len(q.Ranking) > 0 {
+		effort.TablebaseHits += uint64(len(q.Moves)) // the workers that search may have no tables
+	}
 	report.Kind, report.Place, report.Hash = kind, max(q.place, 0), effort.Traffic
 	report.Iteration = q.meter.Describe(progress, effort.Counts, q.elapsed)
 	for _, p := range q.participants {
