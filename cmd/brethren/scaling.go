@@ -78,6 +78,7 @@ machines (--emulate).`,
 	flags.BoolVar(&b.Trial.NoHistory, "no-history", false, "workers do not send each other history updates")
 	flags.StringVar(&f.peer.Path, "engine", "", "measure this UCI `program` beside the workers, with as many threads")
 	flags.IntVar(&f.peer.Depth, "engine-depth", 0, "its depth, in plies (default --depth)")
+	flags.StringVar(&f.testbed.Engine, "worker-engine", "", "the workers search with this UCI `program`; with --connect, the name of one of their engines")
 	flags.BoolVar(&f.emulate, "emulate", false, "slow workers and links alike, to fit many on this machine")
 	flags.DurationVar(&f.emulation.Network, "network", 100*time.Microsecond, "the real link delay that an emulation stands for")
 	flags.IntVar(&f.emulation.MaxNPS, "max-nps", 0, "nodes per second for each worker of the largest emulated cluster (default: what the cores allow)")
@@ -87,7 +88,7 @@ machines (--emulate).`,
 	flags.StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
 	flags.BoolVar(&f.force, "force", false, "replace the --output and --chart files if they exist")
 	// A login must not be enough to reserve a shared cluster, and clear its tables.
-	settings.FlagOnly(flags, "connect", "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "output", "chart", "force")
+	settings.FlagOnly(flags, "connect", "workers", "threads", "depth", "multipv", "max-nps", "link-delay", "engine", "engine-depth", "worker-engine", "output", "chart", "force")
 	return command
 }
 
@@ -161,13 +162,16 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 		return api.Invalidf("--depth, --engine-depth, --deeper, --max-nps, --link-delay and --network cannot be negative")
 	case f.emulate && settings.OnCommandLine(command.Flags(), "connect") && f.connect != "":
 		return api.Invalidf("an emulation runs on this machine: to slow a cluster, give its workers --max-nps and --link-delay")
-	case f.peer.Path != "" && (f.emulate || f.variant != ""):
+	case f.peer.Path+f.testbed.Engine != "" && (f.emulate || f.variant != ""):
 		return api.Invalidf("another engine cannot be emulated or given a variant")
 	case f.chart != "":
 		err = scaling.CheckChartName(f.chart)
 	}
 	if err != nil {
 		return err
+	}
+	if f.testbed.Engine != "" {
+		b.Trial.Engine = strings.TrimSuffix(filepath.Base(f.testbed.Engine), ".exe")
 	}
 	b.Trial.Variant, b.Trial.Definition, err = variants.Resolve(f.variant)
 	if err != nil {

@@ -45,9 +45,9 @@ type Report struct {
 
 	// Outcome is Checkmate or Stalemate where the game is over, with no Lines.
 	Outcome string `json:"outcome,omitempty"`
-	// Engine names another engine, if one did the search.
+	// Engine names who searched: OwnEngine, or what another engine calls itself.
 	Engine string `json:"engine,omitempty"`
-	// Evaluator names the network that the scores come from.
+	// Evaluator names the network that the scores of OwnEngine come from.
 	Evaluator string `json:"evaluator,omitempty"`
 
 	// Checkpoint is the search's state at this depth, which Request.Resume goes on from. It is opaque.

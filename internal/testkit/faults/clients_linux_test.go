@@ -70,9 +70,10 @@ func TestSeveralClients(t *testing.T) {
 	h.untilDeeper(background)
 	first := h.analyse()
 	h.until("the interactive search to pre-empt the other", states(api.Queued, api.Running))
-	second := h.analyse("--depth", "4")
-	h.until("an equal to wait its turn", states(api.Queued, api.Running, api.Queued))
-	h.untilPrints(second, "place 1")
+	h.untilPrints(background, "place 1")
+	second := h.analyse()
+	h.until("an equal to share the workers", states(api.Queued, api.Running, api.Running))
+	h.untilDeeper(second)
 
 	gui := h.gui()
 	h.until("a game's move from the cluster", func() bool {
@@ -81,7 +82,7 @@ func TestSeveralClients(t *testing.T) {
 		return gui.onCluster() && gui.count(local) == warnings && len(result.Lines) > 0 && result.Lines[0].Depth > 1
 	})
 	h.finish(first)
-	h.answer(second)
+	h.finish(second)
 	h.until("the background search to resume", states(api.Running))
 	h.untilDeeper(background)
 	h.finish(background)
