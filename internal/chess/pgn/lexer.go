@@ -53,7 +53,7 @@ type lexer struct {
 	long   inputLine // the current line, if it is too long and has had no token yet
 	source strings.Builder
 	// otherGame is set for a variant that is not chess. In large shogi a move may
-// start with + and contain a comma.
+	// start with + and contain a comma.
 	otherGame bool
 }
 

@@ -18,7 +18,7 @@ var results = map[string]string{
 }
 
 // resultOf returns the standard form of a result, or "" for any other word.
-func resultOf(word string) string { return results[strings.TrimRight(dashes.Replace(word), ".")] }
+func resultOf(word string) string { return results[strings.Trim(dashes.Replace(word), "."+quotes)] }
 
 // glyphs are the symbols that annotators type, with their NAG numbers.
 var glyphs = map[string]int{
@@ -30,14 +30,18 @@ var glyphs = map[string]int{
 const (
 	figurines = "♔♕♖♗♘♙♚♛♜♝♞♟"
 	// punctuation means nothing in movetext, and is dropped.
-	punctuation = `.,:…-_}]"'“”„‘’«»`
+	punctuation = `.,:…-_}]` + quotes
+	quotes      = `"'“”„‘’«»`
 	checkSigns  = "+#†‡"
 )
 
 var (
-	nullMoves      = []string{Null, "Z0", "0000", "@@@@"}
-	enPassantSigns = []string{"e.p", "ep"}
-	typesetMarks   = strings.NewReplacer("‼", "!!", "⁇", "??", "⁉", "!?", "⁈", "?!")
+	nullMoves = []string{Null, "Z0", "0000", "@@@@"}
+	// respeller splits typeset marks, and drops the sign for en passant.
+	respeller = strings.NewReplacer("‼", "!!", "⁇", "??", "⁉", "!?", "⁈", "?!", "e.p.", "", "e.p", "")
+	// notAMove is a number or a glyph with stray signs around it.
+	notAMove     = regexp.MustCompile(`^([\d½][\d½.:/-]*|N)$`)
+	numberPrefix = regexp.MustCompile(`^(\d+[.…][^\pL\d♔-♟\x{FFFD}]*)+`)
 	// castling has zeros or Latin or Cyrillic letters. What stands between them can
 	// only be a dash, even if it is a byte of an unknown encoding.
 	castling = regexp.MustCompile(`^[0OoОо][-\x{FFFD}][0OoОо]([-\x{FFFD}][0OoОо])?$`)
@@ -54,7 +58,10 @@ func (n moveNumber) ply() int { return 2*(n.number-1) + min(n.dots/2, 1) }
 // readWord reads a move number, a move and the symbols after it, any of which may
 // be missing. Replay checks that a move is one. The word's source begins at start.
 func (l *lineReader) readWord(t token, start int) {
-	word := l.readMoveNumber(typesetMarks.Replace(dashes.Replace(t.text)), start)
+	word := strings.TrimLeft(respeller.Replace(dashes.Replace(t.text)), quotes)
+	for longer := ""; word != longer; {
+		longer, word = word, l.readMoveNumber(word, start)
+	}
 	if _, isGlyph := parseGlyph(word); isGlyph || strings.HasPrefix(word, "$") {
 		l.addSymbol(word)
 		return
@@ -63,9 +70,18 @@ func (l *lineReader) readWord(t token, start int) {
 	if before == "+" && l.lexer.otherGame {
 		before, text = "", before+text
 	}
+	if number := numberPrefix.FindString(text); number != "" { // as in ⌓12.Nf3
+		l.readMoveNumber(number, start)
+		text = text[len(number):]
+	}
+	text = standardMove(text)
+	if notAMove.MatchString(text) {
+		l.addSymbol(word)
+		return
+	}
 	l.addSymbol(before)
-	if text != "" && !slices.Contains(enPassantSigns, text) {
-		move := Move{Text: standardMove(text), Line: t.line, number: l.number, start: start}
+	if text != "" && text != "ep" {
+		move := Move{Text: text, Line: t.line, number: l.number, start: start}
 		if l.number.given() {
 			move.start = l.start
 		}
@@ -110,7 +126,7 @@ func standardMove(text string) string {
 	case slices.Contains(nullMoves, text):
 		return Null
 	case match == nil:
-		return strings.TrimSuffix(text, "e.p")
+		return text
 	case match[1] == "":
 		return "O-O"
 	}
