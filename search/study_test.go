@@ -134,10 +134,20 @@ func TestNoSwindleMerelyHangsAPiece(t *testing.T) {
 	setup := setupOf(t, "8/8/8/3k4/8/2n5/8/R3K3 w")
 	board, _ := chess.Open(setup)
 	for _, mode := range []swindle.Mode{swindle.Safe, swindle.Bold, swindle.Model} {
-		choice := newRig(t, Config{}).swindle(setup, mode, swindle.Any, game.Limits{Depth: 4})
-		var listed []string
+		choice := newRig(t, Config{}).swindle(setup, mode, swindle.Any, game.Limits{Depth: 8})
+		var listed, rookless []string
 		for _, line := range choice.Lines {
 			listed = append(listed, board.SAN(line.PV[0]))
+			end := board
+			for _, move := range line.PV {
+				end = end.Play(move)
+			}
+			if !strings.Contains(end.FEN(), "R") {
+				rookless = append(rookless, end.FEN())
+			}
+		}
+		if len(rookless) > 1 { // the ordinary search's own line is not cut
+			t.Errorf("%v: lines give the rook away later, and end in %q", mode, rookless)
 		}
 		slices.Sort(listed)
 		// Left out are Rb1, Ra2, Ra4 and Rd1+, which the knight takes.

@@ -54,6 +54,9 @@ func (s *study) run() answer {
 	best := s.judge(game.Infinite)
 	p, ways := s.theirs(best.Score, s.Turns)
 	lost := s.materialLost(best.Score, p.trap)
+	if outcomeOf(best.Score) == draw {
+		best.PV = s.beforeHanging(best.PV)
+	}
 	s.undo()
 	taken, _ := s.tree.Material(s.Move)
 	a := answer{E0: best.Score, E1: best.Score, PV: best.PV, Known: best.Known, InTablebases: best.InTablebases, Ways: ways, Points: p.points}
@@ -82,6 +85,25 @@ func (s *study) materialLost(value game.Score, trap *Trap) (lost game.Score) {
 		}
 	}
 	return lost
+}
+
+// beforeHanging cuts a drawn line, which starts with the opponent's move, before our first move that gives
+// a piece away. Where every move draws, the search has no reason to avoid one.
+func (s *study) beforeHanging(pv []game.Move) []game.Move {
+	var taken game.Score
+	for i, move := range pv {
+		if !slices.Contains(s.tree.Moves(), move) {
+			return pv[:i]
+		}
+		takes, kept := s.tree.Material(move)
+		if i > 0 && i%2 == 0 && kept-taken >= hangingMargin {
+			return pv[:i-1]
+		}
+		taken = takes
+		s.play(move)
+		defer s.undo()
+	}
+	return pv
 }
 
 func (s *study) play(move game.Move) {
