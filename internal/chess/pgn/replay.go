@@ -51,7 +51,7 @@ func (v *Variation) play(start chess.Position) (illegal *Move, err error) {
 	for i := range v.Moves {
 		step, san, err := play(v.Steps[i].Position, v.Moves[i].Text)
 		if err != nil {
-			return &v.Moves[i], err
+			return &v.Moves[i], fmt.Errorf("%w, at %s's move %d", err, v.Steps[i].Position.Side(), v.Steps[i].Position.MoveNumber())
 		}
 		v.Moves[i].Text, v.Steps = san, append(v.Steps, step)
 	}

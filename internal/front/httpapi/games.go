@@ -81,7 +81,7 @@ func readGames(w http.ResponseWriter, r *http.Request) error {
 		} else if game.Empty() {
 			continue
 		}
-		body.Games = append(body.Games, gameHeading{game.Tag("White"), game.Tag("Black"), game.Tag("Event"), game.Tag("Date"), resultOf(game)})
+		body.Games = append(body.Games, gameHeading{game.Tag("White"), game.Tag("Black"), game.Tag("Event"), game.Tag("Date"), game.Outcome()})
 		if len(body.Games) == wanted {
 			body.Game = treeOf(game, err)
 		}
@@ -95,12 +95,10 @@ func readGames(w http.ResponseWriter, r *http.Request) error {
 	return answer(w, body, nil)
 }
 
-func resultOf(game *pgn.Game) string { return cmp.Or(game.Result, game.Tag("Result"), "*") }
-
 // treeOf keeps what is legal of a game, and warns of the rest. The tree has no
 // nodes if its start position or its first move cannot be read, or its piece letters are not English.
 func treeOf(game *pgn.Game, syntaxError error) gameTree {
-	tree := gameTree{Tags: []gameTag{}, Result: resultOf(game), Nodes: []gameNode{}, Warnings: []string{}}
+	tree := gameTree{Tags: []gameTag{}, Result: game.Outcome(), Nodes: []gameNode{}, Warnings: []string{}}
 	for _, tag := range game.Tags {
 		tree.Tags = append(tree.Tags, gameTag{tag.Name, tag.Value})
 	}
@@ -143,8 +141,8 @@ func (t *gameTree) start(game *pgn.Game) (*playedPosition, error) {
 	return newPlayedPosition(steps[0].Position.Public(), namedMove{}, nil), nil
 }
 
-// addLine adds a line of moves below a node. From its first illegal move on, the
-// line becomes a comment, so that none of the user's text is lost.
+// addLine adds a line of moves below a node. From a move that cannot be added on, as
+// in large shogi, which Replay has not checked, the line becomes a comment.
 func (t *gameTree) addLine(parent int, from *playedPosition, line pgn.Variation) {
 	for i, move := range line.Moves {
 		next, err := from.play(move.Text)

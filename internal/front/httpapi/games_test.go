@@ -40,7 +40,7 @@ func TestAGameBecomesATree(t *testing.T) {
 	if got := strings.Join(nodes, "|"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if warnings := body.Game.Warnings; len(warnings) != 2 || !strings.HasPrefix(warnings[0], `line 3: "Nf9"`) || !strings.Contains(warnings[1], `"Ke7"`) {
+	if warnings := body.Game.Warnings; len(warnings) != 2 || !strings.HasPrefix(warnings[0], `line 3: "Nf9"`) || !strings.Contains(warnings[1], "at Black's move 1") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 	if len(body.Games) != 2 || body.Games[0].White != "A" || body.Game.Result != "1-0" {
