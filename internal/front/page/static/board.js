@@ -31,7 +31,7 @@ export class Board {
     for (const [name, square] of this.squares) {
       const piece = pieces.get(name);
       const description = piece ? `${piece.white ? "white" : "black"} ${names[piece.code] ?? piece.code}` : "";
-      const label = `${name} ${description}`.trim();
+      const label = `${name} ${description}${piece?.tile ? `, ${piece.code}` : ""}`.trim();
       square.classList.toggle("moved", path.includes(name));
       if (square.getAttribute("aria-label") === label) continue;
       square.setAttribute("aria-label", label);
@@ -95,11 +95,22 @@ export class Board {
     square.setAttribute("role", "gridcell");
     square.dataset.square = name;
     square.tabIndex = x === 0 && y === this.ranks - 1 ? 0 : -1;
-    if (x === 0) square.append(html("span", "rank", name.slice(1)));
-    if (y === this.ranks - 1) square.append(html("span", "file", name[0]));
+    if (x === 0) square.append(edgeLabel("rank", name.slice(1)));
+    if (y === this.ranks - 1) square.append(edgeLabel("file", name[0]));
     this.squares.set(name, square);
     return square;
   }
+}
+
+/**
+ * A rank's number or a file's letter. The style sheet draws it, so that it is no part of the square's text.
+ * @param {"rank" | "file"} kind
+ * @param {string} text
+ */
+function edgeLabel(kind, text) {
+  const label = html("span", kind);
+  label.dataset.text = text;
+  return label;
 }
 
 /**

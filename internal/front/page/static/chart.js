@@ -5,7 +5,7 @@ import { find, svg } from "./dom.js";
 import { forWhite, pawns } from "./format.js";
 
 const chart = find("chart", SVGSVGElement);
-const plot = { left: 38, right: 388, top: 8, bottom: 128 };
+const plot = { left: 36, right: 310, top: 8, bottom: 108 };
 const gridSteps = [10, 20, 50, 100, 200, 500];
 
 /**

@@ -1,35 +1,37 @@
 // Keeps the workers and the split tree up to date.
 
+/** @import { Analysis } from "./analysis.js" */
+/** @import { Status } from "./protocol.js" */
 import * as api from "./api.js";
-import { byId, setText } from "./dom.js";
-import { showTree } from "./tree.js";
+import { keepFresh, lostSince, monitor, onConnectionChange } from "./connection.js";
+import { byId } from "./dom.js";
+import { showSplitTree } from "./splittree.js";
 import { showWorkers } from "./workers.js";
 
-const pause = { searching: 400, idle: 1000 }; // milliseconds
+const pause = 600; // milliseconds
 
 /**
- * Shows the page's own search, or else another client's. It never returns.
- * @param {() => string} ownSearch  gives its id, or ""
+ * Shows the split tree of the search on the board, or else of the one that runs.
+ * @param {Analysis} analysis  is told the searches that have not ended
+ * @param {() => void} changed
  */
-export async function watchCluster(ownSearch) {
-  for (;;) {
-    const searching = !document.hidden && await refresh(ownSearch());
-    await new Promise((resolve) => setTimeout(resolve, searching ? pause.searching : pause.idle));
-  }
-}
-
-/** @param {string} own */
-async function refresh(own) {
-  try {
-    const status = await api.status();
-    showWorkers(status);
-    const id = own || status.searches?.find((search) => search.state === "running" && !search.file)?.id;
-    showTree(id ? await api.tree(id).catch(() => undefined) : undefined); // it may have just ended
-    if (id && !own) byId("iteration").prepend("another client’s · ");
-    return id !== undefined;
-  } catch {
-    setText(byId("total"), "the coordinator does not answer");
-    showTree(undefined);
-    return false;
-  }
+export function watchCluster(analysis, changed) {
+  /** @type {Status} */
+  let latest = { nps: 0, workers: [], searches: [] };
+  monitor(api.status, (status) => {
+    latest = status;
+    analysis.live = status.searches ?? [];
+    showWorkers(status, "");
+    changed();
+  }, pause);
+  onConnectionChange(() => {
+    showWorkers(latest, lostSince());
+    showSplitTree(undefined, "");
+    changed();
+  });
+  keepFresh(byId("cluster"), async () => {
+    const id = analysis.id || analysis.live.find((search) => search.state === "running" && !search.file_name)?.id;
+    const tree = id ? await api.splitTree(id).catch(() => undefined) : undefined; // it may have just ended
+    showSplitTree(tree, id === analysis.id ? "" : `search ${id} · `);
+  }, pause);
 }

@@ -65,3 +65,23 @@ export function resize(views, length, parent, make) {
     parent.append(view.element);
   }
 }
+
+/**
+ * Marks a button as disabled. One that is really disabled would drop the keyboard's focus.
+ * @param {HTMLElement} button
+ * @param {boolean} disabled
+ */
+export function setDisabled(button, disabled) {
+  button.setAttribute("aria-disabled", String(disabled));
+}
+
+/**
+ * Scrolls a list, and nothing else, until an item shows. scrollIntoView would take a phone's screen away from the board.
+ * @param {Element} item
+ * @param {Element} list
+ */
+export function reveal(item, list) {
+  const [view, box] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, box.top - view.top) + Math.max(0, box.bottom - view.bottom);
+  list.scrollLeft += Math.min(0, box.left - view.left) + Math.max(0, box.right - view.right);
+}

@@ -6,7 +6,7 @@ import { byId, html, resize, setText } from "./dom.js";
 import { forWhite } from "./format.js";
 import { MoveList } from "./movelist.js";
 
-/** @typedef {(moves: string[], played: number, mistake: number) => void} Choose */
+/** @typedef {(line: Line, choice: {slot: number, trap: boolean, played: number}) => void} Choose */
 
 export class Lines {
   /** @type {LineView[]} */
@@ -19,11 +19,14 @@ export class Lines {
   }
 
   /**
-   * @param {Line[]} lines
+   * A line that is being stepped through keeps its moves and its place, whatever the search finds meanwhile.
+   * @param {Line[]} found
    * @param {Game} game
    */
-  show(lines, game) {
-    resize(this.#views, lines.length, byId("lines"), () => new LineView(this.#choose));
+  show(found, game) {
+    const held = game.preview;
+    const lines = held ? found.filter(({ move }) => move !== held.line.move).toSpliced(held.slot, 0, held.line) : found;
+    resize(this.#views, lines.length, byId("lines"), (slot) => new LineView(this.#choose, slot));
     lines.forEach((line, index) => this.#views[index].show(line, game));
   }
 }
@@ -38,13 +41,15 @@ class LineView {
   #trapMoves;
   #trap;
 
-  /** @param {Choose} choose */
-  constructor(choose) {
-    this.#moves = new MoveList(html("div", "moves"), (played) => this.#line && choose(this.#line.pv, played, -1));
-    this.#trapMoves = new MoveList(html("div", "moves"), (played) => {
-      const trap = this.#line?.trap;
-      if (trap) choose(trap.pv, played, trap.mistake);
-    });
+  /**
+   * @param {Choose} choose
+   * @param {number} slot
+   */
+  constructor(choose, slot) {
+    const list = (/** @type {boolean} */ trap) =>
+      new MoveList(html("div", "moves"), (played) => this.#line && choose(this.#line, { slot, trap, played }));
+    this.#moves = list(false);
+    this.#trapMoves = list(true);
     this.#trap = html("div", "trap", this.#story, this.#trapMoves.element);
     this.element = html("li", "", this.#score, this.#moves.element, this.#values, this.#trap);
   }
@@ -55,12 +60,14 @@ class LineView {
    */
   show(line, game) {
     this.#line = line;
-    const { root } = game;
+    const { node: root, preview } = game;
+    const held = preview?.line === line ? preview : undefined;
+    this.element.classList.toggle("held", held !== undefined);
     const { e0, e1, trap } = line;
     const score = forWhite(line.score, root.white_to_move);
     setText(this.#score, score.text);
     this.#score.classList.toggle("black", score.centipawns < 0);
-    this.#moves.show(root, line.san, { played: playedOf(line.pv, -1, game) });
+    this.#moves.show(root, line.san, { played: held && !held.trap ? held.played : 0 });
 
     this.#values.hidden = !e0;
     if (e0 && e1) {
@@ -71,18 +78,7 @@ class LineView {
     if (trap) {
       const [reply, refutation] = trap.san.slice(trap.mistake);
       setText(this.#story, `Trap: ${reply} is tempting${refutation ? `, and ${refutation} refutes it` : ""}.`);
-      this.#trapMoves.show(root, trap.san, { played: playedOf(trap.pv, trap.mistake, game), mistake: trap.mistake });
+      this.#trapMoves.show(root, trap.san, { played: held?.trap ? held.played : 0, mistake: trap.mistake });
     }
   }
-}
-
-/**
- * How far the board has gone along a line: nowhere, once the search has changed its mind.
- * @param {string[]} moves
- * @param {number} mistake
- * @param {Game} game
- */
-function playedOf(moves, mistake, { preview }) {
-  if (preview?.mistake !== mistake) return 0;
-  return preview.steps.slice(1, preview.played + 1).every((step, index) => step.move === moves[index]) ? preview.played : 0;
 }

@@ -7,7 +7,9 @@ const dialog = find("login", HTMLDialogElement);
 const field = find("secret", HTMLInputElement);
 
 /** @type {Promise<void> | undefined} */
-let asking;
+let question;
+
+export const asking = () => question !== undefined;
 
 export const secret = () => sessionStorage.getItem(key) ?? "";
 
@@ -17,18 +19,18 @@ export const secret = () => sessionStorage.getItem(key) ?? "";
  */
 export async function askForSecret(refused) {
   if (secret() !== refused) return;
-  asking ??= new Promise((resolve) => {
+  question ??= new Promise((resolve) => {
     byId("login-error").textContent = refused && "That is not this cluster’s secret.";
     field.value = "";
     dialog.showModal();
-    dialog.onclose = () => asking && !dialog.open && dialog.showModal(); // nothing works without it
+    dialog.onclose = () => question && !dialog.open && dialog.showModal(); // nothing works without it
     byId("login-form").onsubmit = (event) => {
       event.preventDefault();
       sessionStorage.setItem(key, field.value.trim());
-      asking = undefined;
+      question = undefined;
       dialog.close();
       resolve();
     };
   });
-  await asking;
+  await question;
 }

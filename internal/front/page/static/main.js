@@ -1,140 +1,98 @@
-// Connects the page's controls to the game and its analysis.
+// Builds the page's parts and connects them.
 
-/** @import { Options, Variant } from "./protocol.js" */
+/** @import { Variant } from "./protocol.js" */
 import { Analysis } from "./analysis.js";
+import { Annotations } from "./annotations.js";
 import * as api from "./api.js";
 import { Board } from "./board.js";
-import { startShortcuts, startTheme, warn } from "./shell.js";
 import { watchCluster } from "./cluster.js";
-import { byId, find } from "./dom.js";
+import { byId } from "./dom.js";
 import { Game } from "./game.js";
+import { Graph } from "./graph.js";
+import { retrying } from "./http.js";
+import { pressing, startShortcuts } from "./keys.js";
+import { findLegalMoves } from "./legal.js";
 import { Lines } from "./lines.js";
-import { MoveList } from "./movelist.js";
+import { Loader } from "./loader.js";
+import { Notation } from "./notation.js";
+import { connectOptions, readOptions } from "./options.js";
 import { Picker } from "./picker.js";
+import { Searches } from "./searches.js";
+import { Session } from "./session.js";
+import { connectSharing } from "./share.js";
+import { attempt, inform, onClick, startTabs, startTheme, warn } from "./shell.js";
+import { Trees } from "./trees.js";
 import { showAnalysis, showPosition } from "./view.js";
+import { Zoom } from "./zoom.js";
 
-const game = new Game();
-const board = new Board();
-const picker = new Picker(board, (move) => act(() => game.play([move])));
-const moves = new MoveList(byId("moves"), (played) => act(() => game.goTo(played)));
-const lines = new Lines((pv, played, mistake) => act(() => game.showLine(pv, played, mistake)));
-const analysis = new Analysis(drawAnalysis, warn);
 const settings = { flipped: false, variants: /** @type {Variant[]} */ ([]) };
+const game = new Game(showGame);
+const analysis = new Analysis(showFindings);
+const session = new Session(game);
+const loader = new Loader(game);
+const board = new Board();
+const picker = new Picker(board, (move) => loader.inTurn(() => game.play([move])));
+const zoom = new Zoom(board);
+const notation = new Notation(game);
+const graph = new Graph(game);
+const trees = new Trees(game, loader);
+const lines = new Lines((line, choice) => attempt(() => game.showLine(line, choice)));
 
-/** Between Start and Stop, each new position is searched. */
-let following = false;
-let analysed = "";
-let actions = Promise.resolve();
-
-/**
- * Changes the game and shows it. Changes wait their turn, so fast keys cannot overtake each other.
- * @param {() => unknown} change
- */
-function act(change) {
-  actions = actions.then(async () => {
-    await change();
-    warn("");
-    const position = JSON.stringify(game.position);
-    if (position !== analysed) restart();
-    analysed = position;
-    showPosition(game, board, settings);
-    picker.offer(game.legal);
-    moves.show(game.steps[0], game.steps.slice(1).map((step) => step.san ?? ""), { played: game.at });
-    drawAnalysis();
-  }).catch(warn);
+function showGame() {
+  const { tree: { variant, chess960 }, node, shown, position } = game;
+  session.save();
+  showPosition(game, board, settings);
+  zoom.show({ variant, fen: shown.fen, move: shown.move ?? "" });
+  findLegalMoves({ variant, chess960, fen: shown.fen }, (legal, isNew) => picker.offer(legal, isNew));
+  picker.refresh();
+  notation.show();
+  graph.show();
+  trees.show();
+  analysis.aim({ position, fen: node.fen, over: node.outcome !== undefined, options: readOptions(variant) });
+  showFindings();
 }
 
-function drawAnalysis() {
-  lines.show(analysis.lines, game);
+function showFindings() {
+  lines.show(analysis.findings.lines, game);
   showAnalysis(analysis, game, board);
 }
 
-function restart() {
-  if (following) analysis.start({ ...game.position, ...options() });
-  else analysis.clear();
-}
-
-/** @param {string} id */
-const choice = (id) => find(id, HTMLSelectElement).value;
-
-/** @returns {Options} */
-function options() {
-  const time = Number(choice("time"));
-  const swindling = !game.variant && choice("swindle") !== "off";
-  return {
-    multipv: Number(choice("multipv")),
-    ...(time > 0 ? { time_ms: time } : { infinite: true }),
-    ...(swindling && { swindle: choice("swindle"), mistakes: choice("mistakes") }),
-  };
-}
-
-/**
- * Takes a FEN, moves from the shown position, or a whole game.
- * @param {string} text
- */
-async function load(text) {
-  const board = text.match(/^([^\s/"{]+\/){3,}[^\s/]+\s+[wb]\b/)?.[0];
-  if (board) return game.load({ fen: text, variant: board.includes(",") ? game.variant : "" });
-  const isGame = /^[[{;%]|^1\s*\.(?!\.)/.test(text) && !game.variant || text.startsWith("[");
-  if (isGame) return game.load({ pgn: text });
-  return game.play(text.replace(/(^|\s)\d+[.…]+/g, " ").trim().split(/\s+/));
-}
-
-function connectPaste() {
-  const field = find("paste", HTMLTextAreaElement);
-  const form = find("load", HTMLFormElement);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const typed = field.value.trim();
-    if (!typed) return;
-    act(async () => {
-      await load(typed);
-      if (field.value.trim() === typed) field.value = "";
-    });
-  };
-  field.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey) return;
-    event.preventDefault();
-    form.requestSubmit();
-  };
-  addEventListener("paste", ({ target, clipboardData }) => {
-    const text = clipboardData?.getData("text").trim();
-    if (text && !(target instanceof Element && target.closest("input, textarea"))) act(() => load(text));
-  });
-}
-
-function connectControls() {
-  const changes = {
-    first: () => game.step(-Infinity),
-    back: () => game.step(-1),
-    forward: () => game.step(1),
-    last: () => game.step(Infinity),
-    adopt: () => game.play([]),
-    leave: () => game.goTo(game.at),
-    reset: () => game.load({ variant: game.variant }),
-    flip: () => { settings.flipped = !settings.flipped; },
-  };
-  for (const [id, change] of Object.entries(changes)) byId(id).onclick = () => act(change);
-  byId("variant").onchange = () => act(() => game.load({ variant: choice("variant") }));
-  byId("zoom").onclick = () => byId("zoom").setAttribute("aria-pressed", String(byId("table").classList.toggle("zoomed")));
-  byId("go").onclick = () => {
-    following = !analysis.running;
-    if (following) act(restart);
-    else analysis.stop().catch(warn);
-  };
-  byId("options").onchange = () => {
-    byId("mistakes-label").hidden = choice("swindle") === "off";
-    if (analysis.running) act(restart);
-  };
-}
-
-startTheme();
-startShortcuts();
-connectControls();
-connectPaste();
-act(async () => {
-  settings.variants = await api.variants();
-  byId("variant").append(...settings.variants.map(({ name, title }) => new Option(title, name === "chess" ? "" : name)));
-  await game.load({});
+onClick({
+  first: () => game.step(-Infinity),
+  back: () => game.step(-1),
+  forward: () => game.step(1),
+  last: () => game.step(Infinity),
+  adopt: () => game.play([]),
+  leave: () => game.goTo(game.at),
+  undo: () => game.undo(),
+  redo: () => game.redo(),
+  go: () => (analysis.following ? analysis.stop() : analysis.start()),
+  flip: () => {
+    settings.flipped = !settings.flipped;
+    showGame();
+  },
+  detach: async () => {
+    await analysis.detach();
+    inform("The search now runs until you stop it, under Searches. You can close the page.");
+  },
 });
-watchCluster(() => analysis.id);
+startShortcuts({
+  ArrowLeft: pressing("back"), ArrowRight: pressing("forward"), Home: pressing("first"), End: pressing("last"),
+  ArrowUp: () => game.switchVariation(-1), ArrowDown: () => game.switchVariation(1),
+  Escape: pressing("leave"), " ": pressing("go"), f: pressing("flip"),
+  "Ctrl+z": pressing("undo"), "Ctrl+Shift+z": pressing("redo"), "Ctrl+y": pressing("redo"),
+});
+startTheme();
+startTabs();
+connectOptions(showGame);
+connectSharing(game);
+session.start();
+watchCluster(analysis, showFindings);
+new Searches(game, analysis);
+new Annotations(game, loader);
+
+retrying(api.variants).then((variants) => {
+  settings.variants = variants;
+  byId("variant").replaceChildren(...variants.map(({ name, title }) => new Option(title, name === "chess" ? "" : name)));
+  showGame();
+}, warn);

@@ -1,11 +1,13 @@
 // A run of numbered moves, each a button. Tab stops at only one of them.
 
 /** @import { Step } from "./protocol.js" */
-import { html, resize, setText } from "./dom.js";
+import { html, resize, reveal, setText } from "./dom.js";
+import { numberInLine } from "./format.js";
 
 export class MoveList {
   /** @type {{element: HTMLElement, number: HTMLElement, move: HTMLElement}[]} */
   #views = [];
+  #played = 0;
   #choose;
 
   /**
@@ -25,17 +27,17 @@ export class MoveList {
   show(from, san, { played = 0, mistake = -1 }) {
     resize(this.#views, san.length, this.element, (index) => this.#make(index));
     this.#views.forEach(({ element: button, number, move }, index) => {
-      const ply = index + (from.white_to_move ? 0 : 1);
-      const moveNumber = from.move_number + Math.floor(ply / 2);
-      setText(number, ply % 2 === 0 ? `${moveNumber}. ` : index === 0 ? `${moveNumber}… ` : "");
+      setText(number, numberInLine(from, index));
       setText(move, san[index] + (index === mistake ? "?" : ""));
-      button.className = index === mistake ? "mistake" : "";
+      button.className = index === mistake ? "tempting" : "";
       button.tabIndex = index === Math.max(0, played - 1) ? 0 : -1;
       const current = String(index === played - 1);
       if (button.getAttribute("aria-current") === current) return;
       button.setAttribute("aria-current", current);
-      if (index === played - 1) this.#reveal(button);
+      if (index === played - 1) reveal(button, this.element);
     });
+    if (played === 0 && this.#played > 0) this.element.scrollTo(0, 0); // the user has left the line
+    this.#played = played;
   }
 
   /** @param {number} index */
@@ -44,14 +46,5 @@ export class MoveList {
     const button = html("button", "", number, move);
     button.onclick = () => this.#choose(index + 1);
     return { element: button, number, move };
-  }
-
-  /**
-   * Scrolls the list alone: scrollIntoView would take a phone's screen away from the board.
-   * @param {HTMLElement} button
-   */
-  #reveal(button) {
-    const [list, box] = [this.element.getBoundingClientRect(), button.getBoundingClientRect()];
-    this.element.scrollTop += Math.min(0, box.top - list.top) + Math.max(0, box.bottom - list.bottom);
   }
 }

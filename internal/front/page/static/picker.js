@@ -14,6 +14,9 @@ const squareOf = ({ target }) => (target instanceof Element && target.closest(".
 export class Picker {
   /** @type {(Move & {from?: string, to?: string})[]} */
   #legal = [];
+  /** Until a position's moves arrive, any piece can be picked up, and its move waits in #earlyTarget. */
+  #known = false;
+  #earlyTarget = "";
   #picked = "";
   /** The target square under the pointer. The move waits for the click event, or the same tap would also hit a choice that opened under it. */
   #pressedTarget = "";
@@ -45,18 +48,31 @@ export class Picker {
     });
   }
 
-  /** @param {Move[]} legal */
-  offer(legal) {
-    this.#legal = legal.map((move) => ({ ...move, from: pathOf(move.move)[0], to: pathOf(move.move).at(-1) }));
+  /**
+   * @param {Move[] | undefined} legal  nothing while they are on their way
+   * @param {boolean} isNew  whether the position has changed, so that the user's selection no longer applies
+   */
+  offer(legal, isNew) {
+    const [picked, target] = isNew ? ["", ""] : [this.#picked, this.#earlyTarget];
+    this.#known = legal !== undefined;
+    this.#legal = (legal ?? []).map((move) => ({ ...move, from: pathOf(move.move)[0], to: pathOf(move.move).at(-1) }));
     this.#choices.hidden = true;
-    this.#pick("");
+    this.#pick(picked);
+    if (target) this.#chooseSquare(target);
+  }
+
+  /** Marks the squares again, after the board has been laid out anew. */
+  refresh() {
+    if (!this.#earlyTarget) this.#pick(this.#picked);
   }
 
   /** @param {string} from  the square to select, or "" to select none */
   #pick(from) {
     const movable = new Set(this.#legal.map((move) => move.from));
     const targets = new Set(this.#legal.filter((move) => move.from === from).map((move) => move.to));
-    this.#picked = movable.has(from) ? from : "";
+    const occupied = Boolean(this.#board.squares.get(from)?.querySelector(".piece"));
+    this.#picked = (this.#known ? movable.has(from) : occupied) ? from : "";
+    this.#earlyTarget = "";
     for (const [name, square] of this.#board.squares) {
       square.classList.toggle("movable", movable.has(name));
       square.classList.toggle("picked", name === this.#picked);
@@ -71,7 +87,9 @@ export class Picker {
    */
   #chooseSquare(square) {
     const moves = this.#legal.filter((move) => move.from === this.#picked && move.to === square);
-    if (moves.length === 0) {
+    if (!this.#known && this.#picked && square !== this.#picked) {
+      this.#earlyTarget = square;
+    } else if (moves.length === 0) {
       this.#pick(square === this.#picked ? "" : square);
     } else if (moves.length > 1 || square === this.#picked) {
       this.#ask(moves);
@@ -112,7 +130,8 @@ export class Picker {
     const square = squareOf(press);
     const wasSelected = square === this.#picked;
     this.#pressedTarget = "";
-    if (!wasSelected && this.#legal.some((move) => move.from === this.#picked && move.to === square)) {
+    const reachable = this.#known ? this.#legal.some((move) => move.from === this.#picked && move.to === square) : this.#picked !== "";
+    if (!wasSelected && reachable) {
       this.#pressedTarget = square;
       return;
     }

@@ -1,9 +1,9 @@
-// What surrounds the analysis: the theme, messages and keyboard shortcuts.
+// What surrounds the analysis: the theme, messages and tabs.
 
 import { byId } from "./dom.js";
 
 const themeKey = "brethren-theme";
-const messageTime = 8000; // milliseconds
+const messageTime = { error: 12_000, notice: 4000 }; // milliseconds
 
 /** Follows the system's theme until the user picks one. */
 export function startTheme() {
@@ -15,27 +15,58 @@ export function startTheme() {
   };
 }
 
-let messageTimer = 0;
+const timers = { error: 0, notice: 0 };
 
-/** @param {unknown} problem  "" takes the message away */
-export function warn(problem) {
-  const box = byId("error");
-  box.textContent = problem instanceof Error ? problem.message : String(problem);
-  box.hidden = box.textContent === "";
-  clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => { box.hidden = true; }, messageTime);
+/**
+ * @param {"error" | "notice"} id
+ * @param {string} text
+ */
+function showMessage(id, text) {
+  byId(id).textContent = text;
+  clearTimeout(timers[id]);
+  timers[id] = setTimeout(() => byId(id).replaceChildren(), messageTime[id]);
 }
 
-/** @type {Record<string, string | undefined>} the button that each key presses */
-const shortcuts = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", Escape: "leave", " ": "go", f: "flip" };
+/** @param {unknown} problem  "" takes the message away */
+export const warn = (problem) => showMessage("error", problem instanceof Error ? problem.message : String(problem));
 
-export function startShortcuts() {
-  addEventListener("keydown", (event) => {
-    const id = shortcuts[event.key];
-    const controls = `input, textarea, select, dialog${event.key === " " ? ", button" : ""}`;
-    const taken = event.target instanceof Element && event.target.closest(controls);
-    if (!id || taken || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    byId(id).click();
-  });
+/** @param {string} text */
+export const inform = (text) => showMessage("notice", text);
+
+/**
+ * Runs what the user asked for, and shows any error.
+ * @param {() => unknown} action
+ */
+export async function attempt(action) {
+  warn("");
+  try {
+    await action();
+  } catch (error) {
+    warn(error);
+  }
+}
+
+/**
+ * Connects buttons, by their ids, to actions.
+ * @param {Record<string, () => unknown>} actions
+ */
+export function onClick(actions) {
+  for (const [id, action] of Object.entries(actions)) {
+    byId(id).onclick = () => byId(id).ariaDisabled === "true" || attempt(action);
+  }
+}
+
+const tabs = [...byId("tabs").querySelectorAll("button")];
+
+/** @param {string} panel  its id */
+export function showTab(panel) {
+  for (const tab of tabs) {
+    const id = tab.getAttribute("aria-controls") ?? "";
+    tab.setAttribute("aria-pressed", String(id === panel));
+    byId(id).hidden = id !== panel;
+  }
+}
+
+export function startTabs() {
+  for (const tab of tabs) tab.onclick = () => showTab(tab.getAttribute("aria-controls") ?? "");
 }

@@ -1,16 +1,21 @@
-// Shows the game and its analysis.
+// Shows the position, and the headline of its analysis.
 
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Arrow, Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
-/** @import { Line, Variant } from "./protocol.js" */
+/** @import { Line, Step, Variant } from "./protocol.js" */
 import { drawChart } from "./chart.js";
-import { byId, find, setText } from "./dom.js";
-import { count, duration, forWhite } from "./format.js";
+import { lostSince } from "./connection.js";
+import { byId, find, setDisabled, setText } from "./dom.js";
+import { count, counted, decisive, duration, forWhite, resultText, whiteShare } from "./format.js";
+import { resultAt } from "./gametree.js";
+import { evalOf } from "./marks.js";
 import { parsePlacement } from "./placement.js";
 
-/** The centipawns that multiply the gauge's odds by e. */
-const gaugeSpread = 270;
+const draws = {
+  stalemate: "Draw by stalemate", insufficient_material: "Draw by insufficient material",
+  fifty_moves: "Draw by the fifty-move rule", repetition: "Draw by threefold repetition",
+};
 
 /**
  * @param {Game} game
@@ -18,7 +23,7 @@ const gaugeSpread = 270;
  * @param {{flipped: boolean, variants: Variant[]}} settings
  */
 export function showPosition(game, board, { flipped, variants }) {
-  const { shown, preview, variant } = game;
+  const { shown, preview, tree: { variant } } = game;
   const names = variant ? variants.find(({ name }) => name === variant)?.pieces ?? {} : undefined;
   document.body.classList.toggle("large", variant !== "");
   document.body.classList.toggle("previewing", preview !== undefined);
@@ -26,12 +31,20 @@ export function showPosition(game, board, { flipped, variants }) {
   find("fen", HTMLInputElement).value = shown.fen;
   find("variant", HTMLSelectElement).value = variant;
   byId("adopt").hidden = byId("leave").hidden = !preview;
-  const [at, steps] = preview ? [preview.played, preview.steps] : [game.at, game.steps];
-  // A button that is really disabled would drop the keyboard's focus.
-  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", String(at === 0));
-  for (const id of ["forward", "last"]) byId(id).setAttribute("aria-disabled", String(at === steps.length - 1));
-  const [mover, other] = shown.white_to_move ? ["White", "Black"] : ["Black", "White"];
-  setText(byId("turn"), { checkmate: `${other} has won`, stalemate: "Stalemate" }[game.outcome] ?? `${mover} to move`);
+  for (const id of ["first", "back"]) setDisabled(byId(id), !preview && game.at === 0);
+  for (const id of ["forward", "last"]) setDisabled(byId(id), preview ? preview.played === preview.moves.length : game.node.children.length === 0);
+  setDisabled(byId("undo"), game.undoable.length === 0);
+  setDisabled(byId("redo"), game.redoable.length === 0);
+  setText(byId("turn"), outcomeOf(shown, variant) || `${shown.white_to_move ? "White" : "Black"} to move`);
+}
+
+/**
+ * @param {Step} step
+ * @param {string} variant  large shogi has no checkmate: the last royal piece is captured
+ */
+function outcomeOf({ outcome, white_to_move }, variant) {
+  if (outcome === "checkmate") return `${variant ? "" : "Checkmate: "}${white_to_move ? "Black" : "White"} has won`;
+  return outcome ? draws[outcome] : "";
 }
 
 /**
@@ -40,27 +53,51 @@ export function showPosition(game, board, { flipped, variants }) {
  * @param {Board} board
  */
 export function showAnalysis(analysis, game, board) {
-  const [best] = analysis.lines;
-  const score = best && forWhite(best.score, game.root.white_to_move);
+  const { node, tree } = game;
+  const { findings, following, watched, running } = analysis;
+  const [best] = findings.lines;
+  const score = node.outcome ? finalScore(node) : best ? forWhite(best.score, node.white_to_move) : evalOf(node);
   setText(byId("score"), score ? score.text : "–");
-  setText(byId("state"), describe(analysis));
-  setText(byId("go"), analysis.running ? "Stop" : "Start");
-  byId("go").classList.toggle("running", analysis.running);
-  if (score || !analysis.running) {
-    byId("gauge").style.setProperty("--share", String(1 / (1 + Math.exp(-(score?.centipawns ?? 0) / gaugeSpread))));
-  }
-  board.showArrows(arrowsFor(analysis.lines, game));
-  drawChart(analysis.bestByDepth, game.root.white_to_move);
+  setText(byId("state"), outcomeOf(node, tree.variant) || (score && !best && !running ? "From the game’s annotation" : describe(analysis)));
+  setText(byId("go"), following ? "Stop" : "Start");
+  byId("go").classList.toggle("running", following);
+  setText(byId("note"), noteOn(analysis));
+  setDisabled(byId("detach"), node.outcome !== undefined || watched !== undefined && running);
+  byId("lines").dataset.empty = node.outcome ? "The game is over." : following || running ? "" : "Press Start to see the best lines.";
+  if (score || !running) byId("gauge").style.setProperty("--share", String(whiteShare(score?.centipawns ?? 0)));
+  board.showArrows(arrowsFor(findings.lines, game));
+  drawChart(findings.bestByDepth, node.white_to_move);
+}
+
+/** @param {Step} step */
+function finalScore(step) {
+  const result = resultAt(step);
+  return { text: resultText(result), centipawns: { "1-0": decisive, "0-1": -decisive, "1/2-1/2": 0, "": 0 }[result] };
 }
 
 /** @param {Analysis} analysis */
-function describe({ latest, depth, earlier, running }) {
-  if (!latest) return running ? "Starting…" : "Ready";
-  if (latest.outcome) return "The game is over";
-  if (latest.type === "waiting") return latest.message?.replace(/^w/, "W") ?? "Waiting…";
-  let reached = earlier ? `Depth ${depth} from an earlier search; now at ${latest.depth}` : `Depth ${depth}`;
-  if (latest.horizon) reached = `Traps ${latest.horizon} plies deep`;
-  return `${reached} · ${count(latest.nodes)} nodes · ${duration(latest.time_ms)}`;
+function describe({ findings: { latest, depth, horizon, earlier, done }, running }) {
+  const stale = running && lostSince() !== "";
+  if (!latest) return stale ? "Waiting for the coordinator…" : running ? "Starting…" : "Ready";
+  if (latest.type === "waiting" && running && !stale) return `${depth > 0 ? `Depth ${depth} · ` : ""}Waiting`;
+  const reached = horizon ? `Traps ${horizon} plies deep` : `Depth ${depth}`;
+  if (earlier && running && !stale && latest.depth < depth) return `${reached} from an earlier search; now at depth ${latest.depth}`;
+  const state = stale ? "Stale" : running ? "" : done ? "Done" : "Stopped";
+  return [state, reached, `${count(latest.nodes)} nodes`, duration(latest.time_ms), latest.engine].filter(Boolean).join(" · ");
+}
+
+/**
+ * Says whose search this is, why it waits, or what it makes wait.
+ * @param {Analysis} analysis
+ */
+function noteOn({ findings: { latest }, watched, running, following, live }) {
+  if (running && latest?.type === "waiting" && latest.message) return `${latest.message.replace(/^w/, "W")}.`;
+  if (watched && running) return `This is search ${watched.id}. Leaving the page or the position does not stop it.`;
+  if (watched) return watched.id ? `This is the result of search ${watched.id}.` : "This is a kept result.";
+  const background = live.filter((search) => search.detached && search.priority === "background").length;
+  if (background === 0) return "";
+  const others = counted(background, "background search", "background searches");
+  return following ? `${others} will go on after Stop.` : `Searching another position pauses ${others} until Stop.`;
 }
 
 /**
@@ -70,8 +107,8 @@ function describe({ latest, depth, earlier, running }) {
  */
 function arrowsFor(lines, { preview }) {
   if (preview) {
-    const move = preview.steps[preview.played + 1]?.move;
-    return move ? [{ move, kind: preview.played === preview.mistake ? "mistake" : "best" }] : [];
+    const move = preview.steps[preview.played]?.move;
+    return move ? [{ move, kind: preview.trap && preview.played === preview.line.trap?.mistake ? "mistake" : "best" }] : [];
   }
   /** @type {Arrow[]} */
   const arrows = lines.map(({ move }, index) => ({ move, kind: index === 0 ? "best" : "other" }));

@@ -18,20 +18,28 @@ export function paint(element, name) {
   return element;
 }
 
-/** @param {Status} status */
-export function showWorkers({ nps, workers }) {
+/**
+ * @param {Status} status
+ * @param {string} staleSince  the time of day at which the coordinator was lost, or ""
+ */
+export function showWorkers({ nps, workers, problem }, staleSince) {
   const list = workers ?? [];
-  setText(byId("total"), list.length > 0 ? `${count(nps)} nodes/s in all` : "");
-  byId("workers").replaceChildren(...list.map(drawWorker));
+  setText(byId("total"), staleSince ? `stale since ${staleSince}` : list.length > 0 ? `${count(nps)} nodes/s in all` : "");
+  setText(byId("problem"), problem ?? "");
+  byId("workers").hidden = list.length === 0 && Boolean(problem || staleSince);
+  byId("workers").replaceChildren(...list.map((worker) => drawWorker(worker, staleSince !== "")));
 }
 
-/** @param {Worker} worker */
-function drawWorker({ name, threads, reason, nps, busy }) {
+/**
+ * @param {Worker} worker
+ * @param {boolean} stale
+ */
+function drawWorker({ name, threads, reason, nps, busy }, stale) {
   const bar = html("div", "bar");
   bar.style.setProperty("--share", String(busy));
   const details = reason
     ? [html("span", "reason", `Not in use: ${reason}`)]
-    : [bar, html("span", "quiet", `${Math.round(100 * busy)}% busy`)];
+    : [bar, html("span", "quiet", stale ? "stale" : `${Math.round(100 * busy)}% busy`)];
   const title = html("span", "name", html("b", "", name), html("span", "quiet", ` · ${counted(threads, "thread")}`));
   return paint(html("li", "worker", title, html("span", "", `${count(nps)} nodes/s`), ...details), name);
 }

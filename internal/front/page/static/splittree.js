@@ -1,22 +1,25 @@
 // The live split tree: the spine that the coordinator walks, and who searches what below it.
 
-/** @import { Tree, TreeNode } from "./protocol.js" */
+/** @import { SplitNode, SplitTree } from "./protocol.js" */
 import { byId, html, setText } from "./dom.js";
 import { paint } from "./workers.js";
 
-/** @typedef {Omit<Partial<TreeNode>, "san"> & {children: Map<string, Branch>}} Branch */
+/** @typedef {Omit<Partial<SplitNode>, "san"> & {children: Map<string, Branch>}} Branch */
 
 /** A longer run of moves without a fork shows only its ends. */
 const longestRun = 5;
 
-/** @param {Tree | undefined} tree */
-export function showTree(tree) {
+/**
+ * @param {SplitTree | undefined} tree
+ * @param {string} owner  goes before the depth
+ */
+export function showSplitTree(tree, owner) {
   const nodes = tree?.nodes ?? [];
-  setText(byId("iteration"), tree && nodes.length > 0 ? `depth ${tree.depth}` : "");
-  byId("tree").replaceChildren(...(nodes.length > 0 ? [draw(["Root"], grow(nodes), true)] : []));
+  setText(byId("iteration"), tree && nodes.length > 0 ? `${owner}depth ${tree.depth}` : "");
+  byId("split-tree").replaceChildren(...(nodes.length > 0 ? [draw(["Root"], grow(nodes), true)] : []));
 }
 
-/** @param {TreeNode[]} nodes */
+/** @param {SplitNode[]} nodes */
 function grow(nodes) {
   /** @type {Branch} */
   const root = { children: new Map() };

@@ -1,0 +1,141 @@
+package page_test
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"brethren/internal/api"
+	"brethren/internal/testkit/testenv"
+)
+
+// entry selects a part of a row in one of the cluster's lists.
+func entry(key, part string) string { return `.entry[data-key="` + key + `"] ` + part }
+
+func managingSearches(u user) {
+	client := u.cluster.client()
+	stream := testenv.Must(client.Start(u.Context(), api.Request{
+		ID: "theirs", Position: api.Position{Moves: []string{"b4", "e5"}}, Limits: api.Limits{Infinite: true}, Detach: true,
+	}))
+	stream.Close()
+	u.load(ruyLopez)
+	u.showTab("searches")
+	u.sees(entry("theirs", ".state"), "running")
+	u.sees("#note", "pauses 1 background search")
+	u.click("#go")
+	u.sees(entry("theirs", ".state"), "waiting")
+	u.sees("#live-searches .entry .quiet", "this page")
+	u.shoot("searches")
+
+	u.click(chromedp.CSS(entry("theirs", ".open")))
+	u.sees("#fen", "^rnbqkbnr/pppp1ppp/8/4p3/1P6/")
+	u.sees("#lines li button:first-child", `^2\. `)
+	u.click("#go") // which joins the search, and does not pre-empt it
+	u.reaches(u.depth() + 1)
+	u.sees("#live-searches .state", "^running$")
+	u.sees("#note", "search theirs")
+	u.click(chromedp.CSS(entry("theirs", ".stop")))
+	u.sees("#state", "^Done")
+	stopped := u.depth()
+	u.click(chromedp.CSS(entry("theirs", ".resume")))
+	u.sees("#live-searches .state", "^running$")
+	u.reaches(stopped + 1)
+	u.click("#live-searches .stop")
+	u.counts("#live-searches li", 0)
+
+	u.click("#undo") // opening the search did not lose the game
+	u.sees(current, "Qc7")
+	u.click("#detach")
+	u.sees("#note", "Leaving the page")
+	u.visit(u.cluster.url)
+	u.showTab("searches")
+	u.sees("#live-searches .entry", "running.*detached")
+	u.click("#live-searches .open")
+	u.counts("#lines li", 3)
+	u.sees(current, "Qc7")
+	u.click("#live-searches .stop")
+	u.counts("#live-searches li", 0)
+
+	u.sees("#state", "^Done")
+	kept := u.depth()
+	u.sees("#kept-results li:first-child", fmt.Sprintf(`12\. .*depth %d · 3 lines`, kept))
+	u.click("#reset", "#kept-results .open")
+	u.sees("#note, #fen", `kept result.*\|r1b2rk1/2q1bppp/`)
+	u.counts("#lines li", 3)
+	u.click("#kept-results .resume")
+	u.sees("#live-searches .entry", "running.*detached")
+	u.reaches(kept)
+	u.click("#live-searches .stop")
+	u.counts("#live-searches li", 0)
+}
+
+func growingATree(u user) {
+	u.load("1. e4 c5")
+	u.showTab("trees")
+	u.click("#grow")
+	u.sees("#error", "name")
+	u.do(chromedp.SendKeys(chromedp.CSS("#tree-name"), "sicilian"))
+	u.choose("tree-time", "100")
+	u.click("#grow")
+	u.sees("#tree, #tree-state", `^sicilian\|\d\d+ positions.*Growing`)
+	u.sees("#tree-moves li:first-child :is(b, .score, .size)", `^2\. \S+\|[+−]?\d\.\d\d\|\d+$`)
+	u.click("#stop-growing")
+	u.sees("#stop-growing", "^$")
+	u.shoot("tree")
+	best := u.text("#tree-moves li:first-child b")
+	u.click("#tree-moves button")
+	u.sees(current, exactly(best))
+	u.sees("#tree-moves li:first-child b", "^2… ")
+
+	u.click("#tree-root")
+	u.sees(current, "c5")
+	u.typeIn("h4")
+	u.sees(current, "h4")
+	u.counts("#tree-moves li", 0)
+	u.click("#grow")
+	u.sees("#tree-state", "Growing below h4")
+	u.sees("#tree-moves li:first-child b", "^2… ")
+	u.click("#stop-growing")
+	u.sees("#stop-growing", "^$")
+	if saved := u.downloaded("#export-pgn", "sicilian.pgn"); !strings.Contains(saved, "2. h4") {
+		u.Errorf("the download is\n%s", saved)
+	}
+
+	u.click("#reset")
+	u.until(`document.getElementById("tree-moves").dataset.empty`, "does not pass")
+	u.click("#tree-root")
+	u.sees("#tree-moves b", `2\. h4`)
+}
+
+func annotating(u user) {
+	u.showTab("files")
+	u.choose("file-time", "100")
+	u.click("#go") // which holds the annotation back, so that the test can see it unfinished
+	u.counts("#lines li", 3)
+	u.upload("#upload-file", "opera.pgn", operaGame)
+	u.sees("#file-list .entry", `^opera\.pgn(running|waiting)`)
+	u.sees("#file-list .bar, #file-list .stop", `^\|Stop$`)
+	u.click("#file-list .stop")
+	u.sees("#file-list .state", "^stopped$")
+	u.click("#file-list .resume", "#go")
+	u.sees("#players", "Morphy") // it opens by itself
+	u.sees("#file-list .entry", `done(34 of 34|33 of 33) positions`)
+	u.sees("#errors li", `^White \d.*%\|Black .*[1-9] (inaccurac|mistake|blunder)`)
+	u.until(`document.querySelectorAll("#graph circle").length === document.querySelectorAll("#moves > :is(.blunder, .mistake, .inaccuracy)").length`, "true")
+	u.sees("#moves .comment", "was best")
+	u.click("#graph circle")
+	u.sees(current, `\?`)
+	u.sees("#graph-score", "inaccuracy|mistake|blunder")
+	u.shoot("annotation")
+	if saved := u.downloaded("#file-list .download", "opera.annotated.pgn"); !strings.Contains(saved, "[%eval ") {
+		u.Errorf("the download is\n%s", saved)
+	}
+
+	u.load("1. f3 e5 2. g4")
+	u.click("#annotate")
+	u.sees("#moves .blunder", `2\. g4\?\?`)
+	u.press(kb.End)
+	u.sees("#graph-score", "^#−1")
+}
