@@ -53,6 +53,7 @@ analyse:
 coordinator:
   #lan: false               # listen on the network, behind a secret
   #http: 127.0.0.1:7940
+  #public-url: https://chess.example.org   # behind a reverse proxy
   #gossip: 127.0.0.1:7946
   #nats-listen: 127.0.0.1:4222
   #nats: nats://broker:4222 # an external broker instead

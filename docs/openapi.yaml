@@ -19,10 +19,11 @@ paths:
         "200": {description: The page., content: {text/html: {}}}
   /healthz:
     get:
-      summary: Whether the process runs
+      summary: Whether the process is healthy
       security: []
       responses:
-        "200": {description: It does.}
+        "200": {description: It is.}
+        "503": {description: It needs a restart.}
   /readyz:
     get:
       summary: Whether it is connected to the broker
@@ -312,6 +313,16 @@ paths:
           description: It was taken.
           content: {application/json: {schema: {type: object}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/demand:
+    post:
+      operationId: announceDemand
+      summary: Announce work that is not submitted yet, for the metrics. It counts for 6 s unless it is repeated.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Demand"}}}
+      responses:
+        "200": {description: It is counted.}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/trials:
     post:
       operationId: runTrial
@@ -544,9 +555,16 @@ components:
         total: {type: integer}
         warning: {type: string, description: "Why the analysis is held up, such as a full disk."}
 
+    Demand:
+      type: object
+      properties:
+        id: {type: string, description: Names the task. A later demand replaces an earlier one.}
+        searches: {type: integer, description: The searches that the client would submit if there were workers.}
+        positions: {type: integer, description: The positions of a file or a tree that are still to be searched.}
     Status:
       type: object
       properties:
+        problem: {type: string, description: "Why no worker is ready, if the cause is known: the broker is down, say."}
         version: {type: string}
         evaluator: {type: string}
         nps: {type: integer}

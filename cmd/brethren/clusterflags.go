@@ -3,19 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"brethren/client"
-	"brethren/coordinator"
 	"brethren/internal/analysis/batch"
 	"brethren/internal/analysis/service"
 	"brethren/internal/analysis/store"
 	"brethren/internal/analysis/tree"
 	"brethren/internal/api"
+	"brethren/internal/cluster/daemon"
 	"brethren/internal/front/httpapi"
 	"brethren/internal/front/page"
 	"brethren/internal/front/settings"
@@ -133,19 +132,22 @@ func (f *clusterFlags) open(command *cobra.Command) (_ api.Cluster, closeIt func
 }
 
 // newAPI returns what a coordinator serves to clients. Close it before the coordinator.
-func newAPI(command *cobra.Command, c *coordinator.Coordinator, state, token string, insecure bool) (_ http.Handler, closeIt func(), err error) {
+func newAPI(command *cobra.Command, running daemon.APIConfig, insecure bool) (*daemon.API, error) {
+	c, state := running.Coordinator, running.State
 	front, err := service.New(service.Config{
 		Coordinator: c, StateDir: state, Version: version(), Logger: newLogger(command), RunFile: batch.RunDetached,
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	trees, err := tree.Open(tree.Config{Dir: state, Cluster: front, Resume: true, Logger: newLogger(command)})
 	if err != nil {
 		front.Close()
-		return nil, nil, err
+		return nil, err
 	}
 	measure := func(ctx context.Context, t api.Trial) (api.Measurement, error) { return trial.Measure(ctx, c, t) }
-	config := httpapi.ServerConfig{Token: token, AnyHost: insecure, Page: page.Handler(), Measure: measure, Trees: trees}
-	return httpapi.NewHandler(front, config), func() { trees.Close(); front.Close() }, nil
+	config := httpapi.ServerConfig{
+		Token: running.Token, PublicURL: running.PublicURL, AnyHost: insecure, Page: page.Handler(), Measure: measure, Trees: trees,
+	}
+	return &daemon.API{Routes: httpapi.NewHandler(front, config), Workload: front.Workload, Close: func() { trees.Close(); front.Close() }}, nil
 }

@@ -32,6 +32,8 @@ type Cluster interface {
 	Output(ctx context.Context, id string, to io.Writer) error
 	// Status describes the workers and the running searches.
 	Status(ctx context.Context) (Status, error)
+	// Announce tells the cluster of work that the client holds back, for its metrics.
+	Announce(ctx context.Context, demand Demand) error
 	// Dump calls batch with all the shared table's entries, a batch at a time.
 	Dump(ctx context.Context, batch func(packed []byte) error) error
 	// Load puts a batch from Dump into the shared table.

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Status is a cluster at one moment.
 type Status struct {
@@ -9,6 +12,8 @@ type Status struct {
 	NPS       uint64    `json:"nps"`
 	Workers   []Worker  `json:"workers"`
 	Searches  []Summary `json:"searches"` // those that have not ended
+	// Problem says why no worker is ready, if the cause is not that none was started: the broker is down, say.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Worker is a worker at one moment.
@@ -87,6 +92,11 @@ type TreeNode struct {
 
 // NoWorkers is what a client is told when nothing can search.
 const NoWorkers = "the cluster has no workers: start one with `brethren worker --join HOST`, or see `brethren status` for why they wait aside"
+
+// WhyNoWorkers is what a client is told when nothing can search. It takes a Status's Problem.
+func WhyNoWorkers(problem string) string {
+	return cmp.Or(Printable(problem), NoWorkers)
+}
 
 // Ready counts the workers that can take work, and their threads.
 func (s *Status) Ready() (workers, threads int) {

@@ -49,6 +49,7 @@ type answer struct {
 // dispatcher keeps the workers supplied with positions, and the output in order.
 // One goroutine owns it; each search has another, which sends one answer.
 type dispatcher struct {
+	id      string // names the file's demand for workers
 	file    *Analysis
 	cluster api.Cluster
 	out     output
@@ -73,7 +74,7 @@ type dispatcher struct {
 }
 
 func dispatch(ctx context.Context, file *Analysis, cluster api.Cluster, out output) (Summary, error) {
-	d := &dispatcher{file: file, cluster: cluster, out: out, answers: make(chan answer), written: out.start()}
+	d := &dispatcher{id: api.NewID(), file: file, cluster: cluster, out: out, answers: make(chan answer), written: out.start()}
 	d.spent = api.Duration(d.written.SpentMS)
 	defer d.searches.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -260,6 +261,7 @@ func (d *dispatcher) checkStatus(ctx context.Context) error {
 		return err
 	}
 	d.workers, _ = status.Ready()
+	_ = d.cluster.Announce(ctx, api.Demand{ID: d.id, Positions: d.file.progress.Total - d.file.progress.Done}) // only the metrics need it
 	d.engines = map[string]bool{}
 	for _, worker := range status.Workers {
 		if worker.Reason == "" { // it is ready
@@ -278,7 +280,7 @@ func (d *dispatcher) checkStatus(ctx context.Context) error {
 // search only if no position has finished since the last status check.
 func (d *dispatcher) waitReason(status *api.Status) string {
 	if d.workers == 0 {
-		return api.NoWorkers
+		return api.WhyNoWorkers(status.Problem)
 	}
 	for _, search := range status.Searches {
 		if search.State == api.Running && search.FileName == "" && d.inFlight > 0 && d.file.progress.Done == d.doneAtCheck {

@@ -67,7 +67,7 @@ func (r *Runner) convert(from *coordinator.Report) api.Report {
 		report.CurrentMove, report.CurrentMoveNumber = r.root.Board.Coordinates(from.CurrentMove), at+1
 	}
 	if from.Kind == coordinator.Waiting {
-		report.Place, report.Message = from.Place, waitingMessage(from.Place)
+		report.Place, report.Message = from.Place, r.waitingMessage(from.Place)
 	} else if r.evaluator == "" {
 		r.evaluator = r.coordinator.Evaluator()
 	}
@@ -88,9 +88,9 @@ func (r *Runner) finishLines(report *api.Report) {
 	}
 }
 
-func waitingMessage(place int) string {
+func (r *Runner) waitingMessage(place int) string {
 	if place == 0 {
-		return "waiting: " + api.NoWorkers
+		return "waiting: " + api.WhyNoWorkers(r.coordinator.Diagnose())
 	}
 	return fmt.Sprintf("waiting: the cluster is busy, and this search has place %d in the queue", place)
 }

@@ -24,6 +24,9 @@ func (s *Service) Status(context.Context) (api.Status, error) {
 			TablebasePieces: worker.TablebasePieces, Engine: worker.Engine,
 		})
 	}
+	if ready, _ := status.Ready(); ready == 0 {
+		status.Problem = s.config.Coordinator.Diagnose()
+	}
 	return status, nil
 }
 
@@ -42,7 +45,7 @@ func (s *Service) Tree(_ context.Context, id string) (api.Tree, error) {
 
 // Dump implements api.Cluster.
 func (s *Service) Dump(ctx context.Context, batch func([]byte) error) error {
-	return explain(s.config.Coordinator.Dump(ctx, batch))
+	return s.explain(s.config.Coordinator.Dump(ctx, batch))
 }
 
 // Load implements api.Cluster.
@@ -50,14 +53,14 @@ func (s *Service) Load(ctx context.Context, packed []byte) error {
 	if err := hashtable.Unpack(packed, func(*hashtable.Entry) {}); err != nil {
 		return api.Invalidf("a batch of table entries: %w", err)
 	}
-	return explain(s.config.Coordinator.Load(ctx, packed))
+	return s.explain(s.config.Coordinator.Load(ctx, packed))
 }
 
 // explain gives the coordinator's errors their kind, and a cure.
-func explain(err error) error {
+func (s *Service) explain(err error) error {
 	switch {
 	case errors.Is(err, coordinator.ErrNoWorkers):
-		return api.Errorf(api.Unreachable, "%s", api.NoWorkers)
+		return api.Errorf(api.Unreachable, "%s", api.WhyNoWorkers(s.config.Coordinator.Diagnose()))
 	case errors.Is(err, coordinator.ErrClosed):
 		return errClosing
 	}

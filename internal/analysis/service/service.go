@@ -43,6 +43,7 @@ type Service struct {
 	state   state
 	records *store.Store // of detached searches; nil if they are not kept
 	runners sync.WaitGroup
+	demands demands
 
 	mu       sync.Mutex
 	closed   bool

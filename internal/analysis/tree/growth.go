@@ -191,6 +191,7 @@ func (gr *growth) tick() (changed bool) {
 	}
 	gr.workers, _ = status.Ready()
 	gr.evaluator = status.Evaluator
+	gr.announce()
 	progress := &gr.Growth
 	state, message := api.Running, gr.obstacle(&status)
 	if message != "" {
@@ -202,10 +203,20 @@ func (gr *growth) tick() (changed bool) {
 	return changed
 }
 
+// announce tells the cluster's metrics how many positions the growth still wants searched.
+func (gr *growth) announce() {
+	const withoutLimit = 1000
+	left := withoutLimit
+	if gr.Growth.Limit > 0 {
+		left = max(0, gr.Growth.Limit-gr.Growth.Positions)
+	}
+	_ = gr.trees.config.Cluster.Announce(gr.ctx, api.Demand{ID: fmt.Sprint("tree-", gr.id), Positions: left})
+}
+
 // obstacle says why the growth gets no worker, or "".
 func (gr *growth) obstacle(status *api.Status) string {
 	if gr.workers == 0 {
-		return api.NoWorkers
+		return api.WhyNoWorkers(status.Problem)
 	}
 	for _, search := range status.Searches {
 		if search.State == api.Running && search.FileName == "" && time.Since(gr.lastHeard) > 2*time.Second {

@@ -8,7 +8,9 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,19 +34,35 @@ type CoordinatorConfig struct {
 	Config
 	NATSListen string
 	LAN        bool
+	PublicURL  string
 	State      string
 	APIToken   secret.Secret // the secret itself, if not set
 	Evaluator  string
 	// Out receives the commands for users to run on other machines.
 	Out io.Writer
 	// NewAPI builds every HTTP route other than the probes and metrics.
-	NewAPI func(c *coordinator.Coordinator, state, token string) (routes http.Handler, closeIt func(), err error)
+	NewAPI func(APIConfig) (*API, error)
+}
+
+// APIConfig is what a running coordinator gives its API.
+type APIConfig struct {
+	Coordinator  *coordinator.Coordinator
+	State, Token string
+	PublicURL    *url.URL // nil without --public-url
+}
+
+// API is what a coordinator serves to clients.
+type API struct {
+	Routes   http.Handler
+	Workload func() api.Workload
+	Close    func()
 }
 
 type coordinatorDaemon struct {
 	CoordinatorConfig
 	listening listenConfig
 	warnings  *warningLog
+	api       *API // set before coordinator is
 	timings   *metrics.Timings
 	closers   []func() // in the order of starting
 
@@ -112,7 +130,7 @@ func (d *coordinatorDaemon) listen() (*httpServer, error) {
 	links := func() metrics.Links {
 		return metrics.Links{Members: len(d.node.Members()), Broker: d.client.Load().Conn}
 	}
-	w := serveHTTP(listener, d.listening.tls, d, metrics.Coordinator(d.Release, links, d.coordinator.Load, d.timings), d.Logger)
+	w := serveHTTP(listener, d.listening.tls, d, d.notPublic(metrics.Coordinator(d.Release, links, d.snapshot, d.timings)), d.Logger)
 	d.closers = append(d.closers, w.close)
 	d.Logger.Info("listening", "http", d.listening.http.String(), "gossip", d.listening.gossip.String(), "broker", broker.Redact(self.Broker),
 		"state", d.State, "version", d.Release)
@@ -133,6 +151,25 @@ func (d *coordinatorDaemon) openGossip(self gossip.Member) (err error) {
 	d.closers = append(d.closers, d.node.Leave)
 	d.listening.gossip = netip.AddrPortFrom(d.listening.gossip.Addr(), d.node.Self().Addr.Port())
 	return nil
+}
+
+func (d *coordinatorDaemon) snapshot() *metrics.Cluster {
+	c := d.coordinator.Load()
+	if c == nil {
+		return nil
+	}
+	return &metrics.Cluster{Status: c.Status(), Workload: d.api.Workload()}
+}
+
+// notPublic hides a route that takes no token from requests that come through the reverse proxy.
+func (d *coordinatorDaemon) notPublic(route http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if public := d.listening.publicURL; public != nil && strings.EqualFold(r.Host, public.Host) {
+			http.NotFound(w, r)
+			return
+		}
+		route.ServeHTTP(w, r)
+	})
 }
 
 // healthy fails, or hangs, only on what a restart would fix.
@@ -163,12 +200,12 @@ func (d *coordinatorDaemon) startCoordinator(w *httpServer) error {
 		return fmt.Errorf("starting the coordinator: %w", err)
 	}
 	d.closers = append(d.closers, c.Close)
-	routes, closeAPI, err := d.NewAPI(c, d.State, cmp.Or(d.APIToken, d.Secret).Reveal())
+	d.api, err = d.NewAPI(APIConfig{c, d.State, cmp.Or(d.APIToken, d.Secret).Reveal(), d.listening.publicURL})
 	if err != nil {
 		return err
 	}
-	d.closers = append(d.closers, closeAPI)
-	w.mount(routes)
+	d.closers = append(d.closers, d.api.Close)
+	w.mount(d.api.Routes)
 	d.coordinator.Store(c)
 	return nil
 }

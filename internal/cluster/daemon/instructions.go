@@ -17,6 +17,9 @@ func (d *coordinatorDaemon) joinAddress() string {
 }
 
 func (d *coordinatorDaemon) pageURL() string {
+	if public := d.listening.publicURL; public != nil {
+		return public.String() + "/"
+	}
 	scheme := "http"
 	if d.listening.tls != nil {
 		scheme = "https"
@@ -46,6 +49,13 @@ func (d *coordinatorDaemon) printJoinCommands() {
 	join, login, token := "worker --join "+d.joinAddress(), "login "+d.listening.public(d.listening.http).brief(httpPort), "SECRET"
 	if d.listening.tls != nil {
 		login = "login https://" + d.listening.public(d.listening.http).String()
+	}
+	if public := d.listening.publicURL; public != nil {
+		address := *public
+		if address.Scheme == "http" && address.Port() == "" {
+			address.Host += ":80" // a client would take the coordinator's own port
+		}
+		login = "login " + address.String()
 	}
 	if d.NATSCreds != "" {
 		join += " --nats-creds CREDS_FILE"

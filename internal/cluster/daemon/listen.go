@@ -5,7 +5,9 @@ import (
 	"crypto/tls"
 	"errors"
 	"net/netip"
+	"net/url"
 	"slices"
+	"strings"
 
 	"brethren/internal/api"
 	"brethren/internal/cluster/broker"
@@ -20,6 +22,7 @@ type listenConfig struct {
 	otherIPs           []netip.Addr
 	tls                *tls.Config
 	brokerClient       broker.ClientConfig
+	publicURL          *url.URL
 	secretIsStored     bool // the secret comes from the state folder
 }
 
@@ -49,6 +52,10 @@ func (d *coordinatorDaemon) resolveFlags(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	p.publicURL, err = parsePublicURL(d.PublicURL)
+	if err != nil {
+		return err
+	}
 	p.tls, err = d.serverTLS()
 	if err != nil {
 		return err
@@ -58,6 +65,19 @@ func (d *coordinatorDaemon) resolveFlags(ctx context.Context) (err error) {
 		return err
 	}
 	return p.chooseAdvertised(ctx, d.Advertise)
+}
+
+// parsePublicURL returns the URL as a browser spells it in an Origin header, or nil for "".
+func parsePublicURL(text string) (*url.URL, error) {
+	if text == "" {
+		return nil, nil
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || u.User != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, api.Invalidf("--public-url: want the address that users open, such as https://chess.example.org")
+	}
+	host := strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	return &url.URL{Scheme: u.Scheme, Host: host, Path: strings.TrimSuffix(u.Path, "/")}, nil
 }
 
 func (p *listenConfig) chooseAdvertised(ctx context.Context, advertise string) (err error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"brethren/coordinator"
+	"brethren/internal/api"
 	"brethren/wire"
 	"brethren/worker"
 )
@@ -24,13 +25,19 @@ type Links struct {
 	Broker  *nats.Conn // nil until there is one
 }
 
+// Cluster is a cluster at one moment.
+type Cluster struct {
+	Status   coordinator.Status
+	Workload api.Workload
+}
+
 // Coordinator serves the whole cluster's metrics. current returns nil until the coordinator has started.
-func Coordinator(release string, links func() Links, current func() *coordinator.Coordinator, timings *Timings) http.Handler {
+func Coordinator(release string, links func() Links, current func() *Cluster, timings *Timings) http.Handler {
 	return serve(release, links, func(s scrape) {
 		timings.roundTrip.Collect(s)
 		timings.firstLine.Collect(s)
 		if c := current(); c != nil {
-			s.cluster(c.Status())
+			s.cluster(c.Status, c.Workload)
 		}
 	})
 }
@@ -73,10 +80,12 @@ func (s scrape) links(links Links) {
 	}
 }
 
-func (s scrape) cluster(status coordinator.Status) {
+func (s scrape) cluster(status coordinator.Status, load api.Workload) {
 	s.gauge("nodes_per_second", "The cluster's recent search speed.", status.NPS)
-	s.gauge("searches", "Searches that run or wait.", float64(len(status.Searches)))
-	s.gauge("queued_searches", "Searches that wait for a worker.", float64(status.QueuedSearches))
+	s.gauge("searches", "Searches that run or wait, including those that a client holds back until there are workers.", float64(len(status.Searches)+load.Searches))
+	s.gauge("single_searches", "The games and analyses of one position among those searches.", float64(load.Single+load.Searches))
+	s.gauge("queued_positions", "Positions of files and trees that are still to be searched.", float64(load.Positions))
+	s.gauge("queued_searches", "Searches that wait for a worker.", float64(status.QueuedSearches+load.Searches))
 	s.gauge("queued_jobs", "Jobs that are ready but not started.", float64(status.QueuedJobs))
 	s.counter("searches_total", "Searches started.", status.Totals.Searches)
 	s.counter("jobs_issued_total", "Jobs sent to workers.", status.JobsIssued)

@@ -19,9 +19,12 @@ func Status(out io.Writer, address string, status *api.Status) error {
 	if status.Evaluator != "" {
 		fmt.Fprintf(out, "Evaluator: %s\n", api.Printable(status.Evaluator))
 	}
-	if len(status.Workers) == 0 {
+	if status.Problem != "" {
+		fmt.Fprintf(out, "Nothing can search: %s.\n", api.Printable(status.Problem))
+	} else if len(status.Workers) == 0 {
 		fmt.Fprintln(out, "No workers: start one with `brethren worker --join HOST`.")
-	} else {
+	}
+	if len(status.Workers) > 0 {
 		columns := newColumns(out)
 		fmt.Fprint(columns, "\nWorker\tThreads\tNodes/s\tBusy\tJobs\tShards\tEntries\tHash\tState\n")
 		for _, w := range status.Workers {

@@ -67,6 +67,9 @@ func NewClient(config ClientConfig) (*Client, error) {
 		IdleConnTimeout:     30 * time.Second,
 		DisableCompression:  true,
 	}
+	if base.Port() == "" {
+		transport.DialContext = eitherPort(transport.DialContext)
+	}
 	if config.CAFile != "" {
 		pem, err := textfile.ReadFile(config.CAFile)
 		if err != nil {
@@ -101,13 +104,16 @@ func parseAddress(address string, secure bool) (*url.URL, error) {
 	if host == "" {
 		host = "localhost"
 	}
+	if port == "" && base.Scheme == "https" && strings.Contains(address, "://") {
+		return &url.URL{Scheme: base.Scheme, Host: base.Host, Path: strings.TrimSuffix(base.Path, "/")}, nil // see eitherPort
+	}
 	if port == "" {
 		port = defaultPort
 	}
 	return &url.URL{Scheme: base.Scheme, Host: net.JoinHostPort(host, port), Path: strings.TrimSuffix(base.Path, "/")}, nil
 }
 
-// Address is the coordinator's host and port.
+// Address is the coordinator's host, and its port if that is known.
 func (c *Client) Address() string { return c.base.Host }
 
 // Close drops the idle connections.

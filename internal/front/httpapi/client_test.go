@@ -74,7 +74,7 @@ func TestErrorsNameTheCauseAndTheCure(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	for address, want := range map[string]string{
 		"box": "http://box:7940", " box:80 ": "http://box:80", ":8000": "http://localhost:8000", "::1": "http://[::1]:7940",
-		"https://box/chess/": "https://box:7940/chess",
+		"https://box/chess/": "https://box/chess",
 	} {
 		if got := testenv.Must(parseAddress(address, false)).String(); got != want {
 			t.Errorf("%q is %s", address, got)

@@ -108,6 +108,14 @@ func (c *Client) explainAnswer(response *http.Response) error {
 		return api.Errorf(api.Failed, "%s uses TLS: connect to https://%s", c.Address(), c.Address())
 	case theirs == "" && status >= http.StatusBadGateway:
 		return unreachable("%s answered %s: no coordinator is ready behind it", c.Address(), response.Status)
+	case theirs == "" && status == http.StatusRequestEntityTooLarge:
+		return api.Errorf(api.Failed, "a proxy at %s refused the request as too large: raise its limit to 65 MB (client_max_body_size in nginx)", c.Address())
+	case theirs == "" && status == http.StatusTooManyRequests:
+		return api.Errorf(api.Busy, "a proxy at %s answered %s", c.Address(), response.Status)
+	case theirs == "" && (status == http.StatusUnauthorized || status == http.StatusForbidden):
+		return api.Errorf(api.Denied, "a proxy or web server at %s answered %s: it must pass requests on with their Authorization header", c.Address(), response.Status)
+	case theirs == "" && response.Header.Get("Location") != "":
+		return api.Errorf(api.Failed, "%s redirects to %.200q: if a coordinator is there, connect to that scheme and host", c.Address(), response.Header.Get("Location"))
 	case theirs == "":
 		return api.Errorf(api.Failed, "%s is a web server, but not a Brethren coordinator; %s", c.Address(), portHint)
 	case theirs != strconv.Itoa(api.Version):

@@ -21,19 +21,37 @@ func (s *server) admit(r *http.Request) error {
 	if !s.rates.allow(hostOf(r.RemoteAddr)) {
 		return api.Errorf(api.Busy, "more than %d requests a second from this address", api.MaxRequestRate)
 	}
-	asUnsafe := *r // a GET keeps a search alive, so it is checked like a POST
-	asUnsafe.Method = http.MethodPost
-	if s.origins.Check(&asUnsafe) != nil {
-		return refusal{http.StatusForbidden, "a page from another origin may not use this coordinator"}
+	if !s.sameOrigin(r) {
+		return refusal{http.StatusForbidden,
+			"a page from another origin may not use this coordinator; behind a reverse proxy, give the coordinator --public-url"}
 	}
-	if s.Token == "" && !s.AnyHost && !immuneToRebinding(hostOf(r.Host)) {
+	if s.Token == "" && !s.AnyHost && !s.isOwnHost(hostOf(r.Host)) {
 		return refusal{http.StatusForbidden, fmt.Sprintf(
-			"with no secret, this coordinator answers to localhost and IP addresses, not to %.100q", r.Host)}
+			"with no secret, this coordinator answers to localhost, IP addresses and its --public-url, not to %.100q", r.Host)}
 	}
 	if theirs := r.Header.Get(versionHeader); theirs != "" && theirs != strconv.Itoa(api.Version) {
 		return api.Invalidf("the client speaks API version %.10s and the coordinator %d: run the same release on both", theirs, api.Version)
 	}
 	return s.authorize(r)
+}
+
+// sameOrigin reports whether a request comes from the coordinator's own page, or from no page at all.
+func (s *server) sameOrigin(r *http.Request) bool {
+	// A proxy may rewrite Host, so that it no longer matches Origin. A page of another origin cannot set the
+	// version header, and one that got here by DNS rebinding lacks the token.
+	if s.Token != "" && r.Header.Get(versionHeader) != "" {
+		return true
+	}
+	if s.PublicURL != nil && r.Header.Get("Origin") == s.PublicURL.Scheme+"://"+s.PublicURL.Host {
+		return true
+	}
+	asUnsafe := *r // even a GET holds a search open, so none is exempt
+	asUnsafe.Method = http.MethodPost
+	return s.origins.Check(&asUnsafe) == nil
+}
+
+func (s *server) isOwnHost(host string) bool {
+	return immuneToRebinding(host) || s.PublicURL != nil && strings.EqualFold(host, s.PublicURL.Hostname())
 }
 
 func (s *server) authorize(r *http.Request) error {

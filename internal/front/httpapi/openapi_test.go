@@ -65,7 +65,7 @@ func TestOpenAPIHasEveryFieldWithItsType(t *testing.T) {
 	document := readOpenAPI(t)
 	for name, body := range map[string]any{
 		"Error": errorBody{}, "Started": startedBody{}, "List": listBody{}, "Request": api.Request{}, "Report": api.Report{},
-		"Status": api.Status{}, "Tree": api.Tree{}, "Game": replayRequest{}, "Replay": replayBody{}, "Variants": variantsBody{},
+		"Status": api.Status{}, "Demand": api.Demand{}, "Tree": api.Tree{}, "Game": replayRequest{}, "Replay": replayBody{}, "Variants": variantsBody{},
 		"Games": gamesBody{}, "Trial": api.Trial{}, "Measurement": api.Measurement{},
 		"GrowRequest": api.GrowRequest{}, "TreeList": treesBody{}, "TreePosition": api.TreePosition{},
 		"Results": resultsBody{}, "Limits": api.Limits{},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,8 @@ type ServerConfig struct {
 	// AnyHost lets a server with no token be called by any host name, which
 	// opens it to DNS rebinding.
 	AnyHost bool
+	// PublicURL, if set, is where a reverse proxy offers this server. Its host and origin count as the server's own.
+	PublicURL *url.URL
 	// Measure runs a trial of the scaling benchmark.
 	Measure func(context.Context, api.Trial) (api.Measurement, error)
 	// Trees, if set, are served below /trees.
@@ -79,6 +82,7 @@ func (s *server) routes() []route {
 		{"GET", "/results", s.listResults},
 		{"GET", "/results/{id}/pgn", s.resultPGN},
 		{"DELETE", "/results/{id}", s.deleteResult},
+		{"POST", "/demand", s.announce},
 		{"POST", "/trials", s.trial},
 		{"GET", "/table", s.dump},
 		{"POST", "/table", s.load},

@@ -20,6 +20,7 @@ const (
 type sharedCluster struct {
 	cluster *client.Cluster
 	out     *printer
+	id      string // names this engine's demand for workers
 
 	cancel context.CancelFunc
 	prober sync.WaitGroup
@@ -33,7 +34,7 @@ type sharedCluster struct {
 
 func newSharedCluster(cluster *client.Cluster, out *printer) *sharedCluster {
 	ctx, cancel := context.WithCancel(context.Background())
-	l := &sharedCluster{cluster: cluster, out: out, cancel: cancel, probed: make(chan struct{}), wake: make(chan struct{}, 1)}
+	l := &sharedCluster{cluster: cluster, out: out, id: api.NewID(), cancel: cancel, probed: make(chan struct{}), wake: make(chan struct{}, 1)}
 	l.prober.Go(func() { l.watch(ctx) })
 	return l
 }
@@ -125,7 +126,8 @@ func (l *sharedCluster) probe(ctx context.Context, success string) {
 	case err != nil:
 		l.markDown(err)
 	case workers == 0:
-		l.markDown(fmt.Errorf("%s: %s", l.cluster.Address(), api.NoWorkers))
+		l.markDown(fmt.Errorf("%s: %s", l.cluster.Address(), api.WhyNoWorkers(status.Problem)))
+		_ = l.cluster.Announce(limited, api.Demand{ID: l.id, Searches: 1}) // lets an autoscaler start workers
 	default:
 		l.out.info("%s to the cluster at %s: %d workers, %d threads", success, l.cluster.Address(), workers, threads)
 		_ = l.set(nil) // the old cause has been printed already

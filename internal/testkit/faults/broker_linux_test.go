@@ -10,7 +10,9 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -125,6 +127,7 @@ func TestABrokerThatVerifiesClients(t *testing.T) {
 	flags := []string{"--tls-ca", serverCert, "--nats-cert", clientCert, "--nats-key", clientKey}
 	h.check(h.StartCoordinator(flags...))
 	h.untilPrints(h.worker("anonymous", "--tls-ca", serverCert).Process, "refused the TLS connection", "--nats-cert")
+	h.until("status to name it", func() bool { return strings.Contains(h.Status().Problem, "anonymous has joined") })
 	h.worker("a", flags...)
 	h.answer(h.analyse("--depth", "4"))
 }
@@ -147,6 +150,40 @@ func TestABrokerThatWantsTLSFirst(t *testing.T) {
 	h.untilPrints(h.worker("wary").Process, "is not trusted", "--tls-ca")
 	h.until("the coordinator", h.ready)
 	h.answer(h.analyse("--depth", "4"))
+}
+
+func TestClientsAreToldThatTheBrokerIsDown(t *testing.T) {
+	h := newHarness(t, needs{broker: true})
+	h.check(h.StartCoordinator())
+	h.worker("a")
+	blamesBroker := func(p *rig.Process) {
+		t.Helper()
+		h.untilPrints(p, "NATS broker")
+		if said := strings.ToLower(p.Stdout.String() + p.Stderr.String()); strings.Contains(said, "no workers") {
+			t.Errorf("%s said %s", p.Name, said)
+		}
+	}
+	client := func(args ...string) *rig.Process {
+		p, err := h.StartClient(nil, args...)
+		h.check(err)
+		return p
+	}
+	h.until("the coordinator", func() bool { return h.Status().Problem != "" })
+	search := h.analyse()
+	blamesBroker(search)
+	blamesBroker(client("status"))
+	blamesBroker(client("analyse", h.write("one.pgn", "1. e4 *\n"), "--depth", "2"))
+	gui := h.gui()
+	gui.until("the GUI to be told", func() bool { gui.move(nil); return gui.count("NATS broker") > 0 })
+
+	h.check(h.StartBroker())
+	h.untilDeeper(search)
+	h.until("no problem", func() bool { s := h.Status(); return len(s.Workers) == 1 && s.Problem == "" })
+	h.finish(search)
+	search = h.analyse()
+	h.untilDeeper(search)
+	h.ExternalBroker.Signal(syscall.SIGSTOP)
+	h.untilPrints(search, "NATS broker", "does not answer")
 }
 
 func TestARenewedCertificateIsServed(t *testing.T) {

@@ -1,0 +1,64 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"brethren/internal/api"
+)
+
+// maxDemand bounds each count in a demand, so that the sums cannot overflow.
+const maxDemand = 1 << 30
+
+// demands holds what clients have announced, by ID.
+type demands struct {
+	mu     sync.Mutex
+	latest map[string]demand
+}
+
+type demand struct {
+	api.Demand
+	at time.Time
+}
+
+// expire needs d.mu.
+func (d *demands) expire() {
+	maps.DeleteFunc(d.latest, func(_ string, old demand) bool { return time.Since(old.at) > api.DemandLifetime })
+}
+
+// Announce implements api.Cluster.
+func (s *Service) Announce(_ context.Context, announced api.Demand) error {
+	if !idPattern.MatchString(announced.ID) || min(announced.Searches, announced.Positions) < 0 || max(announced.Searches, announced.Positions) > maxDemand {
+		return api.Invalidf("a demand needs an id of at most 64 lower-case letters, digits and dashes, and counts from 0 to %d", maxDemand)
+	}
+	d := &s.demands
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if _, known := d.latest[announced.ID]; !known {
+		d.expire()
+		if len(d.latest) >= api.MaxSearches {
+			return api.Errorf(api.Busy, "%d demands are announced already", len(d.latest))
+		}
+	}
+	if d.latest == nil {
+		d.latest = map[string]demand{}
+	}
+	d.latest[announced.ID] = demand{announced, time.Now()}
+	return nil
+}
+
+// Workload sums up the work that the cluster has been asked for.
+func (s *Service) Workload() (load api.Workload) {
+	load.Single = len(s.summaries(func(search *search) bool { return !search.ended() && search.request.File == nil }))
+	d := &s.demands
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.expire()
+	for _, demand := range d.latest {
+		load.Searches += demand.Searches
+		load.Positions += demand.Positions
+	}
+	return load
+}
