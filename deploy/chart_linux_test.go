@@ -14,11 +14,14 @@ import (
 	"brethren/internal/testkit/testenv"
 )
 
+const publicName = "chess.example.org"
+
 func TestChartsPodsFormACluster(t *testing.T) {
 	for name, values := range map[string]string{
-		"the defaults":       "logFormat=json",
-		"TLS and a token":    "tls.existingSecret=certificate,apiToken=for-clients",
-		"an external broker": "nats.url=nats://10.77.0.1:4222", // the first host
+		"the defaults":         "logFormat=json",
+		"TLS and a token":      "tls.existingSecret=certificate,apiToken=for-clients",
+		"a public certificate": "tls.existingSecret=certificate,tls.publicName=" + publicName,
+		"an external broker":   "nats.url=nats://10.77.0.1:4222", // the first host
 	} {
 		t.Run(name, func(t *testing.T) { runChart(t, values) })
 	}
@@ -34,9 +37,17 @@ func runChart(t *testing.T, values string) {
 		k.Broker = testenv.Program(t, "nats-server")
 		check(t, k.StartBroker())
 	}
-	certificate, key, trusted, err := rig.Certificate(k.headless, "10.77.0.4", "10.77.0.5") // the coordinators' hosts
+	name, public := k.headless, strings.Contains(values, publicName)
+	if public {
+		name = publicName
+	}
+	certificate, key, trusted, err := rig.Certificate(name, "10.77.0.4", "10.77.0.5") // the coordinators' hosts
 	check(t, err)
 	k.secrets["certificate"] = map[string]string{"tls.crt": string(certificate), "tls.key": string(key), "ca.crt": string(certificate)}
+	if public {
+		delete(k.secrets["certificate"], "ca.crt")
+		k.systemRoots = string(certificate)
+	}
 	write(t, filepath.Join(k.Dir, "ca.crt"), string(certificate))
 	k.Secret = k.secrets["club-brethren"]["api-token"]
 	if k.Secret == "" {

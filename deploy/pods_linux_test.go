@@ -79,6 +79,8 @@ type kubelet struct {
 	secrets  map[string]map[string]string // by name, then key
 	headless string
 	roots    []string
+	// systemRoots stands in for the public authorities.
+	systemRoots string
 }
 
 func (k *kubelet) load(manifest string) {
@@ -125,6 +127,7 @@ func (k *kubelet) start(role, name string) *rig.Process {
 func (k *kubelet) makeRoot(root string, pod podSpec) {
 	k.roots = append(k.roots, root)
 	write(k.t, filepath.Join(root, "etc/resolv.conf"), "nameserver 127.0.0.1\n")
+	write(k.t, filepath.Join(root, "etc/ssl/certs/ca-certificates.crt"), k.systemRoots)
 	binary := testenv.Binary(k.t, "brethren")
 	output(k.t, exec.Command("cp", binary, filepath.Join(root, "brethren")))
 	libraries, _ := exec.Command("ldd", binary).Output() // unlike the image's, the tests' build may link the C library

@@ -1,5 +1,5 @@
 image:
-  # Build deploy/Dockerfile, and push it where your nodes can pull it.
+  # Run `make image`, and push the image where your nodes can pull it.
   repository: brethren
   tag: "" # the chart's appVersion
   pullPolicy: IfNotPresent
@@ -21,7 +21,16 @@ tls:
   # A Secret with tls.crt, tls.key and ca.crt, as cert-manager makes. It turns on
   # TLS for HTTP and the embedded broker. The certificate must hold the name of the
   # headless Service (RELEASE-brethren-gossip), and those that clients use.
+  # A renewed certificate is picked up without a restart.
   existingSecret: ""
+  # For a certificate from a public authority (ACME), which has no ca.crt and cannot
+  # hold a Service's name: a name that it does hold. Workers then verify that one.
+  publicName: ""
+
+serviceAccount:
+  create: false
+  name: "" # an existing account, or the name of the one to create
+  annotations: {}
 
 nats:
   # An external server's URL. Empty runs the broker inside the coordinator.
@@ -35,6 +44,33 @@ service:
   type: ClusterIP
   port: 7940
   annotations: {}
+
+# Add the ingress controller to networkPolicy.clients too.
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: "" # without it, the secret crosses the network in the clear
+  annotations: {} # ingress-nginx's limits on body size and time are already raised
+
+# Add Prometheus to networkPolicy.monitoring too.
+monitoring:
+  podMonitor: false # needs the Prometheus Operator, as alerts does
+  interval: 15s
+  alerts: false # files/alerts.yaml, as a PrometheusRule
+  dashboard: false # files/dashboard.json, as a ConfigMap for Grafana's sidecar
+  labels: {} # those that your Prometheus selects by, such as {release: prometheus}
+
+# Scales the workers with KEDA, in place of worker.replicas.
+autoscaling:
+  enabled: false
+  prometheusURL: "" # such as http://prometheus-operated.monitoring:9090
+  minReplicas: 0
+  maxReplicas: 16
+  workersPerSearch: 4 # for each game or analysis of one position, running or waiting
+  positionsPerWorker: 200 # of the files and trees that are still to be searched
+  idleSeconds: 300 # how long workers outlast the demand for them
+  selector: "" # the labels of this release's series, if the PodMonitor does not scrape them
 
 networkPolicy:
   enabled: true
@@ -54,12 +90,18 @@ coordinator:
   tolerations: []
   affinity: {}
   priorityClassName: ""
+  podLabels: {}
+  initContainers: []
+  # Without a labelSelector, a constraint spreads this role's pods.
+  topologySpreadConstraints: []
   podAnnotations:
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
   extraArgs: []
   extraEnv: []
   extraVolumes: []
   extraVolumeMounts: []
+  # {maxUnavailable: 0} makes a node drain wait until someone deletes the pod.
+  podDisruptionBudget: {}
   # Kept and detached searches. Without it they last as long as the pod.
   state:
     persistent: true
@@ -69,7 +111,7 @@ coordinator:
 
 # Workers may go at any moment, so they suit spot nodes.
 worker:
-  # null leaves the number to an autoscaler.
+  # null leaves the number to an autoscaler of your own.
   replicas: 2
   # Threads and table sizes follow from the limits, unless set below.
   resources:
@@ -83,12 +125,18 @@ worker:
   # - {key: cloud.google.com/gke-spot, operator: Exists, effect: NoSchedule}
   affinity: {}
   priorityClassName: ""
+  podLabels: {}
+  initContainers: []
+  # Without a labelSelector, a constraint spreads this role's pods.
+  topologySpreadConstraints: []
   podAnnotations:
     cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
   extraArgs: []
   extraEnv: []
   extraVolumes: []
   extraVolumeMounts: []
+  # Such as {maxUnavailable: 25%}.
+  podDisruptionBudget: {}
   # Any volume source that holds Syzygy files, mounted read-only, such as
   # {persistentVolumeClaim: {claimName: syzygy}} or {hostPath: {path: /mnt/syzygy}}.
   tablebases: {}

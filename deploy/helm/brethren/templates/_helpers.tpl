@@ -18,12 +18,28 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{- end }}
 
+{{/* Empty means the namespace's default account. */}}
+{{- define "brethren.serviceAccountName" -}}
+{{- .Values.serviceAccount.name | default (ternary (include "brethren.name" .) "" .Values.serviceAccount.create) -}}
+{{- end }}
+
+{{/* The name in the coordinator's certificate, by which workers and Prometheus verify it. */}}
+{{- define "brethren.tlsName" -}}
+{{- .Values.tls.publicName | default (printf "%s-gossip" (include "brethren.name" .)) -}}
+{{- end }}
+
 {{/* The rest take a dict: root, the role's name, its values, its HTTP port and scheme. */}}
+
+{{- define "brethren.podSelector" -}}
+matchLabels:
+  {{- include "brethren.selector" .root | nindent 2 }}
+  app.kubernetes.io/component: {{ .role }}
+{{- end }}
 
 {{- define "brethren.podMetadata" -}}
 labels:
-  {{- include "brethren.labels" .root | nindent 2 }}
-  app.kubernetes.io/component: {{ .role }}
+  {{- $own := merge (dict "app.kubernetes.io/component" .role) (include "brethren.labels" .root | fromYaml) }}
+  {{- merge $own (.values.podLabels | default dict) | toYaml | nindent 2 }}
 annotations:
   {{- $scrape := dict "prometheus.io/scrape" "true" "prometheus.io/port" (toString .port) "prometheus.io/scheme" (lower .scheme) }}
   {{- /* A secret that is changed in the values restarts the pods. The checksum is truncated so that it cannot reveal the secret. */}}
@@ -33,6 +49,9 @@ annotations:
 
 {{- define "brethren.podSettings" -}}
 automountServiceAccountToken: false
+{{- with include "brethren.serviceAccountName" .root }}
+serviceAccountName: {{ quote . }}
+{{- end }}
 {{- /* A Service named brethren would add BRETHREN_* variables, which are settings. */}}
 enableServiceLinks: false
 securityContext:
@@ -42,10 +61,16 @@ securityContext:
   fsGroup: 65532
   fsGroupChangePolicy: OnRootMismatch
   seccompProfile: {type: RuntimeDefault}
-{{- range $key, $value := pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- range $key, $value := pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName" "initContainers" }}
 {{- with $value }}
 {{ $key }}: {{ toJson . }}
 {{- end }}
+{{- end }}
+{{- with .values.topologySpreadConstraints }}
+topologySpreadConstraints:
+  {{- range . }}
+  - {{ merge (deepCopy .) (hasKey . "labelSelector" | ternary dict (dict "labelSelector" (include "brethren.podSelector" $ | fromYaml))) | toJson }}
+  {{- end }}
 {{- end }}
 {{- with .root.Values.image.pullSecrets }}
 imagePullSecrets: {{ toJson . }}

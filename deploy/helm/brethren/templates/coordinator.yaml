@@ -11,10 +11,7 @@ spec:
   replicas: 1
   # Two at once would both give out work.
   strategy: {type: Recreate}
-  selector:
-    matchLabels:
-      {{- include "brethren.selector" . | nindent 6 }}
-      app.kubernetes.io/component: coordinator
+  selector: {{- include "brethren.podSelector" $role | nindent 4 }}
   template:
     metadata: {{- include "brethren.podMetadata" $role | nindent 6 }}
     spec:
@@ -32,6 +29,9 @@ spec:
             {{- if $tls }}
             - --tls-cert=/etc/brethren/tls/tls.crt
             - --tls-key=/etc/brethren/tls/tls.key
+            {{- end }}
+            {{- if .Values.ingress.enabled }}
+            - --public-url={{ ternary "http" "https" (empty .Values.ingress.tlsSecret) }}://{{ .Values.ingress.host }}
             {{- end }}
             {{- range $values.extraArgs }}
             - {{ quote . }}

@@ -1,23 +1,21 @@
 {{- $name := include "brethren.name" . }}
 {{- $values := .Values.worker }}
 {{- $embedded := empty .Values.nats.url }}
-{{- $role := dict "root" . "role" "worker" "values" $values "port" 7941 "scheme" "HTTP" "ca" (ternary .Values.tls.existingSecret .Values.nats.caSecret $embedded) }}
+{{- $privateCA := ternary .Values.tls.existingSecret "" (empty .Values.tls.publicName) }}
+{{- $role := dict "root" . "role" "worker" "values" $values "port" 7941 "scheme" "HTTP" "ca" (ternary $privateCA .Values.nats.caSecret $embedded) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ $name }}-worker
   labels: {{- include "brethren.labels" . | nindent 4 }}
 spec:
-  {{- if not (kindIs "invalid" $values.replicas) }}
+  {{- if not (or .Values.autoscaling.enabled (kindIs "invalid" $values.replicas)) }}
   replicas: {{ int $values.replicas }}
   {{- end }}
   strategy:
     # Workers fill their nodes, so there may be no room for one more.
     rollingUpdate: {maxSurge: 0, maxUnavailable: 25%}
-  selector:
-    matchLabels:
-      {{- include "brethren.selector" . | nindent 6 }}
-      app.kubernetes.io/component: worker
+  selector: {{- include "brethren.podSelector" $role | nindent 4 }}
   template:
     metadata: {{- include "brethren.podMetadata" $role | nindent 6 }}
     spec:
@@ -34,6 +32,9 @@ spec:
             {{- if and $embedded .Values.tls.existingSecret }}
             # By the name that the certificate holds, and not by the pod's address.
             - --nats=tls://{{ $name }}-gossip:4222
+            {{- with .Values.tls.publicName }}
+            - --nats-server-name={{ . }}
+            {{- end }}
             {{- end }}
             {{- if dig "limits" "memory" "" ($values.resources | default dict) }}
             - --dedicated
