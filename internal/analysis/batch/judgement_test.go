@@ -74,6 +74,8 @@ func (twoEngines) Status(context.Context) (api.Status, error) {
 	return api.Status{Workers: []api.Worker{{Engine: api.OwnEngine}, {Engine: "Gloomy"}}}, nil
 }
 
+func (twoEngines) Announce(context.Context, api.Demand) error { return nil }
+
 func (twoEngines) Start(_ context.Context, request api.Request) (api.Stream, error) {
 	report := api.Report{Type: api.Result, Depth: 4, Engine: api.OwnEngine, Lines: []api.Line{{Move: "b1c3", SAN: []string{"Nc3"}}}}
 	if request.Engine == "Gloomy" || slices.Contains(request.Moves, "g1f3") {
