@@ -99,8 +99,8 @@ func readJournal(journal *bufio.Reader, output io.Reader, want header) (state jo
 func checkHeader(line []byte, want header) (version int, err error) {
 	var got header
 	err = json.Unmarshal(line, &got)
-	if got.Version == 1 { // it has no encoding, and its output is UTF-8 with any
-		got.Settings.Encoding = want.Settings.Encoding
+	if got.Version == 1 { // it records neither, and its output is UTF-8 with any encoding
+		got.Settings.Encoding, got.Settings.Engine = want.Settings.Encoding, want.Settings.Engine
 	}
 	switch {
 	case err != nil || got.Version < 1:
