@@ -215,13 +215,19 @@ func followGrowth(ctx context.Context, trees api.Trees, summary api.TreeSummary,
 	return summary, nil
 }
 
-// growthWatcher prints a growth's warnings, waits and changes of the best move as they come, and its progress now and then.
+// growthWatcher prints a growth's warnings, waits and changes of the best move as they
+// come, and its progress now and then.
 type growthWatcher struct {
 	to       io.Writer
 	shown    time.Time
 	warnings int
 	changeAt int // the number of positions at the last change that was printed
 	waiting  string
+}
+
+// progressPause lengthens as a growth goes on, so that a night's run fills few screens.
+func progressPause(growth *api.Growth) time.Duration {
+	return min(max(api.Duration(growth.TimeMS)/10, 5*time.Second), 10*time.Minute)
 }
 
 func (w *growthWatcher) update(summary *api.TreeSummary) {
@@ -237,7 +243,7 @@ func (w *growthWatcher) update(summary *api.TreeSummary) {
 	case growth.State == api.Queued && growth.Message != w.waiting:
 		w.waiting = growth.Message
 		fmt.Fprintln(w.to, "waiting:", api.Printable(growth.Message))
-	case growth.State == api.Running && time.Since(w.shown) >= logEvery/2:
+	case growth.State == api.Running && time.Since(w.shown) >= progressPause(growth):
 		w.waiting, w.shown = "", time.Now()
 		fmt.Fprintln(w.to, display.Growth(summary))
 	}

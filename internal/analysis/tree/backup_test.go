@@ -96,6 +96,10 @@ func (r *randomGame) reopen(t *testing.T) {
 	if err := save(r.db, r.header, r.graph); err != nil {
 		t.Fatal(err)
 	}
+	if r.IntN(2) == 0 {
+		r.graph.empty()
+		return
+	}
 	r.graph.close()
 	r.graph = newGraph(r.db, r.header.id)
 }

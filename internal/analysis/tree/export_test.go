@@ -30,7 +30,9 @@ game = chess.pgn.read_game(open(base + ".pgn"))
 assert not game.errors, game.errors
 records = {}
 for line in open(base + ".epd"):
-    board, ops = chess.Board.from_epd(line, chess960=game.board().chess960)
+    if game.board().chess960:
+        continue  # from_epd reads an operation's moves by the ordinary rules
+    board, ops = chess.Board.from_epd(line)
     records[board.epd()] = (board.san(ops["bm"][0]), ops["ce"])
 book = chess.polyglot.open_reader(base + ".bin")
 def visit(node, line):

@@ -224,7 +224,10 @@ func (g *graph) write(tx *sql.Tx) error {
 		fields := n.fields()
 		exec(`UPDATE tree_nodes SET (`+changingColumns+`) = (`+changingValues+`) WHERE id = ?`, fields[:len(fields)-3]...)
 	}
-	for e, parent := range g.changedEdges {
+	// In the order of the table, so that a large import does not jump about in the file.
+	byParent := func(a, b *edge) int { return cmp.Compare(g.changedEdges[a].id, g.changedEdges[b].id) }
+	for _, e := range slices.SortedFunc(maps.Keys(g.changedEdges), byParent) {
+		parent := g.changedEdges[e]
 		exec(`REPLACE INTO tree_edges (parent, move, child, repertoire) VALUES (?, ?, ?, ?)`, parent.id, e.move, e.child.id, e.repertoire)
 	}
 	return err
@@ -239,9 +242,12 @@ func (g *graph) committed() {
 // trim empties a cache that is full. There must be no unwritten change, and whoever
 // changes nodes must then look them up again by their IDs.
 func (g *graph) trim() {
-	if len(g.nodes) < cacheNodes {
-		return
+	if len(g.nodes) >= cacheNodes {
+		g.empty()
 	}
+}
+
+func (g *graph) empty() {
 	for _, n := range g.nodes { // so that a node that is still held does not hold all the others
 		n.edges, n.parents, n.hasEdges, n.hasParents = nil, nil, false, false
 	}

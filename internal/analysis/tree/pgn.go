@@ -47,7 +47,7 @@ func (x *exporter) writePGN(moves []string) error {
 	}
 	err = w.line(x.top.board, x.top.node.id)
 	w.word("*")
-	x.out.WriteString("\n\n")
+	w.write("\n\n")
 	return err
 }
 
@@ -68,7 +68,7 @@ func (w *pgnWriter) tags(fen string) {
 		g.SetTag("FEN", fen)
 	}
 	tags, _, _ := strings.Cut(g.String(), "\n\n")
-	w.out.WriteString(tags + "\n\n")
+	w.write(tags + "\n\n")
 }
 
 // line writes the moves below a position: the first as the main line, the others as variations.
@@ -137,12 +137,14 @@ func (w *pgnWriter) word(text string) {
 	switch {
 	case w.column == 0:
 	case w.column+1+len(text) > pgnWidth:
-		w.out.WriteByte('\n')
+		w.write("\n")
 		w.column = 0
 	default:
-		w.out.WriteByte(' ')
+		w.write(" ")
 		w.column++
 	}
-	w.out.WriteString(text)
+	w.write(text)
 	w.column += len(text)
 }
+
+func (w *pgnWriter) write(text string) { _, _ = w.out.WriteString(text) } // Flush returns the error

@@ -120,8 +120,7 @@ func (g *graph) addRepertoire(r rules, text string, save func() error) (warnings
 func (im *importer) warn(fault error) {
 	im.faults++
 	if im.faults <= maxWarnings {
-		message := strings.Replace(fault.Error(), "is kept as a comment", "is left out", 1) // a tree keeps no comments
-		im.warnings = append(im.warnings, fmt.Sprintf("%.400s", api.Printable(message)))
+		im.warnings = append(im.warnings, fmt.Sprintf("%.400s", api.Printable(fault.Error())))
 	}
 }
 

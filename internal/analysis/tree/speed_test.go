@@ -28,6 +28,9 @@ func rate(t testing.TB, cluster *private.Cluster, request api.GrowRequest) float
 	defer trees.Close()
 	began := time.Now()
 	growth := grow(t, trees, "t", request).Growth
+	if _, isTest := t.(*testing.T); isTest {
+		t.Logf("%d positions took %d searches and %d nodes", growth.Positions, growth.Searches, growth.Nodes)
+	}
 	return float64(growth.Positions) / time.Since(began).Seconds()
 }
 
