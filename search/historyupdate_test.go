@@ -16,7 +16,7 @@ func TestAHistoryUpdateRepeatsItsChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.findThreats()
-	s.port.Thresholds.LocalHistory = 1
+	s.port.LocalHistory = 1
 	for i, m := range f.pos.LegalMoves() {
 		if bonus := (i%9 - 4) * 19 * bonusStep; m.IsNoisy() {
 			s.addNoisy(f, m, bonus, 1)

@@ -31,7 +31,7 @@ func (l *historyRing) add(update HistoryUpdate, sender uint32) {
 func (h *Hub) ReceiveHistory(update HistoryUpdate) { h.history.add(update, 0) }
 
 // SendsHistory reports whether the updates from a node of this depth go to other threads.
-func (p *Port) SendsHistory(depth game.Depth) bool { return depth >= p.Thresholds.LocalHistory }
+func (p *Port) SendsHistory(depth game.Depth) bool { return depth >= p.LocalHistory }
 
 // SendHistory sends an update to this worker's other threads and, from a deep node, to other workers too.
 func (p *Port) SendHistory(update HistoryUpdate, depth game.Depth) {
