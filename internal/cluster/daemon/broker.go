@@ -135,15 +135,21 @@ func (d *coordinatorDaemon) diagnose() string {
 	if d.NATS != "" && time.Since(time.Unix(0, d.brokerAnswered.Load())) > brokerSilence {
 		return fmt.Sprintf("the NATS broker at %s does not answer the coordinator", broker.Redact(d.NATS))
 	}
-	c := d.coordinator.Load()
-	if c == nil {
-		return ""
-	}
-	reporting := c.Status().Workers
-	for _, m := range d.node.Members() {
-		if !m.Coordinator && !slices.ContainsFunc(reporting, func(w coordinator.WorkerStatus) bool { return w.Name == m.Name }) {
-			return fmt.Sprintf("the worker %s has joined, but has not reached the NATS broker: its log says why", m.Name)
-		}
+	if name := d.unheardWorker.Load(); name != nil {
+		return fmt.Sprintf("the worker %s has joined, but has not reached the NATS broker: its log says why", *name)
 	}
 	return ""
+}
+
+// checkReports looks for a member that has sent the coordinator no report. diagnose does not do this itself,
+// because every waiting search calls it, and a status costs time in proportion to the searches.
+func (d *coordinatorDaemon) checkReports(workers []gossip.Member) {
+	reporting := d.coordinator.Load().Status().Workers
+	for _, m := range workers {
+		if !slices.ContainsFunc(reporting, func(w coordinator.WorkerStatus) bool { return w.Name == m.Name }) {
+			d.unheardWorker.Store(&m.Name)
+			return
+		}
+	}
+	d.unheardWorker.Store(nil)
 }

@@ -68,7 +68,8 @@ type coordinatorDaemon struct {
 
 	node           *gossip.Node
 	client         atomic.Pointer[broker.Client]
-	brokerAnswered atomic.Int64 // when an external broker last answered a ping, in Unix nanoseconds
+	unheardWorker  atomic.Pointer[string] // see checkReports
+	brokerAnswered atomic.Int64           // when an external broker last answered a ping, in Unix nanoseconds
 	coordinator    atomic.Pointer[coordinator.Coordinator]
 }
 
@@ -226,6 +227,7 @@ func (d *coordinatorDaemon) watchMembers(ctx context.Context) {
 				Cure: "run 'brethren worker --join " + d.joinAddress() + "' on each machine, with the secret if there is one"})
 		}
 		d.checkBroker()
+		d.checkReports(workers)
 		if d.Advertise == "" && addressLost(d.listening.ip) {
 			d.warnings.warn("workers cannot reach this coordinator", &gossip.Fault{Cause: "this machine no longer has the address " + d.listening.host,
 				Cure: "if it has another now, start the coordinator again; give its machine a fixed address, or let workers join it by name"})

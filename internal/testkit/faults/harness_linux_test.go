@@ -93,8 +93,8 @@ func startHarness(t *testing.T, needs needs, names ...string) (*harness, []rig.W
 func (h *harness) close() {
 	h.Close()
 	for _, p := range h.Processes() {
-		if p.Stderr.Has(h.Secret) || p.Stderr.Has("goroutine ", "[running]") {
-			h.t.Errorf("%s logged the secret, or panicked", p.Name)
+		if p.Stderr.Has(h.Secret) || p.Stderr.Has("goroutine ", "[running]") || p.Stderr.Has("DATA RACE") {
+			h.t.Errorf("%s logged the secret, panicked or had a data race", p.Name)
 		}
 	}
 	if h.t.Failed() {
