@@ -576,7 +576,7 @@ components:
         name: {type: string}
         threads: {type: integer}
         state: {type: string}
-        reason: {type: string, description: Why it waits aside.}
+        reason: {type: string, description: Why it gets no work.}
         nps: {type: integer}
         busy: {type: number}
         jobs: {type: integer}

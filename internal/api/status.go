@@ -91,7 +91,7 @@ type TreeNode struct {
 }
 
 // NoWorkers is what a client is told when nothing can search.
-const NoWorkers = "the cluster has no workers: start one with `brethren worker --join HOST`, or see `brethren status` for why they wait aside"
+const NoWorkers = "the cluster has no workers: start one with `brethren worker --join HOST`, or see `brethren status` for why those that joined are not used"
 
 // WhyNoWorkers is what a client is told when nothing can search. It takes a Status's Problem.
 func WhyNoWorkers(problem string) string {
