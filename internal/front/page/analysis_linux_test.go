@@ -10,11 +10,16 @@ import (
 	"brethren/internal/testkit/testenv"
 )
 
+const chigorin = `[Event "Ruy Lopez, Chigorin Variation"]
+
+1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 (3... Nf6 {The Berlin.} 4. O-O Nxe4) 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O
+9. h3 Na5 (9... Nb8 {Breyer's move.} 10. d4 Nbd7) 10. Bc2 c5 11. d4 Qc7 *`
+
 func analysing(u user) {
-	u.load(ruyLopez)
+	u.load(chigorin)
 	u.click("#go")
 	u.counts("#arrows g", 3)
-	u.reaches(6)
+	u.reaches(13)
 	u.until(`document.querySelectorAll("#chart circle").length > 5`, "true")
 	u.sees(".worker", `^([^|]*[1-9][^|]*nodes/s\d+% busy\|?){3}$`)
 	u.sees("#split-tree ul .chip", ".")

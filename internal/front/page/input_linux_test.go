@@ -82,7 +82,10 @@ func pastingBadInput(u user) {
 	u.load("1. e4 e5 2. Nf3 Ke6 3. d4 *")
 	u.sees("#error", `illegal move "Ke6".*at Black's move 2`)
 	u.sees("#moves > *", exactly("1. e4|e5|2. Nf3|Could not be read: Ke6 3. d4"))
-	u.load("1. d4 d5 2. c4")
+	u.load("8/8/8/3k4/8/2n5/8/R3K3 w")
+	u.load("1. Ra5+") // a move in that position
+	u.click("#first")
+	u.load("1. d4 d5 2. c4") // another game
 	u.sees("#error", "^$")
 }
 

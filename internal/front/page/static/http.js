@@ -35,7 +35,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 export async function send(method, path, { json, body, accept = "application/json", signal } = {}) {
   for (;;) {
     const token = secret();
-    const headers = new Headers({ Accept: accept });
+    const headers = new Headers({ Accept: accept, "Brethren-Api": "1" }); // which also lets it pass a proxy that rewrites Host
     // A header is bytes, and the coordinator compares those of UTF-8.
     if (token) headers.set("Authorization", `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`);
     const request = { method, headers, body: json ? JSON.stringify(json) : body, signal: signal ?? AbortSignal.timeout(requestTimeout) };

@@ -86,10 +86,12 @@ export class Loader {
     const fen = text.replace(/^(position\s+)?fen:?\s+/i, "").replace(/^"(.*)"$/, "$1");
     if (/^[^\s[{;%]*\//.test(fen)) return this.#show(await readFEN(fen, tree.variant));
     const moves = text.replace(/(^|\s)\d+\s*[.…]+/g, " ").replace(/\s(1-0|0-1|1\/2-1\/2|\*)$/, "").trim().split(/\s+/);
-    // "1. d4" starts another game, unless it is typed at move 1 of this one.
-    const typedAtStart = at === 0 && !/[{(]/.test(text) && (moves.length <= 2 || tree.variant || tagOf(tree, "FEN"));
-    const isGame = /^[[{;%]/.test(text) || /^1\s*\.(?!\.)/.test(text) && !typedAtStart;
-    return isGame ? this.#openPGN(text) : this.#game.play(moves);
+    if (/^[[{;%]/.test(text)) return this.#openPGN(text);
+    if (!/^1\s*\.(?!\.)/.test(text)) return this.#game.play(moves);
+    // Text that starts with "1." is another game, unless it is a move or two at the start, or fits a position that was set up.
+    if (at !== 0 || /[{(]/.test(text)) return this.#openPGN(text);
+    if (tree.variant || tagOf(tree, "FEN")) return this.#game.play(moves).catch((error) => this.#openPGN(text).catch(() => Promise.reject(error)));
+    return moves.length <= 2 ? this.#game.play(moves) : this.#openPGN(text);
   }
 
   #connectPaste() {

@@ -65,6 +65,7 @@ export class Trees {
     const [chosen, path] = [this.#chosen, this.#path];
     const growing = chosen?.growth.state === "running" || chosen?.growth.state === "waiting";
     byId("tree-name-label").hidden = chosen !== undefined;
+    for (const { options } of [timeMenu, sideMenu]) setText(options[0], chosen ? "As before" : "Default");
     byId("tree-details").hidden = chosen === undefined;
     byId("grow").hidden = chosen !== undefined && !path;
     byId("stop-growing").hidden = !growing;
