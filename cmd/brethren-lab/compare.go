@@ -71,12 +71,7 @@ func compare(ctx context.Context, plan peer.Plan, config search.Config, perft bo
 	if perft {
 		return peer.Perfts(ctx, plan)
 	}
-	engine, err := search.New(config)
-	if err != nil {
-		return peer.Comparison{}, err
-	}
-	defer engine.Close()
-	return peer.Searches(ctx, engine, plan)
+	return peer.Searches(ctx, config, plan)
 }
 
 func printComparison(out io.Writer, report peer.Comparison, perft bool) error {

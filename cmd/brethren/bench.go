@@ -29,19 +29,14 @@ func newBenchCommand() *cobra.Command {
 			if depth < 1 || depth > int(game.MaxDepth) {
 				return api.Invalidf("--depth is from 1 to %d", game.MaxDepth)
 			}
-			engine, err := search.New(config)
-			if err != nil {
-				return api.Invalidf("%w", err)
-			}
-			defer engine.Close()
 			// Half a benchmark is worth nothing, so Ctrl-C need not wait for it.
 			defer context.AfterFunc(command.Context(), func() { os.Exit(exitFailed) })()
 			out := command.OutOrStdout()
-			summary, err := bench.Run(engine, game.Depth(depth), func(result bench.Result) {
+			summary, err := bench.Run(config, game.Depth(depth), func(result bench.Result) {
 				fmt.Fprintf(out, "%9d  %s\n", result.Nodes, result.FEN)
 			})
 			if err != nil {
-				return err
+				return api.Invalidf("%w", err) // only --eval-file can fail
 			}
 			_, err = fmt.Fprintf(out, "effective branching factor %.2f\n%d nodes %d nps\n", summary.EBF, summary.Nodes, summary.NPS)
 			return err

@@ -56,9 +56,7 @@ func BenchmarkStartPrivate(b *testing.B) {
 func BenchmarkOneWorker(b *testing.B) {
 	const depth = 16
 	c := startPrivate(b, 1).Coordinator
-	engine := testenv.Must(search.New(search.Config{}))
-	defer engine.Close()
-	runner := testenv.Must(bench.NewRunner(engine))
+	runner := testenv.Must(bench.NewRunner(search.Config{}, bench.HashMB))
 	defer runner.Close()
 	var ratios []float64
 	for b.Loop() {

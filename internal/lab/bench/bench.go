@@ -11,6 +11,7 @@ import (
 	"brethren/internal/game/job"
 	"brethren/internal/parallel/share"
 	"brethren/internal/parallel/split"
+	"brethren/search"
 )
 
 const (
@@ -37,26 +38,20 @@ type Summary struct {
 	EBF        float64 // the geometric mean of Growth
 }
 
-// Run searches all the positions to a depth, where zero means Depth. It calls each, if not nil, with
-// every result.
-func Run(engine job.Engine, depth game.Depth, each func(Result)) (Summary, error) {
-	runner, err := NewRunner(engine)
+// Run searches all the positions to a depth, and calls each with every result.
+func Run(config search.Config, depth game.Depth, each func(Result)) (Summary, error) {
+	runner, err := NewRunner(config, HashMB)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer runner.Close()
-	if depth == 0 {
-		depth = Depth
-	}
 	summary, positions := Summary{EBF: 1}, Positions()
 	for _, fen := range positions {
 		result, err := runner.Search(fen, depth)
 		if err != nil {
 			return Summary{}, err
 		}
-		if each != nil {
-			each(result)
-		}
+		each(result)
 		summary.Nodes += result.Nodes
 		summary.Elapsed += result.Elapsed
 		summary.EBF *= math.Pow(result.Growth, 1/float64(len(positions)))
@@ -65,25 +60,45 @@ func Run(engine job.Engine, depth game.Depth, each func(Result)) (Summary, error
 	return summary, nil
 }
 
-// Runner is the bare search: one thread with its own table.
+// Runner is the chess search on one thread, with no cluster around it.
 type Runner struct {
+	Thread   *share.Thread
+	Searcher job.Searcher
+	engine   *search.Engine
 	table    *hashtable.Table
-	thread   *share.Thread
-	searcher job.Searcher
 }
 
-// NewRunner allocates a thread and its table. Close frees them.
-func NewRunner(engine job.Engine) (*Runner, error) {
-	table, err := hashtable.New(HashMB << 20)
+// NewRunner loads an engine and allocates its table. Close frees them.
+func NewRunner(config search.Config, tableMB int64) (*Runner, error) {
+	engine, err := search.New(config)
 	if err != nil {
 		return nil, err
 	}
+	table, err := hashtable.New(tableMB << 20)
+	if err != nil {
+		engine.Close()
+		return nil, err
+	}
 	thread := share.NewThread(table)
-	return &Runner{table, thread, engine.NewSearcher(thread)}, nil
+	return &Runner{thread, engine.NewSearcher(thread), engine, table}, nil
 }
 
-// Close frees the table.
-func (r *Runner) Close() { r.table.Close() }
+// Close frees the engine and the table.
+func (r *Runner) Close() {
+	r.table.Close()
+	r.engine.Close()
+}
+
+// Clear empties the hash table and the histories.
+func (r *Runner) Clear() {
+	r.table.Clear()
+	r.Searcher.Forget()
+}
+
+// Run deepens a task to its limits. onIteration may be nil.
+func (r *Runner) Run(task split.Task, onIteration func(split.Iteration)) (split.Iteration, error) {
+	return split.Serial(r.Searcher, r.Thread, r.table, task, onIteration)
+}
 
 // Search clears the hash table and the history, and searches a position to a depth.
 func (r *Runner) Search(fen string, depth game.Depth) (Result, error) {
@@ -92,11 +107,10 @@ func (r *Runner) Search(fen string, depth game.Depth) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r.table.Clear()
-	r.searcher.Forget()
+	r.Clear()
 	var nodes []uint64
 	task := split.Task{Setup: setup, Moves: root.Moves(), Limits: game.Limits{Depth: depth}}
-	last, err := split.Serial(r.searcher, r.thread, r.table, task, func(i split.Iteration) { nodes = append(nodes, i.Nodes) })
+	last, err := r.Run(task, func(i split.Iteration) { nodes = append(nodes, i.Nodes) })
 	if err != nil {
 		return Result{}, fmt.Errorf("searching %s: %w", fen, err)
 	}

@@ -7,24 +7,14 @@ import (
 	"brethren/search"
 )
 
-func newEngine(t testing.TB) *search.Engine {
-	t.Helper()
-	engine, err := search.New(search.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(engine.Close)
-	return engine
-}
-
 func TestCountsRepeatInAnyOrder(t *testing.T) {
 	const depth = 5
 	var results []Result
-	summary, err := Run(newEngine(t), depth, func(r Result) { results = append(results, r) })
+	summary, err := Run(search.Config{}, depth, func(r Result) { results = append(results, r) })
 	if err != nil || len(results) != len(Positions()) || len(Middlegames()) < 32 {
 		t.Fatalf("%d results, error %v", len(results), err)
 	}
-	runner, err := NewRunner(newEngine(t))
+	runner, err := NewRunner(search.Config{}, HashMB)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,9 +42,8 @@ func TestGrowth(t *testing.T) {
 }
 
 func BenchmarkSearch(b *testing.B) {
-	engine := newEngine(b)
 	for b.Loop() {
-		summary, err := Run(engine, 0, nil)
+		summary, err := Run(search.Config{}, Depth, func(Result) {})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -88,7 +88,7 @@ func generate(ctx context.Context, config *Config, random *rand.Rand, out *outpu
 	if err != nil {
 		return err
 	}
-	defer labeller.close()
+	defer labeller.Close()
 	p := player{config: config, random: random, mover: mover{random: random}, labeller: labeller}
 	if config.Guide != nil {
 		p.mover.guide = nnue.NewEvaluator(config.Guide)

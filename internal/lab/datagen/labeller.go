@@ -23,7 +23,7 @@ type labeller interface {
 	// label searches some moves, or all if there are none, and returns at least
 	// one line, best first.
 	label(position *chess.Position, moves []chess.Move) ([]line, error)
-	close()
+	Close()
 }
 
 func startLabeller(ctx context.Context, config *Config) (labeller, error) {
@@ -60,7 +60,7 @@ func startUCILabeller(ctx context.Context, config *Config) (*uciLabeller, error)
 	return &uciLabeller{engine, uciclient.Search{Depth: config.Depth, Nodes: config.Nodes, Timeout: 10 * time.Minute}}, nil
 }
 
-func (l *uciLabeller) close() { l.engine.Close() }
+func (l *uciLabeller) Close() { l.engine.Close() }
 
 func (l *uciLabeller) label(position *chess.Position, moves []chess.Move) ([]line, error) {
 	l.search.FEN, l.search.SearchMoves = position.FEN(), l.search.SearchMoves[:0]

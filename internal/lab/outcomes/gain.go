@@ -44,7 +44,7 @@ func NewPair(limits game.Limits) (*Pair, error) {
 	}
 	without, err := newOwn(search.Config{NoRecognizers: true}, limits)
 	if err != nil {
-		with.close()
+		with.Close()
 		return nil, err
 	}
 	return &Pair{with, without}, nil
@@ -52,8 +52,8 @@ func NewPair(limits game.Limits) (*Pair, error) {
 
 // Close releases the engines.
 func (p *Pair) Close() {
-	p.with.close()
-	p.without.close()
+	p.with.Close()
+	p.without.Close()
 }
 
 // Nodes counts the nodes that each engine searches in random positions of a material.

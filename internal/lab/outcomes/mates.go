@@ -31,7 +31,7 @@ func MateBareKing(ctx context.Context, name string, games int, limits game.Limit
 	if err != nil {
 		return result, err
 	}
-	defer attacker.close()
+	defer attacker.Close()
 	rng := rand.New(rand.NewPCG(4, 5))
 	for range games {
 		start := quiet(name, rng)

@@ -5,18 +5,15 @@ import (
 	"context"
 	"sync"
 
-	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/internal/game/swindle"
-	"brethren/internal/parallel/share"
+	"brethren/internal/lab/bench"
 	"brethren/internal/parallel/split"
 	"brethren/search"
 )
-
-const tableSize = 16 << 20
 
 // player chooses the move at a set-up's root.
 type player interface {
@@ -30,35 +27,17 @@ type own struct {
 	mode     swindle.Mode
 	mistakes swindle.Mistakes
 
-	engine   *search.Engine
-	table    *hashtable.Table
-	thread   *share.Thread
-	searcher job.Searcher
+	*bench.Runner
 	studying sync.Mutex
 }
 
 func newOwn(config search.Config, limits game.Limits) (*own, error) {
-	engine, err := search.New(config)
-	if err != nil {
-		return nil, err
-	}
-	table, err := hashtable.New(tableSize)
-	if err != nil {
-		engine.Close()
-		return nil, err
-	}
-	thread := share.NewThread(table)
-	return &own{limits: limits, engine: engine, table: table, thread: thread, searcher: engine.NewSearcher(thread)}, nil
-}
-
-func (o *own) close() {
-	o.engine.Close()
-	o.table.Close()
+	runner, err := bench.NewRunner(config, bench.HashMB)
+	return &own{limits: limits, Runner: runner}, err
 }
 
 func (o *own) newGame(context.Context) error {
-	o.table.Clear()
-	o.searcher.Forget()
+	o.Clear()
 	return nil
 }
 
@@ -68,7 +47,7 @@ func (o *own) think(setup *game.Setup, limits game.Limits) (split.Iteration, []g
 		return split.Iteration{}, nil, err
 	}
 	moves := root.Moves()
-	result, err := split.Serial(o.searcher, o.thread, o.table, split.Task{Setup: setup, Moves: moves, Limits: limits}, nil)
+	result, err := o.Run(split.Task{Setup: setup, Moves: moves, Limits: limits}, nil)
 	return result, moves, err
 }
 
@@ -94,9 +73,9 @@ func (o *own) move(ctx context.Context, setup *game.Setup) (game.Move, error) {
 func (o *own) study(_ context.Context, question []byte) ([]byte, game.Counts, error) {
 	o.studying.Lock()
 	defer o.studying.Unlock()
-	o.thread.Begin(nil)
-	answer, err := o.searcher.(job.Studier).Study(question)
-	return answer, o.thread.Counts, err
+	o.Thread.Begin(nil)
+	answer, err := o.Searcher.(job.Studier).Study(question)
+	return answer, o.Thread.Counts, err
 }
 
 // Peer is another program, with the limits of each of its searches.

@@ -59,7 +59,7 @@ func Swindles(ctx context.Context, plan SwindlePlan) (result SwindleResult, err 
 	if err != nil {
 		return result, err
 	}
-	defer us.close()
+	defer us.Close()
 	us.mistakes = plan.Mistakes
 	rng := rand.New(rand.NewPCG(5, 5))
 	for i := range plan.Endings {

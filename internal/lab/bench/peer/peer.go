@@ -12,9 +12,9 @@ import (
 	"brethren/internal/chess"
 	"brethren/internal/engines/uciclient"
 	"brethren/internal/game"
-	"brethren/internal/game/job"
 	"brethren/internal/lab/bench"
 	"brethren/internal/lab/estimate"
+	"brethren/search"
 )
 
 // Plan is what to compare.
@@ -51,11 +51,11 @@ type side struct {
 }
 
 // Searches compares one-thread searches to the plan's depth, each from an empty table.
-func Searches(ctx context.Context, engine job.Engine, plan Plan) (Comparison, error) {
+func Searches(ctx context.Context, config search.Config, plan Plan) (Comparison, error) {
 	if plan.Depth < 2 || plan.Depth > int(game.MaxDepth) {
 		return Comparison{}, fmt.Errorf("the depth must be from 2 to %d", game.MaxDepth)
 	}
-	runner, err := bench.NewRunner(engine)
+	runner, err := bench.NewRunner(config, bench.HashMB)
 	if err != nil {
 		return Comparison{}, err
 	}

@@ -15,12 +15,7 @@ func planWith(t *testing.T, program string, depth int) Plan {
 }
 
 func TestSearchesBesideAPeer(t *testing.T) {
-	engine, err := search.New(search.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer engine.Close()
-	report, err := Searches(t.Context(), engine, planWith(t, "ethereal-chess", 7))
+	report, err := Searches(t.Context(), search.Config{}, planWith(t, "ethereal-chess", 7))
 	if err != nil || !strings.HasPrefix(report.Peer, "Ethereal") || report.EBF.Ours.Mean <= 1 || report.EBF.Peer.Mean <= 1 {
 		t.Errorf("got %+v, error %v", report, err)
 	}
