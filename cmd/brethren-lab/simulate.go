@@ -223,7 +223,7 @@ func (r solveResult) String() string {
 func (f *simulateFlags) newSolveCommand() *cobra.Command {
 	command := &cobra.Command{Use: "solve SUITE", Short: "Measure the speed-up to solution on an EPD suite", Args: cobra.ExactArgs(1)}
 	sizes := command.Flags().IntSlice("workers", []int{1, 2, 8}, "the sizes to compare with the smallest")
-	nodes := command.Flags().Uint64("nodes", 12_000_000, "give up on a position after the time that one thread takes for so many nodes")
+	nodes := command.Flags().Uint64("nodes", 12_000_000, "give up on a position after the time that one thread takes for this many nodes")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		sizes := slices.Compact(slices.Sorted(slices.Values(*sizes)))
 		if len(sizes) == 0 || sizes[0] < 1 || *nodes < 1000 {

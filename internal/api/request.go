@@ -133,6 +133,9 @@ type Request struct {
 	Priority Priority `json:"priority,omitempty"`
 	// Whole gives the position to one worker, so that many run side by side.
 	Whole bool `json:"whole,omitempty"`
+	// Unkept leaves the result out of the kept ones, for a tree, which has its own. Only
+	// code in the coordinator's process can set it.
+	Unkept bool `json:"-"`
 	// Detach lets the search outlive its client, and the coordinator's restart.
 	Detach bool `json:"detach,omitempty"`
 	// Resume is an earlier iteration or result of this position, to go on from.

@@ -19,8 +19,7 @@ const leastMoveDepth = 8
 func (s *search) isAnalysis() bool {
 	request := &s.request
 	isMove := request.Priority == api.Game || request.Ponder || request.Playing && request.Depth < leastMoveDepth
-	isTreeLeaf := request.Whole && s.root.Basis.Moves != "" // which its tree keeps
-	return s.service.config.StateDir != "" && !isMove && !isTreeLeaf && request.File == nil && s.root.Swindle == swindle.Off
+	return s.service.config.StateDir != "" && !isMove && !request.Unkept && request.File == nil && s.root.Swindle == swindle.Off
 }
 
 // recall publishes the kept result that suits the request best. An open-ended search

@@ -91,7 +91,7 @@ func (gr *growth) launch() {
 			gr.newOnes++
 		}
 		gr.inFlight[n.id] = true
-		request := api.Request{Limits: gr.limits(), Engine: gr.Engine, Whole: true, Priority: api.Background}
+		request := api.Request{Limits: gr.limits(), Engine: gr.Engine, Whole: true, Unkept: true, Priority: api.Background}
 		gr.searches.Go(func() {
 			a := t.run(gr.ctx, gr.trees.config.Cluster, gr.rules, request)
 			if gr.ctx.Err() != nil {

@@ -12,7 +12,7 @@ const (
 	packetLoad  = 1448
 
 	// Processor time for each message that is sent or received, and for each KB of it.
-	workerMessage      = 30 * time.Microsecond
+	workerMessage      = 67 * time.Microsecond
 	workerKilobyte     = 4 * time.Microsecond
 	coordinatorMessage = 65 * time.Microsecond
 	brokerDelivery      = 16 * time.Microsecond

@@ -9,7 +9,7 @@ import (
 	"brethren/internal/game"
 )
 
-// A game is adjudicated once both sides have agreed for so many plies.
+// A game is adjudicated once both sides have agreed on the score for this many plies.
 const (
 	winScore, winPlies   = 300, 4
 	drawScore, drawPlies = 12, 8
@@ -17,7 +17,7 @@ const (
 )
 
 // Games returns the tasks of a match, a pair of games for each opening. The
-// cluster has the time of so many nodes for a move, and one worker has odds times that.
+// cluster has the time that one thread takes for the nodes, and one worker has odds times that.
 func Games(book []chess.Position, seed uint64, pairs, workers int, nodes uint64, odds float64) []Task {
 	order, tasks := rand.New(rand.NewPCG(seed, 0)).Perm(len(book)), make([]Task, pairs)
 	for i := range tasks {

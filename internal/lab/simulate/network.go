@@ -34,7 +34,7 @@ func (r *resource) used() time.Duration {
 	return r.busy
 }
 
-// stage takes a message of so many bytes, and returns when it can go on.
+// stage takes a message's size, and returns the time at which it can go on.
 type stage func(bytes int) time.Time
 
 // network is a switch, with the coordinator and the broker on one machine and each
