@@ -124,6 +124,16 @@ func TestAPrivateClusterDividesLinesAmongStockfishes(t *testing.T) {
 	}
 }
 
+func TestScalingMeasuresWorkersThatRunAnotherEngine(t *testing.T) {
+	run := typeIn(t, "", "bench", "scaling", "--json", "--worker-engine", testenv.Program(t, "stockfish"),
+		"--workers", "1", "--positions", "1", "--repeat", "2", "--depth", "8", "--deeper", "0")
+	// Both runs search the same nodes only if the engine's table was cleared between them.
+	rows := regexp.MustCompile(`"most_nodes":[1-9]\d*,"engine":"Stockfish`).FindAllString(run.stdout, -1)
+	if len(rows) != 2 || rows[0] != rows[1] {
+		t.Errorf("%+v", run)
+	}
+}
+
 func TestARequestChoosesAmongTheWorkersEngines(t *testing.T) {
 	stockfish := testenv.Program(t, "stockfish")
 	url := serveMixedCluster(t, equipment{}, equipment{engine: stockfish})

@@ -67,7 +67,7 @@ func (w *world) warnings(id uint64) (text string) {
 
 // Each line has its move's minimax value, and no move that is left out is better by more than the margin.
 func TestDividedRootEqualsMinimax(t *testing.T) {
-	const depth, margin = 9, 25
+	const depth, margin = 9, 15
 	cases, divided := uint64(40), uint64(0)
 	if testing.Short() {
 		cases = 15

@@ -197,7 +197,7 @@ func (d *Division) regroup(leading []game.Move, count int) {
 // as deep and clearly better. The division must be of the moves other than the best of progress.
 func (d *Division) Challenge(progress game.Progress) game.Progress {
 	line, depth := d.Best()
-	if depth >= max(progress.Depth, 1) && line.Score > progress.Lines[0].Score+challengeMargin {
+	if depth >= max(progress.Depth, 1) && line.Score > progress.Lines[0].Score+divisionMargin {
 		progress.Lines = []game.Line{line}
 		progress.Order = slices.Concat(line.PV[:1], without(progress.Order, line.PV[:1]))
 	}

@@ -27,11 +27,9 @@ const (
 const (
 	// DivisionDepth is the least depth whose move order is good enough to divide the moves by.
 	DivisionDepth game.Depth = 8
-	// divisionMargin is the centipawns by which a move must beat a leading one to change places with it.
-	// Two searches of one move often differ by as much, and each change restarts two engines.
-	divisionMargin game.Score = 25
-	// challengeMargin is the centipawns by which an alternative must beat a single line to replace it.
-	challengeMargin game.Score = 15
+	// divisionMargin is the centipawns by which a move must beat one from another worker to displace it.
+	// Two searches of one move often differ by as much.
+	divisionMargin game.Score = 15
 )
 
 // NeutralEffort is the Progress.Effort that leaves the soft limit as it is, for engines that do not tell theirs.
