@@ -36,6 +36,10 @@ const (
 	// leavingCost is added to the own side's moves where its repertoire has another.
 	leavingCost = 200
 
+	// expandCost is added to the first of an expansion's two searches, so that those
+	// that are half done are finished before more are begun.
+	expandCost = 30
+
 	// never is the cost where nothing is to be searched.
 	never = math.MaxInt32
 )
@@ -91,7 +95,7 @@ func (g *graph) searchCost(n *node, p plan) int {
 	case n.restMove() == "" || n.rest.score.IsDecisive():
 		return never
 	}
-	return p.moveCost(n, value{score: n.rest.score}, false)
+	return p.moveCost(n, value{score: n.rest.score}, false) + expandCost
 }
 
 // edgeCost is the price of going on to a child.
