@@ -16,7 +16,6 @@ type Search struct {
 
 	Depth       int
 	Nodes       uint64
-	Mate        int
 	MoveTime    time.Duration
 	Clocks      *Clocks
 	Infinite    bool
@@ -150,7 +149,6 @@ func (s *Search) goCommand() string {
 	}
 	add("depth", int64(s.Depth))
 	add("nodes", int64(min(s.Nodes, 1<<63-1)))
-	add("mate", int64(s.Mate))
 	if s.MoveTime > 0 {
 		add("movetime", max(1, s.MoveTime.Milliseconds()))
 	}
