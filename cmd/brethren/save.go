@@ -64,7 +64,7 @@ func (f *saveFlags) prepare(command *cobra.Command, request *api.Request, hasFEN
 	if !typed("contempt") {
 		request.Contempt, request.Playing = saved.Contempt, saved.Playing
 	}
-	if !typed("searchmoves") && !typed("exclude") {
+	if !typed("searchmoves") && !typed("exclude") && f.loaded.HasBoard(request.Position) {
 		request.SearchMoves, request.Exclude = saved.SearchMoves, saved.Exclude
 	}
 	request.IgnoreFiftyMoves = saved.IgnoreFiftyMoves

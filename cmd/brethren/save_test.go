@@ -108,3 +108,14 @@ func TestKeptResultsAddUpAcrossCommands(t *testing.T) {
 		t.Errorf("deleting: %+v", run)
 	}
 }
+
+func TestASavedChoiceOfMovesStaysWithItsBoard(t *testing.T) {
+	t.Chdir(t.TempDir())
+	typeIn(t, "", "analyse", "--depth", "4", "--searchmoves", "g4", "--save", "g")
+	for moves, narrowed := range map[string]bool{"": true, "Nf3 Nf6 Ng1 Ng8": true, "e4 e5": false} {
+		result := typeIn(t, "", "analyse", "--json", "--load", "g", "--depth", "5", "--moves", moves).result(t)
+		if (result.Lines[0].Move == "g2g4") != narrowed {
+			t.Errorf("after %q: %+v", moves, result.Lines)
+		}
+	}
+}

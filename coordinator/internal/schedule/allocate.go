@@ -18,6 +18,9 @@ func (q *search) clockRuns() bool { return q.Priority == Game && !q.Limits.Ponde
 
 func (s *Scheduler) sortSearches() {
 	slices.SortFunc(s.searches, func(a, b *search) int {
+		if a.Priority == Background && b.Priority == Background && a.Order != b.Order {
+			return cmp.Compare(a.Order, b.Order)
+		}
 		return cmp.Or(cmp.Compare(b.class(), a.class()), cmp.Compare(a.turn, b.turn))
 	})
 }

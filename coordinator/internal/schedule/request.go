@@ -28,6 +28,9 @@ type Request struct {
 	MultiPV  int
 	Limits   game.Limits
 	Priority Priority
+	// Order ranks Background searches, lowest first, ahead of their order of arrival. It lets work that comes
+	// in many searches, or again after a restart, keep its place.
+	Order int64
 	// Whole gives the position to one worker, unsplit. Such searches run in parallel on different workers,
 	// and report only their results.
 	Whole bool

@@ -24,13 +24,15 @@ type Checkpoint struct {
 	Progress game.Progress
 	// ExactClock says that the scores may be different at any other clock, however low.
 	ExactClock bool
+	// Ranked says that tablebases decided the root's moves and outcome, which no depth makes up for.
+	Ranked bool
 }
 
 // NewCheckpoint returns the checkpoint of a report that this root's search has made.
 func (r *Root) NewCheckpoint(progress game.Progress, report *api.Report) *Checkpoint {
 	knownWin := slices.ContainsFunc(progress.Lines, func(line game.Line) bool { return line.Score.IsDecisive() && !line.Score.IsMate() })
 	exact := r.Basis.Clock > lowClock || report.SelDepth > shortOfFifty || report.TablebaseHits > 0 || knownWin
-	return &Checkpoint{r.Basis, progress, exact}
+	return &Checkpoint{Basis: r.Basis, Progress: progress, ExactClock: exact}
 }
 
 // Encode writes the checkpoint as a report carries it.
@@ -65,9 +67,10 @@ func (c *Checkpoint) HoldsFor(other Basis) bool {
 }
 
 // Covers reports whether this checkpoint can replace another with nothing lost: it
-// is of the same search, at least as deep, and has at least as many lines.
+// is of the same search, at least as deep, has at least as many lines, and is ranked if the other is.
 func (c *Checkpoint) Covers(other *Checkpoint) bool {
-	return c.Basis == other.Basis && c.Progress.Depth >= other.Progress.Depth && len(c.Progress.Lines) >= len(other.Progress.Lines)
+	return c.Basis == other.Basis && c.Progress.Depth >= other.Progress.Depth && len(c.Progress.Lines) >= len(other.Progress.Lines) &&
+		(c.Ranked || !other.Ranked)
 }
 
 // Resume returns the checkpoint from which a search of this root for so many lines
@@ -101,5 +104,5 @@ func (r *Root) Resume(report *api.Report, lines int) *Checkpoint {
 			progress.Order = append(progress.Order, move)
 		}
 	}
-	return &Checkpoint{r.Basis, progress, earlier.ExactClock}
+	return &Checkpoint{r.Basis, progress, earlier.ExactClock, earlier.Ranked}
 }

@@ -61,6 +61,7 @@ func (r *Runner) convert(from *coordinator.Report) api.Report {
 		progress.Lines = progress.Lines[:min(len(progress.Lines), r.request.MultiPV)]
 		checkpoint := r.root.NewCheckpoint(progress, &report)
 		checkpoint.ExactClock = checkpoint.ExactClock || r.resume != nil && r.resume.ExactClock
+		checkpoint.Ranked = len(from.Ranking) > 0 || r.resume != nil && r.resume.Ranked && report.Depth <= r.ResumedDepth()
 		report.Checkpoint = checkpoint.Encode()
 	}
 	if at := slices.Index(from.Order, from.CurrentMove); from.Kind == coordinator.Update && at >= 0 && slices.Contains(r.root.Moves, from.CurrentMove) {
@@ -76,7 +77,7 @@ func (r *Runner) convert(from *coordinator.Report) api.Report {
 	}
 	report.Engine = cmp.Or(from.Engine, report.Engine)
 	if report.Engine == api.OwnEngine {
-		report.Evaluator = r.evaluator
+		report.Evaluator = cmp.Or(r.evaluator, r.resumedEvaluator) // a cluster without workers names none
 	}
 	return report
 }

@@ -25,18 +25,22 @@ var Priorities = map[api.Priority]coordinator.Priority{
 
 // Runner searches a position, in one or more of the coordinator's searches.
 type Runner struct {
+	// Order is the search's place among background work, as in coordinator.Request. Set it before Run.
+	Order int64
+
 	coordinator *coordinator.Coordinator
 	request     *api.Request
 	root        *root.Root
 	publish     func(api.Report)
 
-	resume          *root.Checkpoint // nil to start at depth 1
-	resumedSelDepth int
-	resumedEngine   string
-	engine          string     // that the search was to get at its start; "" if the cluster had no workers
-	spent           api.Report // the time and counts from before the current search
-	evaluator       string
-	running         atomic.Pointer[coordinator.Search]
+	resume           *root.Checkpoint // nil to start at depth 1
+	resumedSelDepth  int
+	resumedEngine    string
+	resumedEvaluator string
+	engine           string     // that the search was to get at its start; "" if the cluster had no workers
+	spent            api.Report // the time and counts from before the current search
+	evaluator        string
+	running          atomic.Pointer[coordinator.Search]
 
 	hit     chan struct{} // closed at the ponder hit
 	hitOnce sync.Once
@@ -62,6 +66,7 @@ func (r *Runner) ResumeFrom(report *api.Report) {
 	}
 	if checkpoint := r.root.Resume(report, r.request.MultiPV); checkpoint != nil && int(checkpoint.Progress.Depth) > r.ResumedDepth() {
 		r.resume, r.resumedSelDepth, r.resumedEngine = checkpoint, report.SelDepth, cmp.Or(report.Engine, api.OwnEngine)
+		r.resumedEvaluator = report.Evaluator
 	}
 }
 
@@ -146,7 +151,7 @@ func (r *Runner) OnClock(elapsed time.Duration) time.Duration {
 func (r *Runner) search(ctx context.Context, limits game.Limits, resume *game.Progress) (coordinator.Report, error) {
 	running, err := r.coordinator.Search(coordinator.Request{
 		Setup: r.root.Setup, Moves: r.root.Moves, MultiPV: min(r.request.MultiPV, len(r.root.Moves)), Limits: limits,
-		Priority: Priorities[r.request.Priority], Whole: r.request.Whole, Resume: resume, Trace: r.request.Trace,
+		Priority: Priorities[r.request.Priority], Order: r.Order, Whole: r.request.Whole, Resume: resume, Trace: r.request.Trace,
 		Engine: r.wantedEngine(), ResumeEngine: r.resumedEngine, Pieces: r.root.Pieces(), Ranking: r.root.Ranking,
 	})
 	if err != nil {
@@ -164,6 +169,9 @@ func (r *Runner) search(ctx context.Context, limits game.Limits, resume *game.Pr
 			hit = nil
 			running.PonderHit()
 		case report := <-running.Reports():
+			if len(report.Ranking) > 0 && r.resume != nil && !r.resume.Ranked {
+				r.resume = nil // the tablebases overrule it, so even the shallower reports are news
+			}
 			switch report.Kind {
 			case coordinator.Result:
 				report.Lines = inOrder(report.Lines, lastIteration)

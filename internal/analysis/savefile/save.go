@@ -38,6 +38,9 @@ func Save(ctx context.Context, path string, cluster api.Cluster, analysis Analys
 	if old != nil && old.covers(&analysis) && old.Report.Nodes > analysis.Report.Nodes {
 		analysis = *old // a longer look at the same depth
 	}
+	if old != nil {
+		analysis.Report.Evaluator = cmp.Or(analysis.Report.Evaluator, old.Report.Evaluator)
+	}
 	var tableErr error
 	err = outfile.Write(target, 0o600, func(to io.Writer) error {
 		table, err := analysis.begin(to)
@@ -83,10 +86,12 @@ func (a *Analysis) replaceable(path string) (old *Analysis, reason string) {
 	case old.difference(a.Report.FEN, checkpoint.Basis) != "":
 		return old, old.difference(a.Report.FEN, checkpoint.Basis)
 	case cmp.Or(old.Report.Engine, api.OwnEngine) != cmp.Or(a.Report.Engine, api.OwnEngine),
-		old.Report.Evaluator != cmp.Or(a.Report.Evaluator, old.Report.Evaluator): // a cluster without workers names none
+		areOtherEvaluators(old.Report.Evaluator, a.Report.Evaluator):
 		return old, "it was searched with another network or engine"
 	case old.Report.Depth > a.Report.Depth:
 		return old, fmt.Sprintf("it is deeper, at depth %d", old.Report.Depth)
+	case root.Decode(&old.Report).Ranked && !checkpoint.Ranked:
+		return old, "it was searched with tablebases"
 	case !a.covers(old):
 		return old, "it has more lines"
 	case old.Report.Horizon > a.Report.Horizon:

@@ -39,7 +39,7 @@ func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster
 	if a.Report.Engine != "" && a.Report.Engine != api.OwnEngine {
 		return "", nil // another engine's table is not saved
 	}
-	if status.Evaluator != "" && status.Evaluator != a.Report.Evaluator {
+	if areOtherEvaluators(status.Evaluator, a.Report.Evaluator) {
 		return fmt.Sprintf("%s was made with another network (%s, not %s): its lines are kept, but not its table",
 			path, a.Report.Evaluator, status.Evaluator), nil
 	}
@@ -48,6 +48,10 @@ func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster
 	}
 	return "", nil
 }
+
+// areOtherEvaluators reports whether two evaluators are known to differ. A cluster without workers
+// names none, and nor does a file that the first release saved from one.
+func areOtherEvaluators(a, b string) bool { return a != "" && b != "" && a != b }
 
 // Resume makes a request go on from the saved depth. If the saved lines do not
 // hold for that request, it leaves it to start from depth 1, and returns why.
@@ -64,6 +68,12 @@ func (a *Analysis) Resume(request *api.Request) (reason string) {
 		return reason
 	}
 	return "it has fewer lines"
+}
+
+// HasBoard reports whether a position has the saved board, so that the saved choice of moves means the same there.
+func (a *Analysis) HasBoard(position api.Position) bool {
+	at, err := root.Read(&api.Request{Position: position})
+	return err == nil && api.WithoutCounters(at.FEN) == api.WithoutCounters(a.Report.FEN)
 }
 
 // difference says how a search differs from the saved one, or returns "".

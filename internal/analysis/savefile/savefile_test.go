@@ -149,3 +149,19 @@ func TestAFileOfTheFirstReleaseOpensWhole(t *testing.T) {
 		t.Errorf("%q, %+v, %d entries", reason, request.Resume, len(entriesOf(t, path)))
 	}
 }
+
+func TestAClusterWithoutWorkersCostsNoTable(t *testing.T) {
+	path, _ := saveFirst(t)
+	nameless := analysisOf("e4", 10)
+	nameless.Report.Evaluator = ""
+	testenv.Must(Save(t.Context(), path, &table{fault: errors.New("no workers")}, nameless))
+	saved := testenv.Must(Open(path))
+	if saved.Report.Depth != 10 || saved.Report.Evaluator != "net" {
+		t.Errorf("the file now has %+v", saved.Report)
+	}
+	saved.Report.Evaluator = "" // as the first release left it
+	cluster := &table{evaluator: "net"}
+	if warning := testenv.Must(saved.Restore(t.Context(), path, cluster)); warning != "" || len(cluster.batches) != 2 {
+		t.Errorf("%d batches were loaded, with the warning %q", len(cluster.batches), warning)
+	}
+}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"sync"
@@ -20,7 +21,7 @@ type demands struct {
 
 type demand struct {
 	api.Demand
-	at time.Time
+	since, at time.Time // the first announcement, and the latest
 }
 
 // expire needs d.mu.
@@ -45,8 +46,36 @@ func (s *Service) Announce(_ context.Context, announced api.Demand) error {
 	if d.latest == nil {
 		d.latest = map[string]demand{}
 	}
-	d.latest[announced.ID] = demand{announced, time.Now()}
+	now := time.Now()
+	d.latest[announced.ID] = demand{announced, cmp.Or(d.latest[announced.ID].since, now), now}
 	return nil
+}
+
+// orderOf returns a search's place among background work, which is the time when that work came. A position
+// of a file or a tree does not say which it belongs to, so it takes the place of the oldest one in progress.
+// Otherwise a later search without a limit would stop a file half-way. It needs s.mu.
+func (s *Service) orderOf(search *search) int64 {
+	order := search.queued.UnixNano()
+	if !search.request.Whole || search.request.Detach {
+		return order
+	}
+	if s.files > 0 {
+		for _, other := range s.searches {
+			if other.request.File != nil && !other.ended() {
+				order = min(order, other.queued.UnixNano())
+			}
+		}
+	}
+	d := &s.demands
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.expire()
+	for _, demand := range d.latest {
+		if demand.Positions > 0 {
+			order = min(order, demand.since.UnixNano())
+		}
+	}
+	return order
 }
 
 // Workload sums up the work that the cluster has been asked for.

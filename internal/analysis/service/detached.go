@@ -157,6 +157,7 @@ func (s *Service) Resume(_ context.Context, id string, limits api.Limits) error 
 	if err != nil {
 		return err
 	}
+	search.queued = time.Now()
 	search.history = slices.DeleteFunc(record.History, func(report api.Report) bool { return report.Type != api.Iteration })
 	if search.isSaved() {
 		s.records.SaveSearch(search.record())

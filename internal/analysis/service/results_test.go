@@ -277,3 +277,22 @@ func TestAFullDiskIsReportedAndLosesNothing(t *testing.T) {
 		t.Errorf("after a restart: %+v", list)
 	}
 }
+
+func TestNoDepthReplacesWhatTablebasesDecided(t *testing.T) {
+	const fen = "8/1K3B1n/8/8/5B2/8/5k2/8 w - - 0 1"
+	ranked := toDepth(fen, "", 2, 1)
+	ranked.Ranking = []api.Tier{{Moves: []string{"b7a8"}}}
+	for _, resumes := range []bool{false, true} {
+		s := starter(t, service.Config{})()
+		plain := testenv.Must(api.Run(t.Context(), s, toDepth(fen, "", 6, 1), nil))
+		if resumes {
+			ranked.Resume = &plain
+		}
+		recalled(t, s, ranked)
+		recalled(t, s, toDepth(fen, "", 8, 1))
+		testenv.Must(s.Results(t.Context(), api.ResultQuery{})) // which writes them
+		if got := recalled(t, s, toDepth(fen, "", 1, 1)); got.Depth != 2 || got.Lines[0].Move != "b7a8" {
+			t.Errorf("resumed %v: the earlier result was %+v", resumes, got)
+		}
+	}
+}

@@ -23,6 +23,7 @@ type search struct {
 	root    *root.Root
 	runner  *runner.Runner
 	started time.Time
+	queued  time.Time // when it was started, or last resumed
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -48,7 +49,7 @@ func (s *Service) newSearch(request api.Request, started time.Time) (*search, er
 		return nil, api.Invalidf("a priority is background, interactive or game, not %.40q", request.Priority)
 	}
 	request.Client, request.Fallback = fmt.Sprintf("%.200s", request.Client), fmt.Sprintf("%.400s", request.Fallback)
-	search := &search{service: s, request: request, root: at, started: started, done: make(chan struct{}), changed: make(chan struct{})}
+	search := &search{service: s, request: request, root: at, started: started, queued: started, done: make(chan struct{}), changed: make(chan struct{})}
 	search.runner = runner.New(s.config.Coordinator, &search.request, at, search.observe)
 	search.lease = api.Duration(max(request.LeaseMS, 0))
 	search.stopping, search.stop = context.WithCancel(context.Background())
@@ -185,11 +186,11 @@ func (s *search) observe(report api.Report) {
 // has lost its connection may add what it has heard so far.
 func (s *search) isSameRequest(other *search) bool {
 	own, theirs := s.request, other.request
-	own.Resume, own.Continue, own.LeaseMS = theirs.Resume, theirs.Continue, theirs.LeaseMS
-	own.Client, own.Fallback = theirs.Client, theirs.Fallback
-	if own.Engine == "" && theirs.Continue {
+	if own.Engine == "" && theirs.Continue || theirs.Engine == "" && own.Continue { // a search that continues names its engine
 		own.Engine = theirs.Engine
 	}
+	own.Resume, own.Continue, own.LeaseMS = theirs.Resume, theirs.Continue, theirs.LeaseMS
+	own.Client, own.Fallback = theirs.Client, theirs.Fallback
 	ownJSON, _ := json.Marshal(own) // a request that was accepted can be written
 	theirJSON, _ := json.Marshal(theirs)
 	if !bytes.Equal(ownJSON, theirJSON) || own.File == nil {

@@ -168,6 +168,7 @@ func (s *Service) checkRoom(fresh *search) error {
 func (s *Service) launch(search *search) {
 	s.searches[search.request.ID] = search
 	s.count(search, 1)
+	search.runner.Order = s.orderOf(search)
 	s.runners.Go(func() {
 		search.run()
 		s.retire(search)

@@ -117,8 +117,9 @@ func readResults(ctx context.Context, db querier, clauses string, args ...any) (
 	return results, rows.Err()
 }
 
-// Find returns the results that hold for a search, the deepest first. If there are
-// none, it returns those of the same position whose basis is not known.
+// Find returns the results that hold for a search, the deepest first, but those that
+// tablebases decided before all others. If there are none, it returns
+// those of the same position whose basis is not known.
 func (s *Store) Find(ctx context.Context, basis root.Basis) ([]*Result, error) {
 	s.mu.Lock()
 	waiting := slices.Clone(s.results) // before the query, so that a result that is being written is in one of the two
@@ -137,6 +138,12 @@ func (s *Store) Find(ctx context.Context, basis root.Basis) ([]*Result, error) {
 		return unknown, err
 	}
 	slices.SortFunc(holding, func(a, b *Result) int {
+		switch {
+		case a.Checkpoint.Ranked && !b.Checkpoint.Ranked:
+			return -1
+		case b.Checkpoint.Ranked && !a.Checkpoint.Ranked:
+			return 1
+		}
 		return cmp.Or(cmp.Compare(b.Report.Depth, a.Report.Depth), cmp.Compare(b.Report.Nodes, a.Report.Nodes))
 	})
 	return holding, err
