@@ -187,3 +187,10 @@ func TestAChess960RecordKeepsItsCastling(t *testing.T) {
 	file.JSON = true
 	wantAll(t, analyse(t, startCluster(t), file), `NRBKQBRN w GBgb - 0 1`)
 }
+
+func TestAGameThatLosesALongLineStillEnds(t *testing.T) {
+	file := analysisOf("[Event \"long\"]\n\n1. e4 {" + strings.Repeat("x", 17<<20) + "} *\n\n[Event \"next\"]\n\n1. c4 *")
+	if got := analyse(t, startCluster(t), file); !strings.HasPrefix(got, "[Event \"long\"]\n\n*\n\n[Event \"next\"]") {
+		t.Errorf("%.200q", got)
+	}
+}

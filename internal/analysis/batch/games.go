@@ -26,6 +26,9 @@ func (f *Analysis) games(input io.Reader) func() (item, error) {
 			steps, err = game.Replay(f.Search.Chess960)
 		}
 		if err != nil {
+			if !f.JSON && strings.HasSuffix(game.Text, `"]`) {
+				game.Text += "\n\n*" // or other programs would give these tags to the next game
+			}
 			return f.copied(game.Line, game.Text+"\n\n", err), nil
 		}
 		a := &analysedGame{game: game, number: number, draws: map[int]chess.Ending{}, matedAnyway: map[int]bool{}}
