@@ -1,6 +1,8 @@
 package batch_test
 
 import (
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -12,6 +14,17 @@ import (
 
 // A limit on the size of files makes real writes fail part-way, as a full disk does.
 func TestADetachedFileWaitsForRoomOnTheDisk(t *testing.T) {
+	// The limit holds for a whole process, so it would also cut off the log that go test keeps of this one.
+	const inChild = "IN_FULL_DISK_TEST"
+	if os.Getenv(inChild) == "" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), inChild+"=1")
+		output, err := child.CombinedOutput()
+		if err != nil || !strings.Contains(string(output), "--- PASS") {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
 	on := startCluster(t)
 	var unlimited syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &unlimited); err != nil {
