@@ -61,8 +61,8 @@ func TestAKilledFileResumes(t *testing.T) {
 	}
 	testenv.Eventually(t, "three games", func() bool { return strings.Count(r.read("out.pgn.resume"), "\n") > 3 })
 	_ = first.Process.Kill()
-	first.Wait()
-	if r.read("out.pgn.resume") == "" { //nolint:errcheck // it was killed
+	first.Wait() //nolint:errcheck // it was killed
+	if r.read("out.pgn.resume") == "" {
 		t.Skip("the run ended before the kill")
 	}
 	kept := strings.SplitAfterN(r.read("out.pgn"), "*", 4)[:3]
