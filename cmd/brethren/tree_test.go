@@ -92,7 +92,7 @@ func TestATreeKeepsToItsEngine(t *testing.T) {
 		want   string
 	}{
 		{[]string{"--engine", stockfish}, 0, "4 positions, searched by Stockfish"},
-		{nil, 1, "no worker was started with the engine"},
+		{nil, 2, "grew this tree: give --engine with its program"},
 		{[]string{"--engine", "brethren"}, 1, "--mix-engines"},
 		{[]string{"--engine", stockfish}, 0, "8 positions, searched by Stockfish"},
 		{[]string{"--engine", "brethren", "--mix-engines"}, 0, "12 positions, with mixed scores of Stockfish"},

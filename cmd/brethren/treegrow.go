@@ -88,6 +88,9 @@ func (f *growFlags) run(command *cobra.Command, args []string) error {
 	if moves, err := treeMoves(command, trees, name, f.moves); err == nil && request.Variant == "" {
 		request.Moves = moves // a tree that exists knows its game
 	}
+	if err := f.checkEngine(command.Context(), trees, name); err != nil {
+		return err
+	}
 	summary, err := trees.GrowTree(command.Context(), name, request)
 	if err != nil {
 		return err
@@ -105,6 +108,20 @@ func (f *growFlags) run(command *cobra.Command, args []string) error {
 	command.PrintErrln(display.Growth(&summary))
 	command.SetContext(context.WithoutCancel(command.Context())) // Ctrl-C still shows what was found
 	return showTree(command, trees, name, request.Moves)
+}
+
+// checkEngine refuses to go on with another engine's tree in a private cluster that was not given
+// that engine. A tree keeps only the engine's name, since stored data must not start a program.
+func (f *growFlags) checkEngine(ctx context.Context, trees api.Trees, name string) error {
+	if f.cluster.connect != "" || f.cluster.engine != "" {
+		return nil
+	}
+	summary, _ := trees.TreeSummary(ctx, name) // a new tree has none, and growing reports any other error
+	if engine := summary.Settings.Engine; engine != "" && engine != api.OwnEngine {
+		return api.Invalidf("%s grew this tree: give --engine with its program, or --engine brethren --mix-engines for the built-in search",
+			api.Printable(engine))
+	}
+	return nil
 }
 
 // failureOf is nil unless the growth has failed.
