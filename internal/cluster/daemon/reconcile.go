@@ -46,7 +46,11 @@ func (d *workerDaemon) reconcile(node *gossip.Node) error {
 			return fmt.Errorf("starting the worker: %w", err)
 		}
 		d.worker.Store(w)
-		d.config.Logger.Info("connected to the broker", "broker", broker.Redact(client.ConnectedUrl()))
+		url := broker.Redact(client.ConnectedUrl())
+		if d.brokerClient.InProcess != nil {
+			url = "in-process" // the library gives its default URL, which is not in use
+		}
+		d.config.Logger.Info("connected to the broker", "broker", url)
 	}
 	if w, peers := d.worker.Load(), workerNames(members); w != nil && !slices.Equal(peers, d.peers) {
 		d.peers = peers

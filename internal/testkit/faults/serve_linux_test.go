@@ -10,6 +10,7 @@ func TestServeNeedsNoFlags(t *testing.T) {
 	h := newHarness(t, needs{namespaces: true})
 	server := h.shell(h.CoordinatorHost, "server", "brethren serve --name only")
 	h.untilPrints(server, "page is at http://127.0.0.1:7940/")
+	h.untilPrints(server, "connected to the broker", "broker=in-process")
 	result := h.answer(h.shell(h.CoordinatorHost, "client", "brethren analyse --connect localhost --json --depth 4 --moves '"+opening+"'"))
 	if result.Workers[0].Name != "only" {
 		t.Errorf("the search ran on %+v", result.Workers)
