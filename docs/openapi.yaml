@@ -605,6 +605,7 @@ components:
         clock: {$ref: "#/components/schemas/Clock", description: As it stood when the search was asked for.}
         ponder: {type: boolean, description: It still waits for its ponder hit.}
         engine: {type: string}
+        restricted: {type: boolean, description: Its request has searchmoves or exclude.}
         fen: {type: string}
         variant: {type: string}
         white_to_move: {type: boolean}

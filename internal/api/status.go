@@ -60,6 +60,8 @@ type Summary struct {
 	Ponder   bool      `json:"ponder,omitempty"` // it is still pondering
 	Engine   string    `json:"engine,omitempty"`
 
+	Restricted bool `json:"restricted,omitempty"` // to some of the moves, by SearchMoves or Exclude
+
 	FEN         string `json:"fen"`
 	Variant     string `json:"variant,omitempty"`
 	WhiteToMove bool   `json:"white_to_move"`

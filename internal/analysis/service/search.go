@@ -121,6 +121,7 @@ func (s *search) summary() api.Summary {
 		FEN: s.root.FEN, Variant: s.request.Variant, WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber(),
 		Client: s.request.Client, Clock: s.request.Clock, Ponder: s.runner.Pondering() && latest.Type != api.Result, Engine: latest.Engine,
 		Depth: latest.Depth, TimeMS: latest.TimeMS, Nodes: latest.Nodes, File: latest.File,
+		Restricted: len(s.request.SearchMoves)+len(s.request.Exclude) > 0,
 	}
 	switch {
 	case latest.Error != "":

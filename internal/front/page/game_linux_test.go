@@ -131,6 +131,32 @@ func reloading(u user) {
 	u.sees(current, "a12-a11")
 }
 
+func inTwoTabs(u user) {
+	u.load(ruyLopez)
+	tab, closeTab := chromedp.NewContext(u.browser)
+	defer closeTab()
+	if err := chromedp.Do(tab); err != nil { // a tab lives only as long as the context of its first use
+		u.Fatal(err)
+	}
+	other := user{u.T, tab, u.cluster}
+	other.visit(u.cluster.url)
+	other.sees(current, "Qc7")
+
+	u.paste("Nbd2")
+	u.sees(current, "Nbd2")
+	u.do(chromedp.Navigate("about:blank"))
+	other.press(kb.ArrowLeft) // which stores the game without the first tab's move
+	other.sees(current, `11\. d4`)
+	other.do(chromedp.Reload())
+	other.sees(current, `11\. d4`)
+	other.click("#undo")
+	other.sees(current, "Nbd2")
+	other.do(chromedp.Reload())
+	other.sees(current, "Nbd2")
+	other.click("#undo")
+	other.sees(current, `11\. d4`)
+}
+
 func undoing(u user) {
 	u.load(ruyLopez)
 	u.press(kb.ArrowLeft)

@@ -2,12 +2,16 @@ package page_test
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"brethren/internal/api"
+	"brethren/internal/cluster/private"
+	"brethren/internal/front/httpapi"
+	"brethren/internal/front/page"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -71,6 +75,42 @@ func managingSearches(u user) {
 	u.counts("#live-searches li", 0)
 }
 
+func besideARestrictedSearch(u user) {
+	testenv.Must(u.cluster.client().Start(u.Context(), api.Request{
+		ID: "h4", SearchMoves: []string{"h4"}, Limits: api.Limits{Infinite: true}, Detach: true,
+	})).Close()
+	u.showTab("searches")
+	u.sees(entry("h4", ".quiet"), "some moves only")
+	u.sees("#note", "pauses 1 background search")
+	u.click("#go")
+	u.counts("#lines li", 3)
+	u.click("#go", chromedp.CSS(entry("h4", ".stop")))
+	u.counts("#live-searches li", 0)
+}
+
+// withTwoEngines resumes a result of the built-in search where Stockfish is the default.
+func withTwoEngines(u user) {
+	backend := testenv.Must(private.Start(private.Config{
+		Workers: 1, Threads: 1, Hash: 4 << 20, MaxNPS: 30_000, StateDir: u.TempDir(), Engine: testenv.Program(u, "stockfish"),
+	}))
+	defer backend.Close()
+	server := httptest.NewServer(httpapi.NewHandler(backend, httpapi.ServerConfig{Page: page.Handler()}))
+	defer server.Close()
+	defer u.do(chromedp.Navigate("about:blank"))
+	stream := testenv.Must(backend.Start(u.Context(), api.Request{Engine: api.OwnEngine, Limits: api.Limits{Depth: 4}}))
+	defer stream.Close()
+	testenv.Must(api.Follow(stream, nil))
+
+	u.visit(server.URL)
+	u.showTab("searches")
+	u.sees("#ended-searches .entry", "Brethren")
+	u.click("#kept-results .resume")
+	u.reaches(5)
+	u.sees("#live-searches .entry", "Brethren")
+	u.click("#live-searches .stop")
+	u.counts("#live-searches li", 0)
+}
+
 func growingATree(u user) {
 	u.load("1. e4 c5")
 	u.showTab("trees")
@@ -125,6 +165,7 @@ func annotating(u user) {
 	u.sees("#errors li", `^White \d.*%\|Black .*[1-9] (inaccurac|mistake|blunder)`)
 	u.until(`document.querySelectorAll("#graph circle").length === document.querySelectorAll("#moves > :is(.blunder, .mistake, .inaccuracy)").length`, "true")
 	u.sees("#moves .comment", "was best")
+	u.until(`document.querySelector("`+current+`").getBoundingClientRect().bottom <= document.getElementById("moves").getBoundingClientRect().bottom + 1`, "true")
 	u.click("#graph circle")
 	u.sees(current, `\?`)
 	u.sees("#graph-score", "inaccuracy|mistake|blunder")

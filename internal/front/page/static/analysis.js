@@ -119,10 +119,11 @@ export class Analysis {
     this.#changed();
   }
 
-  /** An endless search of a position that the cluster is searching already joins that search, and does not pre-empt it. */
+  /** An endless search joins a detached one that has all the moves of its position, and does not pre-empt it. */
   #chooseWatch() {
     const { fen, position, options } = this.#target;
-    const detached = this.live.find((search) => search.detached && !search.file_name && search.fen === fen && shogiName(search.variant) === position.variant);
+    const joinable = this.live.filter((search) => search.detached && !search.file_name && !search.restricted);
+    const detached = joinable.find((search) => search.fen === fen && shogiName(search.variant) === position.variant);
     const watch = this.watched?.findings.done === false ? this.watched : detached && { id: detached.id, findings: new Findings() };
     if (watch && options.infinite && !options.swindle) this.#watches.set(this.#positionKey, watch);
     else this.#watches.delete(this.#positionKey);

@@ -45,8 +45,8 @@ function showGame() {
   zoom.show({ variant, fen: shown.fen, move: shown.move ?? "" });
   findLegalMoves({ variant, chess960, fen: shown.fen }, (legal, isNew) => picker.offer(legal, isNew));
   picker.refresh();
+  graph.show(); // first, since it takes room from the moves, which then scroll to the current one
   notation.show();
-  graph.show();
   trees.show();
   analysis.aim({ position, fen: node.fen, over: node.outcome !== undefined, options: readOptions(variant) });
   showFindings();

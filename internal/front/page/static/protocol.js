@@ -28,7 +28,7 @@
  */
 /** @typedef {{fen?: string, moves?: string[], chess960?: boolean, variant?: string}} Position */
 /** @typedef {{multipv: number, time_ms?: number, infinite?: boolean, swindle?: string, mistakes?: string}} Options */
-/** @typedef {Position & Options & {detach?: boolean, resume?: Report, continue?: boolean}} SearchRequest */
+/** @typedef {Position & Options & {engine?: string, detach?: boolean, resume?: Report, continue?: boolean}} SearchRequest */
 
 /** @typedef {{move: string, san: string}} Move */
 /** @typedef {"checkmate" | "stalemate" | "insufficient_material" | "fifty_moves" | "repetition"} Outcome */
@@ -50,6 +50,8 @@
  * @property {boolean} detached
  * @property {string} started
  * @property {string} [client]
+ * @property {string} [engine]
+ * @property {boolean} [restricted]  to some of the moves
  * @property {string} fen
  * @property {string} [variant]
  * @property {boolean} white_to_move

@@ -54,12 +54,14 @@ export class Searches {
    * @returns {Row}
    */
   #searchRow(search) {
-    const { id, state, detached, variant } = search;
+    const { id, state, detached, variant, engine, restricted } = search;
     const own = id === this.#analysis.id && !this.#analysis.watched;
     const owner = own ? "this page" : [detached ? "detached" : kinds[search.priority], search.client].filter(Boolean).join(", ");
+    const facts = [
+      variant, `depth ${search.depth}`, restricted && "some moves only", engine, duration(search.time_ms), owner, when(search.started), detached && id,
+    ];
     return {
-      key: id, state, title: titleOf(search, search.best),
-      detail: [variant, `depth ${search.depth}`, duration(search.time_ms), owner, when(search.started), detached && id].filter(Boolean).join(" · "),
+      key: id, state, title: titleOf(search, search.best), detail: facts.filter(Boolean).join(" · "),
       actions: {
         Open: !own && (() => this.#openSearch(search)),
         Stop: isLive(search) && (() => (own ? this.#analysis.stop() : api.stop(id).then(() => this.#refresh()))),
@@ -86,7 +88,8 @@ export class Searches {
         Open: () => this.#goToResult(result).then(() => this.#analysis.showKept(report)),
         Resume: async () => {
           await this.#goToResult(result);
-          this.#analysis.watch(await api.detach({ ...request, multipv: lines.length, infinite: true, resume: report, continue: true }));
+          const options = { multipv: lines.length, infinite: true, engine: report.engine };
+          this.#analysis.watch(await api.detach({ ...request, ...options, resume: report, continue: true }));
         },
       },
     };

@@ -1,16 +1,16 @@
-// The latest games, in the browser's local storage. Each tab writes keys of its own, so no tab overwrites another's edits.
+// The latest games, in the browser's local storage. Each tab writes keys of its own, so no tab overwrites or removes another's edits.
 
 /** @import { Place } from "./game.js" */
+/** @import { GameTree } from "./gametree.js" */
 import { randomID } from "./gametree.js";
 
 /** @typedef {Place & {key: string, time: number}} Stored */
 
 const prefix = "brethren-game-";
 const mostGames = 30;
-const pageLoad = randomID();
 
-/** @type {Map<string, string>} for each game's id, the key that this tab read it from or last wrote it to */
-const keys = new Map();
+/** @type {Map<string, {key: string, tree: GameTree}>} for each game's id, the copy that this tab read or last wrote */
+const copies = new Map();
 
 /** @returns {Stored[]} the latest last */
 export function storedGames() {
@@ -24,15 +24,32 @@ export function storedGames() {
   }).sort((a, b) => a.time - b.time);
 }
 
-/** @param {Stored} stored  a game that this tab goes on with, so that saving it replaces this copy */
-export const adopt = ({ tree, key }) => keys.set(tree.id, key);
+/**
+ * Lets this tab go on with a stored game. It gets a new id, since another tab may be saving it under the old one.
+ * @param {Stored} stored
+ */
+export function adopt({ tree, key }) {
+  tree.id = randomID();
+  copies.set(tree.id, { key, tree });
+}
+
+/**
+ * The key of the copy that saving a game replaces. There is none if another tab has edited that copy since.
+ * @param {GameTree} tree
+ */
+function replacedKey({ id }) {
+  const copy = copies.get(id);
+  if (!copy || copy.key === prefix + id) return copy?.key;
+  const text = (/** @type {GameTree} */ tree) => JSON.stringify({ ...tree, id: "" });
+  return storedGames().find(({ key, tree }) => key === copy.key && text(tree) === text(copy.tree))?.key;
+}
 
 /**
  * Stores a game, dropping the oldest ones if there is no room. It returns the key, or "" if the game alone is too large.
  * @param {Place} place
  */
 export function store({ tree, at }) {
-  const [key, earlier] = [`${prefix}${tree.id}-${pageLoad}`, keys.get(tree.id)];
+  const [key, earlier] = [prefix + tree.id, replacedKey(tree)];
   const text = JSON.stringify({ tree, at, time: Date.now() });
   const oldest = () => storedGames().map((game) => game.key).filter((other) => other !== key && other !== earlier);
   if (!earlier) for (const other of oldest().slice(0, -mostGames)) localStorage.removeItem(other);
@@ -48,7 +65,7 @@ export function store({ tree, at }) {
     localStorage.removeItem(other);
   }
   if (earlier && earlier !== key) localStorage.removeItem(earlier);
-  keys.set(tree.id, key);
+  copies.set(tree.id, { key, tree });
   return key;
 }
 
