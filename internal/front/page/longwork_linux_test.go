@@ -59,6 +59,7 @@ func managingSearches(u user) {
 	u.click("#live-searches .open")
 	u.counts("#lines li", 3)
 	u.sees(current, "Qc7")
+	u.reaches(u.depth() + 1) // only a deeper result becomes the newest kept one
 	u.click("#live-searches .stop")
 	u.counts("#live-searches li", 0)
 
