@@ -53,7 +53,7 @@ A tree remembers its --time, --depth, --nodes, --side and engine.`,
 	}
 	f.cluster.add(command)
 	f.cluster.addEngine(command)
-	f.positionFlags.add(command)
+	f.add(command)
 	flags := command.Flags()
 	flags.Lookup("moves").Usage = "grow only below the position after these `moves`, played from the root"
 	flags.DurationVar(&f.time, "time", 0, "search each position for this long (a new tree with no limit: 1s)")
