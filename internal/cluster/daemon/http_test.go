@@ -20,7 +20,7 @@ func TestHealthFailsWhileTheBrokerConnectionIsClosed(t *testing.T) {
 	server := serveHTTP(testenv.Must(listenHTTP(netip.AddrPortFrom(loopback, 0))), nil, d, http.NotFoundHandler(), quiet)
 	defer server.close()
 	for _, want := range []int{http.StatusOK, http.StatusServiceUnavailable} {
-		response := testenv.Must(http.Get("http://" + server.addr.String() + "/healthz"))
+		response := testenv.Must(http.Get("http://" + server.addr.String() + "/healthz")) //nolint:bodyclose // the linter cannot see through Must
 		response.Body.Close()
 		if response.StatusCode != want {
 			t.Errorf("got %s, want %d", response.Status, want)

@@ -15,7 +15,7 @@ const (
 	workerMessage      = 67 * time.Microsecond
 	workerKilobyte     = 4 * time.Microsecond
 	coordinatorMessage = 65 * time.Microsecond
-	brokerDelivery      = 16 * time.Microsecond
+	brokerDelivery     = 16 * time.Microsecond
 	// brokerCores serve the connections, which the broker handles side by side. The
 	// coordinator schedules on one more, in the same machine.
 	brokerCores = 4
