@@ -606,6 +606,7 @@ components:
         ponder: {type: boolean, description: It still waits for its ponder hit.}
         engine: {type: string}
         restricted: {type: boolean, description: Its request has searchmoves or exclude.}
+        conditional: {type: boolean, description: "Its scores rest on more than its FEN: on repetitions, contempt, a swindle or other rules."}
         fen: {type: string}
         variant: {type: string}
         white_to_move: {type: boolean}

@@ -61,6 +61,8 @@ type Summary struct {
 	Engine   string    `json:"engine,omitempty"`
 
 	Restricted bool `json:"restricted,omitempty"` // to some of the moves, by SearchMoves or Exclude
+	// Conditional says that its scores rest on more than its FEN: on repetitions, contempt or other rules.
+	Conditional bool `json:"conditional,omitempty"`
 
 	FEN         string `json:"fen"`
 	Variant     string `json:"variant,omitempty"`

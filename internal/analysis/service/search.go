@@ -14,6 +14,7 @@ import (
 	"brethren/internal/analysis/root"
 	"brethren/internal/analysis/runner"
 	"brethren/internal/api"
+	"brethren/internal/game/swindle"
 )
 
 // search is one request: its reports so far, and its clients.
@@ -121,7 +122,8 @@ func (s *search) summary() api.Summary {
 		FEN: s.root.FEN, Variant: s.request.Variant, WhiteToMove: board.WhiteToMove(), MoveNumber: board.MoveNumber(),
 		Client: s.request.Client, Clock: s.request.Clock, Ponder: s.runner.Pondering() && latest.Type != api.Result, Engine: latest.Engine,
 		Depth: latest.Depth, TimeMS: latest.TimeMS, Nodes: latest.Nodes, File: latest.File,
-		Restricted: len(s.request.SearchMoves)+len(s.request.Exclude) > 0,
+		Restricted:  len(s.request.SearchMoves)+len(s.request.Exclude) > 0,
+		Conditional: s.root.Basis.History != "" || s.request.Contempt != 0 || s.request.IgnoreFiftyMoves || s.root.Swindle != swindle.Off,
 	}
 	switch {
 	case latest.Error != "":

@@ -25,7 +25,7 @@ func TestInChromium(t *testing.T) {
 	}{
 		{"mouse", withTheMouse}, {"keyboard", withTheKeyboard}, {"errors", pastingBadInput},
 		{"variations", keepingVariations}, {"pgn", pgnInAndOut}, {"collection", pickingAGame}, {"reload", reloading}, {"undo", undoing},
-		{"tabs", inTwoTabs}, {"restricted", besideARestrictedSearch}, {"engines", withTwoEngines},
+		{"tabs", inTwoTabs}, {"restricted", besideARestrictedSearch}, {"histories", besideAnotherHistory}, {"engines", withTwoEngines},
 		{"analysis", analysing}, {"steady", steppingThroughALine}, {"following", followingTheBoard}, {"outcomes", namingOutcomes},
 		{"leaving", leavingThePage}, {"swindle", swindling}, {"shogi", playingShogi}, {"phone", onAPhone}, {"axe", checkingAccessibility}, {"secret", withASecret},
 		{"searches", managingSearches}, {"annotation", annotating}, {"trees", growingATree},

@@ -89,6 +89,28 @@ func besideARestrictedSearch(u user) {
 	u.counts("#live-searches li", 0)
 }
 
+// besideAnotherHistory has two games that reach one FEN. Only one of them has repeated a position.
+func besideAnotherHistory(u user) {
+	const repeats, plain = "Nf3 Nf6 Ng1 Ng8 Nc3 Nc6 Nf3 Nf6", "Nh3 Nh6 Ng5 Ng4 Nf3 Nf6 Nc3 Nc6"
+	for _, games := range [][2]string{{repeats, plain}, {plain, repeats}} {
+		id := api.NewID()
+		testenv.Must(u.cluster.client().Start(u.Context(), api.Request{
+			ID: id, Position: api.Position{Moves: strings.Fields(games[0])}, Limits: api.Limits{Infinite: true}, Detach: true,
+		})).Close()
+		u.click("#reset")
+		u.load(games[1])
+		u.showTab("searches")
+		u.sees(entry(id, ".state"), "running")
+		u.click("#go")
+		u.sees(entry(id, ".state"), "waiting")
+		u.click("#go")
+		if err := u.cluster.client().Stop(u.Context(), id); err != nil {
+			u.Fatal(err)
+		}
+		u.counts("#live-searches li", 0)
+	}
+}
+
 // withTwoEngines resumes a result of the built-in search where Stockfish is the default.
 func withTwoEngines(u user) {
 	backend := testenv.Must(private.Start(private.Config{
@@ -150,19 +172,26 @@ func growingATree(u user) {
 	u.sees("#tree-moves b", `2\. h4`)
 }
 
+// lostQueen has 33 plies, and a blunder by Black that the shallowest search sees.
+const lostQueen = `[White "Careful"]
+[Black "Careless"]
+
+1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Na5 10. Bc2 c5 11. d4 Qc7
+12. Nbd2 Nc6 13. d5 Nd8 14. a4 Rb8 15. axb5 axb5 16. b3 Qa5 17. Rxa5 1-0`
+
 func annotating(u user) {
 	u.showTab("files")
 	u.choose("file-time", "100")
 	u.click("#go") // which holds the annotation back, so that the test can see it unfinished
 	u.counts("#lines li", 3)
-	u.upload("#upload-file", "opera.pgn", operaGame)
-	u.sees("#file-list .entry", `^opera\.pgn(running|waiting)`)
+	u.upload("#upload-file", "queen.pgn", lostQueen)
+	u.sees("#file-list .entry", `^queen\.pgn(running|waiting)`)
 	u.sees("#file-list .bar, #file-list .stop", `^\|Stop$`)
 	u.click("#file-list .stop")
 	u.sees("#file-list .state", "^stopped$")
 	u.click("#file-list .resume", "#go")
-	u.sees("#players", "Morphy") // it opens by itself
-	u.sees("#file-list .entry", `done(34 of 34|33 of 33) positions`)
+	u.sees("#players", "Careful") // it opens by itself
+	u.sees("#file-list .entry", `done34 of 34 positions`)
 	u.sees("#errors li", `^White \d.*%\|Black .*[1-9] (inaccurac|mistake|blunder)`)
 	u.until(`document.querySelectorAll("#graph circle").length === document.querySelectorAll("#moves > :is(.blunder, .mistake, .inaccuracy)").length`, "true")
 	u.sees("#moves .comment", "was best")
@@ -171,7 +200,7 @@ func annotating(u user) {
 	u.sees(current, `\?`)
 	u.sees("#graph-score", "inaccuracy|mistake|blunder")
 	u.shoot("annotation")
-	if saved := u.downloaded("#file-list .download", "opera.annotated.pgn"); !strings.Contains(saved, "[%eval ") {
+	if saved := u.downloaded("#file-list .download", "queen.annotated.pgn"); !strings.Contains(saved, "[%eval ") {
 		u.Errorf("the download is\n%s", saved)
 	}
 

@@ -9,7 +9,7 @@ import { Unreachable, retrying } from "./http.js";
 import { shogiName } from "./read.js";
 import { inform, warn } from "./shell.js";
 
-/** @typedef {{position: Position, fen: string, over: boolean, options: Options}} Target  what the board asks to have searched */
+/** @typedef {{position: Position, fen: string, repetitions: boolean, over: boolean, options: Options}} Target  what the board asks to have searched */
 /** @typedef {{id: string, findings: Findings}} Watch  a search that the page did not start, or has detached */
 
 const mostRemembered = 2000; // positions
@@ -23,7 +23,7 @@ export class Analysis {
   /** @type {Summary[]} the cluster's searches that have not ended */
   live = [];
   /** @type {Target} */
-  #target = { position: {}, fen: "", over: true, options: { multipv: 1 } };
+  #target = { position: {}, fen: "", repetitions: false, over: true, options: { multipv: 1 } };
   /** @type {Map<string, Findings>} by position and swindle mode */
   #remembered = new Map();
   /** @type {Map<string, Watch>} by position */
@@ -119,10 +119,10 @@ export class Analysis {
     this.#changed();
   }
 
-  /** An endless search joins a detached one that has all the moves of its position, and does not pre-empt it. */
+  /** An endless search joins a detached one that would give the same lines, and does not pre-empt it. */
   #chooseWatch() {
-    const { fen, position, options } = this.#target;
-    const joinable = this.live.filter((search) => search.detached && !search.file_name && !search.restricted);
+    const { fen, position, repetitions, options } = this.#target;
+    const joinable = this.live.filter((search) => search.detached && !search.file_name && !search.restricted && !search.conditional && !repetitions);
     const detached = joinable.find((search) => search.fen === fen && shogiName(search.variant) === position.variant);
     const watch = this.watched?.findings.done === false ? this.watched : detached && { id: detached.id, findings: new Findings() };
     if (watch && options.infinite && !options.swindle) this.#watches.set(this.#positionKey, watch);

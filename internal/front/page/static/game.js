@@ -3,7 +3,7 @@
 /** @import { GameTree } from "./gametree.js" */
 /** @import { Line, Step } from "./protocol.js" */
 import { replay } from "./api.js";
-import { addSteps, chessStart, cut, emptyTree, follow, lineFrom, positionAt, promote } from "./gametree.js";
+import { addSteps, chessStart, cut, emptyTree, follow, hasRepetitions, lineFrom, positionAt, promote } from "./gametree.js";
 
 /** @typedef {{tree: GameTree, at: number}} Place  a game, and the index of a node in it */
 /**
@@ -43,6 +43,8 @@ export class Game {
 
   /** The analysed position, with its history. */
   get position() { return positionAt(this.tree, this.at); }
+
+  get repetitions() { return hasRepetitions(this.tree, this.at); }
 
   /** @returns {Place} */
   get place() { return { tree: this.tree, at: this.at }; }

@@ -80,6 +80,21 @@ export function positionAt({ variant, chess960, nodes }, index) {
 }
 
 /**
+ * Whether the game before a node can change its scores, because a position in it would be a draw if it came again.
+ * @param {GameTree} tree
+ * @param {number} index
+ */
+export function hasRepetitions(tree, index) {
+  const { variant, moves } = positionAt(tree, index);
+  if (variant) return moves.length > 0; // in large shogi the first repetition is a draw
+  const boards = new Set();
+  for (let node = tree.nodes[index], left = moves.length; left >= 0; node = tree.nodes[node.parent], left--) {
+    boards.add(node.fen.split(" ", 4).join(" "));
+  }
+  return boards.size <= moves.length;
+}
+
+/**
  * The node that moves lead to, if the tree has them all.
  * @param {GameTree} tree
  * @param {number} from

@@ -48,7 +48,7 @@ function showGame() {
   graph.show(); // first, since it takes room from the moves, which then scroll to the current one
   notation.show();
   trees.show();
-  analysis.aim({ position, fen: node.fen, over: node.outcome !== undefined, options: readOptions(variant) });
+  analysis.aim({ position, fen: node.fen, repetitions: game.repetitions, over: node.outcome !== undefined, options: readOptions(variant) });
   showFindings();
 }
 

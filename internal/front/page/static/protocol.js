@@ -52,6 +52,7 @@
  * @property {string} [client]
  * @property {string} [engine]
  * @property {boolean} [restricted]  to some of the moves
+ * @property {boolean} [conditional]  its scores rest on more than its FEN
  * @property {string} fen
  * @property {string} [variant]
  * @property {boolean} white_to_move
