@@ -12,7 +12,14 @@ import (
 
 func newRig(t *testing.T) *rig.Cluster {
 	cluster := testenv.Must(rig.New(rig.Config{Binary: testenv.Binary(t, "brethren"), Dir: t.TempDir(), MaxNPS: 100_000}))
-	t.Cleanup(cluster.Close)
+	t.Cleanup(func() {
+		cluster.Close()
+		for _, process := range cluster.Processes() {
+			if t.Failed() {
+				t.Logf("%s wrote:\n%s", process.Name, process.Stderr.String())
+			}
+		}
+	})
 	return cluster
 }
 

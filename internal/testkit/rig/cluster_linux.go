@@ -5,12 +5,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	mathrand "math/rand/v2"
 	"net"
 	"net/netip"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"brethren/internal/engines/uciclient"
 )
@@ -64,13 +66,28 @@ func (h *Host) Port(usual uint16) (netip.AddrPort, error) {
 	if h.namespace != nil {
 		return netip.AddrPortFrom(h.IP, usual), nil
 	}
-	listener, err := net.Listen("tcp", netip.AddrPortFrom(h.IP, 0).String())
-	if err != nil {
-		return netip.AddrPort{}, err
+	var err error
+	for range 100 {
+		addr := netip.AddrPortFrom(h.IP, uint16(firstPort+nextPort.Add(1)%portCount))
+		var listener net.Listener
+		listener, err = net.Listen("tcp", addr.String())
+		if err == nil {
+			return addr, listener.Close()
+		}
 	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).AddrPort(), nil
+	return netip.AddrPort{}, err
 }
+
+// Ports on loopback lie below the range from which Linux serves outgoing connections and
+// port 0, or one of those could take a port before its process has started, or restarted.
+const firstPort, portCount = 20000, 12000
+
+// nextPort starts at a random place, so that test programs that run side by side keep apart.
+var nextPort = func() *atomic.Uint32 {
+	next := new(atomic.Uint32)
+	next.Store(mathrand.Uint32N(portCount))
+	return next
+}()
 
 // Env is a clean environment, with no secret.
 func (c *Cluster) Env() []string {
