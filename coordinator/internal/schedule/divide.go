@@ -3,63 +3,48 @@ package schedule
 import (
 	"slices"
 
-	"brethren/internal/game"
 	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
 // Other engines share no table, so their workers divide the root's moves with searchmoves.
 //
-// For several lines, one worker searches to split.DivisionDepth, and then a split.Division takes over. For
-// one line, that worker goes on with all the moves, uninterrupted, so the result is never worse than its
-// own. The others divide the moves that it does not prefer, and one of those wins if it is clearly better.
+// One worker searches to split.DivisionDepth, and then a split.Division takes over. A single line is not
+// divided: scores from separate tables differ by more than good moves do, and choosing by them loses games.
 
 // maxEngines is how many workers can divide the search.
 func (q *search) maxEngines() int {
-	if q.Limits.Nodes > 0 || q.engineIgnoresSearchMoves() { // one engine makes better use of so many nodes
+	if q.MultiPV < 2 || q.Limits.Nodes > 0 || q.engineIgnoresSearchMoves() { // one engine makes better use of a fixed number of nodes
 		return 1
 	}
-	return min(len(q.task.Moves), max(q.MultiPV, 1)+spareEngines)
+	return min(len(q.task.Moves), q.MultiPV+spareEngines)
 }
 
 func (q *search) engineIgnoresSearchMoves() bool {
 	return slices.ContainsFunc(q.scheduler.engines, func(e knownEngine) bool { return e.name == q.engine && e.ignoresSearchMoves })
 }
 
-// parts returns the division's parts, and whether one worker searches all the moves as well.
+// parts returns the division's parts, or whether one worker searches all the moves instead.
 func (q *search) parts() (parts []split.Part, whole bool) {
-	lines := min(max(q.MultiPV, 1), len(q.task.Moves))
-	from := split.DivisionDepth
-	if lines == 1 {
-		from = challengeDepth
-	}
-	if len(q.workers) < 2 || q.progress.Depth < from || len(q.progress.Lines) < lines {
+	if len(q.workers) < 2 || q.progress.Depth < split.DivisionDepth || len(q.progress.Lines) < min(q.MultiPV, len(q.task.Moves)) {
 		q.dropDivision()
 		return nil, true
 	}
-	if lines > 1 {
-		if q.division == nil {
-			q.division = split.NewDivision(q.task, q.progress)
-		}
-		return q.division.Parts(len(q.workers)), false
+	if q.division == nil {
+		q.division = split.NewDivision(q.task, q.progress)
 	}
-	if best := q.progress.Lines[0].PV[0]; q.division == nil || best != q.challenged {
-		q.dropDivision()
-		others := slices.DeleteFunc(slices.Clone(q.task.Moves), func(move game.Move) bool { return move == best })
-		q.division, q.challenged = split.NewDivision(split.Task{Moves: others}, game.Progress{}), best
-	}
-	return q.division.Parts(len(q.workers) - 1), true
+	return q.division.Parts(len(q.workers)), false
 }
 
 func (q *search) dropDivision() {
 	q.cancelWhere(func(j *liveJob) bool { return j.part != nil })
-	q.division, q.challenged = nil, game.NoMove
+	q.division = nil
 }
 
 // assignParts gives each worker of another engine its job.
 func (q *search) assignParts() {
 	s := q.scheduler
-	if q.Priority != Game && len(q.workers) == 1 && q.engineIgnoresSearchMoves() && s.threadsOf(q.engine) > q.workers[0].Threads {
+	if q.Priority != Game && q.MultiPV > 1 && len(q.workers) == 1 && q.engineIgnoresSearchMoves() && s.threadsOf(q.engine) > q.workers[0].Threads {
 		q.warn(q.engine + " ignores searchmoves, so only one worker can search this position")
 	}
 	parts, whole := q.parts()
@@ -92,8 +77,6 @@ func (q *search) assignParts() {
 func (q *search) takePart(j *liveJob, result *wire.Result) {
 	j.finished = !result.Interim
 	event := q.division.Take(*j.part, *result.Progress, j.finished)
-	if q.challenged == game.NoMove {
-		q.progress, q.failure = q.division.Progress(), nil
-		q.rootChanged(event)
-	}
+	q.progress, q.failure = q.division.Progress(), nil
+	q.rootChanged(event)
 }

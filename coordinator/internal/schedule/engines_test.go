@@ -104,17 +104,13 @@ func TestDividedRootEqualsMinimax(t *testing.T) {
 	}
 }
 
-func TestOneLineLeavesTheFirstEngineAlone(t *testing.T) {
+func TestOneLineTakesOneEngine(t *testing.T) {
 	w, _ := withWorkers(t, 0)
-	engines := w.addEngines(2, otherName, ms/10)
-	request := toyRequest("wide", infinite, Interactive)
-	id := w.submit(request)
-	w.until("a job", func() bool { return engines[0].running != nil })
-	first := engines[0].running.ID
-	w.until("a helper", func() bool { return engines[1].running != nil })
-	others, best := engines[1].running.Whole.Moves, w.last(id).Lines[0].PV[0]
-	if engines[0].running.ID != first || len(others) != len(request.Moves)-1 || slices.Contains(others, best) {
-		t.Errorf("the first is on job %+v, and the second on %v beside %d", engines[0].running, others, best)
+	w.addEngines(2, otherName, ms/10)
+	first, second := w.submit(toyRequest("wide", infinite, Interactive)), w.submit(toyRequest("wide", infinite, Background))
+	w.until("both to get deep", func() bool { return min(w.last(first).Depth, w.last(second).Depth) >= 6 })
+	if w.workerCount(first) != 1 || w.workerCount(second) != 1 {
+		t.Errorf("they have %d and %d workers", w.workerCount(first), w.workerCount(second))
 	}
 }
 
@@ -187,7 +183,9 @@ func TestAnEngineThatIgnoresSearchMovesIsNotDivided(t *testing.T) {
 	w, _ := withWorkers(t, 0)
 	w.addEngines(2, otherName, ms)[1].report.IgnoresSearchMoves = true
 	w.pass(100 * ms)
-	id := w.submit(toyRequest("wide", infinite, Interactive))
+	request := toyRequest("wide", infinite, Interactive)
+	request.MultiPV = 2
+	id := w.submit(request)
 	if w.workerCount(id) != 1 || !strings.Contains(w.warnings(id), "ignores searchmoves") {
 		t.Errorf("%d workers, after %q", w.workerCount(id), w.warnings(id))
 	}

@@ -90,7 +90,7 @@ func (q *search) cancelWhere(unwanted func(*liveJob) bool) {
 // cancelJobs abandons the running iteration. The tables keep most of its work.
 func (q *search) cancelJobs() {
 	q.cancelWhere(func(*liveJob) bool { return true })
-	q.deepening, q.division, q.challenged = nil, nil, game.NoMove
+	q.deepening, q.division = nil, nil
 }
 
 func (j *liveJob) check(result *wire.Result) error {

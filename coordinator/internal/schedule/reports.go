@@ -35,17 +35,9 @@ func (q *search) send(report Report) {
 	q.scheduler.out.Reports = append(q.scheduler.out.Reports, Addressed[uint64, Report]{q.id, report})
 }
 
-// bestProgress is progress, unless another engine's worker has found a better move than its own.
-func (q *search) bestProgress() game.Progress {
-	if q.challenged != game.NoMove && q.progress.Lines[0].PV[0] == q.challenged {
-		return q.division.Challenge(q.progress)
-	}
-	return q.progress
-}
-
 func (q *search) emit(kind Kind) {
 	var report Report
-	progress := q.bestProgress()
+	progress := q.progress
 	switch {
 	case kind == Result:
 		report = q.result

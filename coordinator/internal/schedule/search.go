@@ -29,7 +29,6 @@ type search struct {
 	engine      string // that progress is by; "" until it is known
 	engineFixed bool
 	division    *split.Division // of the root's moves among other engines
-	challenged  game.Move       // the best move, if the division is of all the others
 
 	progress     game.Progress
 	failure      *game.Line
@@ -288,7 +287,6 @@ var ErrStopped = errors.New("stopped before there was an answer")
 // end cancels the jobs. The result is sent once the workers' counts are in, but an infinite or pondering
 // search first waits to be stopped.
 func (q *search) end() {
-	q.progress = q.bestProgress()
 	q.cancelJobs()
 	if (q.Limits.Infinite || q.Limits.Ponder) && !q.stopped && !q.alone() {
 		q.phase = holding

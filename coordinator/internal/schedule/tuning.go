@@ -55,9 +55,8 @@ const (
 	rejoinTime        = 10 * time.Second
 	minEnginePatience = 100 * time.Millisecond
 
-	spareEngines              = 7  // workers beyond one for each line, since further moves are hardly ever best
-	challengeDepth game.Depth = 4  // from which other workers search the alternatives to a single line
-	keepDepth      game.Depth = 12 // from which a failed engine's lines are worth more than a new search
+	spareEngines            = 7  // workers beyond one for each line, since further moves are hardly ever best
+	keepDepth    game.Depth = 12 // from which a failed engine's lines are worth more than a new search
 )
 
 // Splitting. A trip is the nodes that a worker searches in one round trip.

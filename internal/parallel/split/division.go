@@ -47,19 +47,17 @@ type finding struct {
 	final bool // its engine has reached its limits, or found a mate
 }
 
-// NewDivision continues from the progress of one engine on all the moves, which may be empty.
+// NewDivision continues from the progress of one engine on all the moves.
 func NewDivision(task Task, from game.Progress) *Division {
 	d := &Division{task: task, known: map[game.Move]finding{}}
-	if len(from.Lines) > 0 {
-		d.Take(Part{Moves: task.Moves}, from, false)
-	}
+	d.Take(Part{Moves: task.Moves}, from, false)
 	return d
 }
 
 // Take records a part's progress, which must have a line. An engine that starts a part again repeats the
 // shallow depths, and those are ignored.
 func (d *Division) Take(part Part, progress game.Progress, final bool) Event {
-	before, _ := d.Best()
+	before := d.best()
 	for _, move := range part.Moves {
 		line := game.Line{Score: progress.Lines[len(progress.Lines)-1].Score, Bound: game.Upper, PV: []game.Move{move}}
 		if i := slices.IndexFunc(progress.Lines, func(l game.Line) bool { return l.PV[0] == move }); i >= 0 {
@@ -78,7 +76,7 @@ func (d *Division) Take(part Part, progress game.Progress, final bool) Event {
 		d.depth = depth
 		return Deepened
 	}
-	if after, _ := d.Best(); len(before.PV) > 0 && len(after.PV) > 0 && before.PV[0] != after.PV[0] {
+	if after := d.best(); len(before.PV) > 0 && len(after.PV) > 0 && before.PV[0] != after.PV[0] {
 		return Changed
 	}
 	return Quiet
@@ -131,12 +129,12 @@ func (d *Division) lines() (lines []game.Line) {
 	return lines
 }
 
-// Best returns the best line and its own depth, which is zero if there is no line yet.
-func (d *Division) Best() (game.Line, game.Depth) {
+// best returns the best line, which is empty if there is none yet.
+func (d *Division) best() game.Line {
 	if ranked := d.ranked(0); len(ranked) > 0 {
-		return d.known[ranked[0]].Line, d.known[ranked[0]].depth
+		return d.known[ranked[0]].Line
 	}
-	return game.Line{}, 0
+	return game.Line{}
 }
 
 // Progress is the merged lines, each from the deepest search of its move.
@@ -191,15 +189,4 @@ func (d *Division) regroup(leading []game.Move, count int) {
 		groups[smallest] = append(groups[smallest], move)
 	}
 	d.leading = groups
-}
-
-// Challenge returns progress with the division's best line in place of its own, if that line is at least
-// as deep and clearly better. The division must be of the moves other than the best of progress.
-func (d *Division) Challenge(progress game.Progress) game.Progress {
-	line, depth := d.Best()
-	if depth >= max(progress.Depth, 1) && line.Score > progress.Lines[0].Score+divisionMargin {
-		progress.Lines = []game.Line{line}
-		progress.Order = slices.Concat(line.PV[:1], without(progress.Order, line.PV[:1]))
-	}
-	return progress
 }
