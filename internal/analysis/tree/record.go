@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 
 	"brethren/internal/api"
 )
@@ -34,11 +35,12 @@ type record struct {
 	LeaseMS    int64  `json:"lease_ms,omitempty"`
 }
 
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]{0,63}$`)
+// namePattern leaves the length out: a counted repeat of these classes takes 3 ms to compile, at every start.
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]*$`)
 
 // CheckName says whether a tree can have a name.
 func CheckName(name string) error {
-	if !namePattern.MatchString(name) {
+	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return api.Invalidf("%.70q cannot name a tree: use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit", name)
 	}
 	return nil

@@ -12,8 +12,8 @@ const (
 	packetLoad  = 1448
 
 	// Processor time for each message that is sent or received, and for each KB of it.
-	workerMessage      = 67 * time.Microsecond
-	workerKilobyte     = 4 * time.Microsecond
+	workerMessage      = 79 * time.Microsecond
+	workerKilobyte     = 7 * time.Microsecond
 	coordinatorMessage = 65 * time.Microsecond
 	brokerDelivery     = 16 * time.Microsecond
 	// brokerCores serve the connections, which the broker handles side by side. The
