@@ -178,6 +178,11 @@ func undoing(u user) {
 	u.counts(".square", 19*19)
 	u.do(chromedp.Reload())
 	u.counts(".square", 19*19)
+	// As if a reload had taken the address just before the page wrote its last one.
+	u.until(`location.hash === sessionStorage.getItem("brethren-address") && location.hash.includes("makadaidai")`, "true")
+	u.eval(`history.replaceState(null, "", sessionStorage.getItem("brethren-earlier-address"))`)
+	u.do(chromedp.Reload())
+	u.counts(".square", 19*19)
 	u.click("#undo")
 	u.sees(current, `11\. d4`)
 }

@@ -7,8 +7,8 @@ import { readFEN, readGame } from "./read.js";
 import { warn } from "./shell.js";
 import { adopt, store, storedGames } from "./storage.js";
 
-/** In this tab's own storage: its game's key, and the address that it wrote last, which may lag behind. */
-const [gameKey, addressKey] = ["brethren-game", "brethren-address"];
+/** In this tab's own storage: its game's key, the address that it wrote last, which may lag behind, and the address before that. */
+const [gameKey, addressKey, earlierKey] = ["brethren-game", "brethren-address", "brethren-earlier-address"];
 /** Browsers refuse to change the address many times a second. Milliseconds. */
 const addressPause = 400;
 
@@ -29,7 +29,10 @@ export class Session {
   /** Shows this tab's game, or else the link's, or else the latest. Undo leads to the other stored games. */
   start() {
     const games = storedGames();
-    const isLink = location.hash.length > 1 && location.hash !== sessionStorage.getItem(addressKey);
+    // A reload takes the address when it begins, and the old page may write one more before it goes.
+    const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const written = navigation?.type === "reload" ? [addressKey, earlierKey] : [addressKey];
+    const isLink = location.hash.length > 1 && !written.some((key) => sessionStorage.getItem(key) === location.hash);
     const own = games.find(({ key }) => key === sessionStorage.getItem(gameKey));
     const found = own && !isLink ? own : games.findLast((stored) => fragmentOf(stored) === location.hash);
     const current = found ?? games.at(-1);
@@ -60,9 +63,11 @@ export class Session {
     const untouched = !location.hash && !sessionStorage.getItem(gameKey);
     this.#addressTimer = 0;
     if (this.#opening > 0 || untouched || fragment === location.hash) return;
+    const earlier = location.hash;
     history.replaceState(null, "", fragment);
     try {
       sessionStorage.setItem(addressKey, location.hash);
+      sessionStorage.setItem(earlierKey, earlier);
     } catch {
       sessionStorage.removeItem(addressKey); // too long: a reload then reads it as a link
     }
