@@ -12,13 +12,14 @@ import (
 	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/book"
 	"brethren/internal/lab/datagen"
+	"brethren/internal/lab/teacher"
 )
 
 func init() { commands = append(commands, newDatagenCommand) }
 
 func newDatagenCommand() *cobra.Command {
 	var config datagen.Config
-	var bookPath, guide string
+	var bookPath, guide, teacherPath string
 	var options []string
 	command := &cobra.Command{
 		Use:   "datagen FILE",
@@ -39,6 +40,12 @@ func newDatagenCommand() *cobra.Command {
 			config.Guide, err = loadGuide(guide)
 			if err != nil {
 				return err
+			}
+			if teacherPath != "" {
+				config.Teacher, err = teacher.Load(teacherPath)
+				if err != nil {
+					return err
+				}
 			}
 			if bookPath != "" {
 				config.Book, err = book.Read(bookPath, true)
@@ -63,6 +70,10 @@ func newDatagenCommand() *cobra.Command {
 	flags.StringVar(&guide, "guide", "embedded", "the evaluation that picks the moves between searches: embedded, material or a network's `file`")
 	flags.StringVar(&bookPath, "book", "", "an EPD or FEN `file` of openings to use instead of the start position")
 	flags.Uint64Var(&config.Seed, "seed", 1, "the random seed; use a different one for each file")
+	flags.StringVar(&teacherPath, "teacher", "", "score positions without a search, by a network `file` that Stockfish 15.1 exported")
+	for _, searchFlag := range []string{"engine", "engine-arg", "engine-option", "depth", "nodes", "lines", "shortlist", "stride"} {
+		command.MarkFlagsMutuallyExclusive("teacher", searchFlag)
+	}
 	return command
 }
 

@@ -54,3 +54,12 @@ func outputPlain(ours, theirs, weights *int16, width int) int32 {
 	}
 	return total
 }
+
+// SumRows is sumPlain, with the fastest kernel that this processor runs.
+func SumRows(to *int16, added, removed []*int16, width int) {
+	if hasSIMD {
+		sumSIMD(to, added, removed, width)
+	} else {
+		sumPlain(to, added, removed, width)
+	}
+}

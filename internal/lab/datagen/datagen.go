@@ -13,6 +13,7 @@ import (
 	"brethren/internal/chess/nnue"
 	"brethren/internal/engines/uciclient"
 	"brethren/internal/lab/samples"
+	"brethren/internal/lab/teacher"
 )
 
 // Config describes a run.
@@ -22,6 +23,9 @@ type Config struct {
 	Threads   int
 	Seed      uint64
 	Book      []chess.Position // openings to use instead of the start position
+
+	// Teacher scores the positions with no search. The settings from Engine to Stride are then unused.
+	Teacher *teacher.Network
 
 	Engine        string // a UCI engine's path; "" labels with our own search
 	EngineArgs    []string
@@ -84,25 +88,21 @@ func Run(ctx context.Context, config Config) error {
 }
 
 func generate(ctx context.Context, config *Config, random *rand.Rand, out *output) error {
+	m := mover{random: random}
+	if config.Guide != nil {
+		m.guide = nnue.NewEvaluator(config.Guide)
+	}
+	if config.Teacher != nil {
+		w := walker{config: config, random: random, mover: m, teacher: teacher.NewEvaluator(config.Teacher), seen: map[uint64]bool{}}
+		return out.fill(ctx, w.play)
+	}
 	labeller, err := startLabeller(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer labeller.Close()
-	p := player{config: config, random: random, mover: mover{random: random}, labeller: labeller}
-	if config.Guide != nil {
-		p.mover.guide = nnue.NewEvaluator(config.Guide)
-	}
-	for ctx.Err() == nil && !out.full() {
-		kept, err := p.play()
-		if err != nil {
-			return err
-		}
-		if err := out.add(kept); err != nil {
-			return err
-		}
-	}
-	return nil
+	p := player{config: config, random: random, mover: m, labeller: labeller}
+	return out.fill(ctx, p.play)
 }
 
 // output is the file, as the threads share it.
@@ -111,6 +111,20 @@ type output struct {
 	mutex  sync.Mutex
 	writer *samples.Writer
 	games  int64
+}
+
+// fill adds games until the file is big enough or the context ends.
+func (o *output) fill(ctx context.Context, play func() ([]samples.Sample, error)) error {
+	for ctx.Err() == nil && !o.full() {
+		kept, err := play()
+		if err != nil {
+			return err
+		}
+		if err := o.add(kept); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (o *output) full() bool {

@@ -17,6 +17,7 @@ type mover struct {
 	random *rand.Rand
 	guide  *nnue.Evaluator // nil counts material alone
 
+	list   chess.MoveList
 	moves  []chess.Move
 	scores []int
 }
@@ -44,6 +45,37 @@ func (m *mover) shortlist(position *chess.Position, count, noise int) []chess.Mo
 		}
 	}
 	return m.moves
+}
+
+// bestOfSome returns the best of the captures that lose nothing and a few random quiet moves. It
+// returns NoMove if there is no legal move.
+func (m *mover) bestOfSome(position *chess.Position, quiets int) chess.Move {
+	if m.guide != nil {
+		m.guide.Reset()
+	}
+	position.Generate(&m.list)
+	moves, best, alpha := m.list.Slice(), chess.NoMove, -int(game.Infinite)
+	for i := 0; i < len(moves) && quiets > 0; i++ {
+		if !moves[i].IsNoisy() { // noisy moves come first
+			other := i + m.random.IntN(len(moves)-i)
+			moves[i], moves[other] = moves[other], moves[i]
+			quiets--
+		}
+		if !position.ExchangeAtLeast(moves[i], 0) && (best != chess.NoMove || i+1 < len(moves) && quiets > 0) {
+			continue
+		}
+		if score := m.try(position, moves[i], alpha, int(game.Infinite), 0); score > alpha {
+			best, alpha = moves[i], score
+		}
+	}
+	return best
+}
+
+// play plays some plies, or fewer if the game ends.
+func (m *mover) play(g *chess.Game, plies, noise int) {
+	for ; plies > 0 && g.Ending() == chess.Ongoing; plies-- {
+		g.Play(m.shortlist(&g.Position, 1, noise)[0])
+	}
 }
 
 // try is a move's value once the captures that win material have been played.

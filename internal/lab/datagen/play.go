@@ -36,7 +36,7 @@ type player struct {
 func (p *player) play() ([]samples.Sample, error) {
 	p.tag, p.kept, p.sides, p.keys = uint8(p.random.Uint32()), p.kept[:0], p.sides[:0], p.keys[:0]
 	g := chess.Game{Position: opening(p.random, p.config.Book)}
-	p.playGuided(&g, 2+p.random.IntN(maxOpeningPly-1), openingNoise)
+	p.mover.play(&g, 2+p.random.IntN(maxOpeningPly-1), openingNoise)
 	noise := 10 + p.random.IntN(40)
 	var whiteScore game.Score
 	for g.Ending() == chess.Ongoing && g.Position.HalfMoves() < stalePlies {
@@ -54,17 +54,10 @@ func (p *player) play() ([]samples.Sample, error) {
 			break
 		}
 		g.Play(best.moves[0])
-		p.playGuided(&g, p.config.Stride-1, noise)
+		p.mover.play(&g, p.config.Stride-1, noise)
 	}
 	p.setResults(&g, whiteScore)
 	return p.kept, nil
-}
-
-// playGuided has the mover play some plies, or fewer if the game ends.
-func (p *player) playGuided(g *chess.Game, plies, noise int) {
-	for ; plies > 0 && g.Ending() == chess.Ongoing; plies-- {
-		g.Play(p.mover.shortlist(&g.Position, 1, noise)[0])
-	}
 }
 
 // searchAndKeep has the labeller search a position, and returns the best line. A line's score is the
