@@ -15,13 +15,10 @@ import (
 )
 
 const (
-	beta1, beta2 = 0.9, 0.999
-	warmUpShare  = 0.02 // of the steps, over which the rate rises
-	frozenShare  = 0.05 // of the steps, at the end, in which the output weights are rounded and frozen
-	sharedDecay  = 0.05 // the share of the weight decay for all but the features' own weights
-	// A king bucket's parts learn at this share of the rate, and decay as fast as a feature's own.
-	// They therefore stay small unless the data keeps pushing them.
-	kingRate        = 0.5
+	beta1, beta2    = 0.9, 0.999
+	warmUpShare     = 0.02 // of the steps, over which the rate rises
+	frozenShare     = 0.05 // of the steps, at the end, in which the output weights are rounded and frozen
+	sharedDecay     = 0.05 // the share of the weight decay for all but the features' own weights
 	checkpointEvery = time.Minute
 )
 
@@ -32,6 +29,7 @@ type Recipe struct {
 	Epochs       int
 	Batch        int
 	Rate         float64 // the highest learning rate
+	FinalRate    float64 // the rate at the end; above zero for a run that another continues
 	Decay        float64 // AdamW's weight decay, for each feature's own weights
 	ResultWeight float64 // the share of a target that is the game's result
 	Seed         uint64
@@ -76,6 +74,8 @@ func (r *Recipe) check() error {
 		return errors.New("epochs and batch must each be at least 1")
 	case !(r.Rate > 0 && r.Rate <= 1 && r.Decay >= 0 && r.Rate*r.Decay < 1):
 		return errors.New("the rate must be above 0 and at most 1, and the decay at least 0 and below 1 / rate")
+	case !(r.FinalRate >= 0 && r.FinalRate <= r.Rate):
+		return errors.New("the final rate must be between 0 and the rate")
 	case !(r.ResultWeight >= 0 && r.ResultWeight <= 1):
 		return errors.New("the result's weight must be between 0 and 1")
 	}
@@ -210,8 +210,11 @@ func (t *trainer) run(ctx context.Context) error {
 }
 
 // frozen reports that the run is in its last steps. In those, the output weights are rounded as the
-// engine needs them and no longer change, so the first layer can make up for the rounding.
-func (t *trainer) frozen() bool { return float64(t.step) >= (1-frozenShare)*float64(t.steps) }
+// engine needs them and no longer change, so the first layer can make up for the rounding. A run that
+// another continues rounds them only at its end.
+func (t *trainer) frozen() bool {
+	return t.step == t.steps || t.FinalRate == 0 && float64(t.step) >= (1-frozenShare)*float64(t.steps)
+}
 
 func (t *trainer) combine() {
 	outputOne := float64(fineOne)
@@ -221,9 +224,11 @@ func (t *trainer) combine() {
 	t.weights.combine(t.kernels, t.network, outputOne)
 }
 
-// schedule gives the learning rate, as a share of the highest, when a share of the run is done: a
-// short warm-up, then a linear decay to zero.
-func schedule(done float64) float64 { return min(done/warmUpShare, (1-done)/(1-warmUpShare)) }
+// rateAt gives the learning rate when a share of the run is done: a short warm-up, then a linear
+// decay to the final rate.
+func (r *Recipe) rateAt(done float64) float64 {
+	return min(r.Rate*done/warmUpShare, r.FinalRate+(r.Rate-r.FinalRate)*(1-done)/(1-warmUpShare))
+}
 
 // spread divides samples among the threads, and returns their mean loss.
 func (t *trainer) spread(all []samples.Sample, work func(*pass, []samples.Sample) float64) float64 {
@@ -254,7 +259,7 @@ func (t *trainer) update() {
 	gradient.share(t.kernels)
 	frozen := t.frozen()
 	t.step++
-	rate := t.Rate * schedule(float64(t.step)/float64(t.steps+1))
+	rate := t.rateAt(float64(t.step) / float64(t.steps+1))
 	correction := math.Sqrt(1-math.Pow(beta2, float64(t.step))) / (1 - math.Pow(beta1, float64(t.step)))
 	move := func(rate, decay float64, limit float32, layer func(*layers) []float32) {
 		t.kernels.adam(layer(t.weights), layer(gradient), layer(t.mean), layer(t.square), &adamStep{
@@ -263,7 +268,7 @@ func (t *trainer) update() {
 		})
 	}
 	if len(gradient.kings) > 0 {
-		move(rate*kingRate, t.Decay/kingRate, hiddenLimit, func(l *layers) []float32 { return l.kings })
+		move(rate, t.Decay, hiddenLimit, func(l *layers) []float32 { return l.kings })
 	}
 	move(rate, t.Decay, hiddenLimit, func(l *layers) []float32 { return l.hidden[:nnue.Features*l.Width] })
 	move(rate, t.Decay*sharedDecay, hiddenLimit, func(l *layers) []float32 { return l.hidden[nnue.Features*l.Width:] })
