@@ -1,6 +1,8 @@
 package page_test
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,6 +54,9 @@ func steppingThroughALine(u user) {
 	u.click(first + " button")
 	u.press(kb.End)
 	u.until(`document.querySelector("`+first+`").scrollLeft > 0 && document.querySelector("#arrows g") === null`, "true")
+	// The board may follow a moment later, so wait until it has the line's last position.
+	plies := 4 + testenv.Must(strconv.Atoi(u.eval(`document.querySelectorAll("`+first+` button").length`)))
+	u.sees("#fen", fmt.Sprintf(" %c .* %d$", "wb"[plies%2], plies/2+1))
 	line, fen := u.text(first), u.text("#fen")
 	u.reaches(u.depth() + 2)
 	u.sees(first+", #fen", exactly(line+"|"+fen))
