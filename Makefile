@@ -25,7 +25,7 @@ cross: ## check that every platform compiles
 bench: ## the node count that a commit to the search quotes
 	go run ./cmd/brethren bench
 
-generate: ## the AVX2 assembly
+generate: ## the amd64 assembly
 	go generate ./...
 
 dist: ## release archives, into dist/; TARGETS=linux/amd64 builds one

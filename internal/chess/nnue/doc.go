@@ -3,4 +3,4 @@
 // kernels, in assembly and in plain Go.
 package nnue
 
-//go:generate go run generate_avx2.go -out kernels_amd64.s
+//go:generate go run generate_amd64.go -out kernels_amd64.s
