@@ -34,6 +34,7 @@ const (
 type Config struct {
 	Path    string
 	Args    []string
+	Env     []string  // as NAME=VALUE, beside this process's own
 	Options []Option  // set in order; one that the engine lacks is an error
 	Stderr  io.Writer // nil discards it
 	// Patience is how long the engine may take over uci, isready and stop.
@@ -99,6 +100,7 @@ func spawn(config Config) (*Process, error) {
 	defer stdout.Close()
 	process := exec.Command(config.Path, config.Args...)
 	process.Stdin, process.Stdout, process.Stderr = stdin, stdout, config.Stderr
+	process.Env = append(os.Environ(), config.Env...)
 	process.WaitDelay = quitTimeout
 	ownProcessGroup(process)
 	if err := process.Start(); err != nil {
