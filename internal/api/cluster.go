@@ -93,6 +93,16 @@ func Run(ctx context.Context, cluster Cluster, request Request, observe func(Rep
 	return result, err
 }
 
+// Await returns a search's result. Unlike Run, it abandons the search when the context ends.
+func Await(ctx context.Context, cluster Cluster, request Request) (Report, error) {
+	stream, err := cluster.Start(ctx, request)
+	if err != nil {
+		return Report{}, err
+	}
+	defer stream.Close()
+	return Follow(stream, nil)
+}
+
 // Follow reads a stream up to its result, and calls observe with each report.
 func Follow(stream Stream, observe func(Report)) (Report, error) {
 	for {

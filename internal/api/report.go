@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Type tells a search's reports apart.
@@ -144,6 +145,14 @@ func (s Score) String() string {
 		return "0.00"
 	}
 	return fmt.Sprintf("%+.2f", float64(s.Value)/100)
+}
+
+// EvalText writes the score as PGN's [%eval] has it: from White's side, with no plus sign.
+func (s Score) EvalText(whiteToMove bool) string {
+	if !whiteToMove {
+		s = s.Negate()
+	}
+	return strings.TrimPrefix(s.String(), "+")
 }
 
 // MarshalJSON writes {"cp":N} or {"mate":N}.

@@ -24,16 +24,16 @@ func (q *search) engineIgnoresSearchMoves() bool {
 	return slices.ContainsFunc(q.scheduler.engines, func(e knownEngine) bool { return e.name == q.engine && e.ignoresSearchMoves })
 }
 
-// parts returns the division's parts, or whether one worker searches all the moves instead.
-func (q *search) parts() (parts []split.Part, whole bool) {
+// parts returns the division's parts, or none if one worker searches all the moves instead.
+func (q *search) parts() []split.Part {
 	if len(q.workers) < 2 || q.progress.Depth < split.DivisionDepth || len(q.progress.Lines) < min(q.MultiPV, len(q.task.Moves)) {
 		q.dropDivision()
-		return nil, true
+		return nil
 	}
 	if q.division == nil {
 		q.division = split.NewDivision(q.task, q.progress)
 	}
-	return q.division.Parts(len(q.workers)), false
+	return q.division.Parts(len(q.workers))
 }
 
 func (q *search) dropDivision() {
@@ -47,7 +47,8 @@ func (q *search) assignParts() {
 	if q.Priority != Game && q.MultiPV > 1 && len(q.workers) == 1 && q.engineIgnoresSearchMoves() && s.threadsOf(q.engine) > q.workers[0].Threads {
 		q.warn(q.engine + " ignores searchmoves, so only one worker can search this position")
 	}
-	parts, whole := q.parts()
+	parts := q.parts()
+	whole := len(parts) == 0
 	q.cancelWhere(func(j *liveJob) bool {
 		return len(j.workers) == 0 || j.part == nil && !whole || j.part != nil && !slices.ContainsFunc(parts, j.part.Equal)
 	})

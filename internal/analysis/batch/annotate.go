@@ -31,13 +31,8 @@ func (a *analysedGame) pgn() string {
 	return a.game.String()
 }
 
-// forWhite writes a score in [%eval] format: from White's side, with no plus sign.
-func (l *line) forWhite(ply int, score api.Score) string {
-	if !l.whiteToMove(ply) {
-		score = score.Negate()
-	}
-	return strings.TrimPrefix(score.String(), "+")
-}
+// forWhite writes the score of a ply's position in [%eval] format.
+func (l *line) forWhite(ply int, score api.Score) string { return score.EvalText(l.whiteToMove(ply)) }
 
 // evaluation is the comment on the first move of a suggested line.
 func (l *line) evaluation(ply int, score api.Score, depth int) string {

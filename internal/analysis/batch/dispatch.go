@@ -340,12 +340,7 @@ func search(ctx context.Context, cluster api.Cluster, request api.Request) (api.
 }
 
 func searchOnce(ctx context.Context, cluster api.Cluster, request api.Request) (api.Report, error) {
-	reports, err := cluster.Start(ctx, request)
-	if err != nil {
-		return api.Report{}, err
-	}
-	defer reports.Close()
-	report, err := api.Follow(reports, nil)
+	report, err := api.Await(ctx, cluster, request)
 	if err == nil && report.Outcome == "" && (len(report.Lines) == 0 || len(report.Lines[0].SAN) == 0) {
 		err = errors.New("the search was stopped before it had a result")
 	}

@@ -51,11 +51,5 @@ func evalText(score api.Score, whiteToMove bool) string {
 	if score.Mate && score.Value > 0 {
 		score.Value--
 	}
-	if !whiteToMove {
-		score = score.Negate()
-	}
-	if score.Mate {
-		return score.String()
-	}
-	return fmt.Sprintf("%.2f", float64(score.Value)/100)
+	return score.EvalText(whiteToMove)
 }

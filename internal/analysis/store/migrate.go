@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -108,5 +110,15 @@ func (s *Store) readVersion1(name string) (write func(*sql.Tx) error, err error)
 			break
 		}
 	}
-	return func(tx *sql.Tx) error { return writeResult(tx, result) }, err
+	return func(tx *sql.Tx) error { return writeVersion1Result(tx, result) }, err
+}
+
+// writeVersion1Result skips a result that is there already, after a migration that a crash cut short.
+func writeVersion1Result(tx *sql.Tx, result *Result) error {
+	others, err := readResults(context.Background(), tx, "WHERE position = ?", result.position)
+	same := func(other *Result) bool { return other.Checkpoint == nil && other.Report.Nodes == result.Report.Nodes }
+	if err != nil || slices.ContainsFunc(others, same) {
+		return err
+	}
+	return writeResult(tx, result)
 }

@@ -67,8 +67,8 @@ func writeResult(tx *sql.Tx, result *Result) error {
 		return err
 	}
 	for _, other := range others {
-		if other.covers(result) || result.Checkpoint == nil && other.Checkpoint == nil && other.Report.Nodes == result.Report.Nodes {
-			return nil // the second case is a migration that is run again after a crash
+		if other.covers(result) {
+			return nil
 		}
 	}
 	for _, other := range others {

@@ -12,9 +12,6 @@ import (
 	"brethren/internal/game/variants"
 )
 
-// pgnWidth is the standard's limit on a line.
-const pgnWidth = 79
-
 // pgnWriter streams a tree as one game with variations, since a large tree would
 // not fit in memory as a pgn.Game.
 type pgnWriter struct {
@@ -22,12 +19,12 @@ type pgnWriter struct {
 	// parents has the position under which each one's moves are written, by ID.
 	// Other lines that reach it end there.
 	parents map[int64]int64
-	column  int
+	words   pgn.Wrapper
 }
 
 // writePGN starts from the root, and plays the given moves before the first branch.
 func (x *exporter) writePGN(moves []string) error {
-	w := &pgnWriter{exporter: x, parents: map[int64]int64{}}
+	w := &pgnWriter{exporter: x, parents: map[int64]int64{}, words: pgn.Wrapper{To: x.out}}
 	root, err := x.graph.start(x.rules)
 	if err == nil {
 		err = x.walk(func(n *node, parent int64) error {
@@ -42,11 +39,11 @@ func (x *exporter) writePGN(moves []string) error {
 	_, san := notate(root.board, moves)
 	if len(san) > 0 {
 		for _, word := range strings.Fields(api.Numbered(san, root.board.MoveNumber(), root.board.WhiteToMove())) {
-			w.word(word)
+			w.words.Word(word)
 		}
 	}
 	err = w.line(x.top.board, x.top.node.id)
-	w.word("*")
+	w.words.Word("*")
 	w.write("\n\n")
 	return err
 }
@@ -88,7 +85,7 @@ func (w *pgnWriter) line(board game.Position, id int64) error {
 			return err
 		}
 		for _, c := range choices[1:] {
-			w.word("(")
+			w.words.Word("(")
 			next, nextID, err := w.move(board, id, c)
 			if err == nil {
 				err = w.line(next, nextID)
@@ -96,7 +93,7 @@ func (w *pgnWriter) line(board game.Position, id int64) error {
 			if err != nil {
 				return err
 			}
-			w.word(")")
+			w.words.Word(")")
 		}
 		board, id = mainBoard, mainID
 	}
@@ -110,14 +107,10 @@ func (w *pgnWriter) move(board game.Position, id int64, c choice) (game.Position
 	if err != nil {
 		return nil, 0, fmt.Errorf("the tree is damaged at %s: %w", board.FEN(), err)
 	}
-	w.word(api.Numbered([]string{board.SAN(move)}, board.MoveNumber(), board.WhiteToMove()))
+	w.words.Word(api.Numbered([]string{board.SAN(move)}, board.MoveNumber(), board.WhiteToMove()))
 	var comment []string
 	if after := (-c.value.score).ToTable(1); c.value.known() && after != game.MatedIn(0) {
-		score := variants.Score(after) // of the position after the move, as [%eval] has it
-		if board.WhiteToMove() {
-			score = score.Negate()
-		}
-		comment = append(comment, "[%eval "+strings.TrimPrefix(score.String(), "+")+"]")
+		comment = append(comment, "[%eval "+variants.Score(after).EvalText(!board.WhiteToMove())+"]")
 	}
 	var next int64
 	switch {
@@ -128,23 +121,9 @@ func (w *pgnWriter) move(board game.Position, id int64, c choice) (game.Position
 		comment = append(comment, "transposes")
 	}
 	if len(comment) > 0 {
-		w.word("{ " + strings.Join(comment, " ") + " }")
+		w.words.Word("{ " + strings.Join(comment, " ") + " }")
 	}
 	return board.Play(move), next, nil
-}
-
-func (w *pgnWriter) word(text string) {
-	switch {
-	case w.column == 0:
-	case w.column+1+len(text) > pgnWidth:
-		w.write("\n")
-		w.column = 0
-	default:
-		w.write(" ")
-		w.column++
-	}
-	w.write(text)
-	w.column += len(text)
 }
 
 func (w *pgnWriter) write(text string) { _, _ = w.out.WriteString(text) } // Flush returns the error

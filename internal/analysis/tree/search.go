@@ -146,7 +146,7 @@ func (t *task) run(ctx context.Context, cluster api.Cluster, r rules, request ap
 func search(ctx context.Context, cluster api.Cluster, request api.Request) (api.Report, error) {
 	const tries = 5
 	for empty := 0; ; {
-		report, err := searchOnce(ctx, cluster, request)
+		report, err := api.Await(ctx, cluster, request)
 		switch kind := api.KindOf(err); {
 		case err == nil && !report.Searched():
 			empty++
@@ -162,13 +162,4 @@ func search(ctx context.Context, cluster api.Cluster, request api.Request) (api.
 		case <-time.After(retryEvery):
 		}
 	}
-}
-
-func searchOnce(ctx context.Context, cluster api.Cluster, request api.Request) (api.Report, error) {
-	stream, err := cluster.Start(ctx, request)
-	if err != nil {
-		return api.Report{}, err
-	}
-	defer stream.Close()
-	return api.Follow(stream, nil)
 }

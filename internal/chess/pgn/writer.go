@@ -1,6 +1,7 @@
 package pgn
 
 import (
+	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -31,24 +32,25 @@ func escapeTag(value string) string {
 // String returns the game as PGN, and a blank line. Moves are numbered from the FEN tag,
 // and a missing result is taken from the Result tag.
 func (g *Game) String() string {
-	w := writer{closingBrace: "｝"}
+	var text strings.Builder
+	w := writer{Wrapper{To: &text}, "｝"}
 	if !utf8.ValidString(g.Text) {
 		w.closingBrace = ")"
 	}
 	for _, escape := range g.Escapes {
-		w.WriteString(escape + "\n")
+		text.WriteString(escape + "\n")
 	}
 	for _, tag := range g.Tags {
-		w.WriteString("[" + tag.Name + ` "` + escapeTag(tag.Value) + "\"]\n")
+		text.WriteString("[" + tag.Name + ` "` + escapeTag(tag.Value) + "\"]\n")
 	}
 	if len(g.Tags) > 0 {
-		w.WriteString("\n")
+		text.WriteString("\n")
 	}
 	w.comments(g.Comments)
 	w.moves(g.Moves, g.firstPly())
-	w.word(g.Outcome())
-	w.WriteString("\n\n")
-	return w.String()
+	w.Word(g.Outcome())
+	text.WriteString("\n\n")
+	return text.String()
 }
 
 // firstPly counts the plies before the game's first move.
@@ -65,34 +67,39 @@ func (g *Game) firstPly() int {
 	return ply
 }
 
-type writer struct {
-	strings.Builder
-	column       int
-	closingBrace string // stands for a } inside a comment
+// Wrapper writes movetext word by word, and wraps its lines. It ignores write errors, so To should be
+// a buffer that keeps them.
+type Wrapper struct {
+	To     io.StringWriter
+	column int
 }
 
-func (w *writer) word(text string) {
+// Word writes a text that must stay on one line, such as a numbered move or a comment.
+func (w *Wrapper) Word(text string) {
 	switch {
 	case w.column == 0:
 	case w.column+1+len(text) > lineWidth:
-		w.WriteByte('\n')
-		w.column = 0
+		text = "\n" + text
 	default:
-		w.WriteByte(' ')
-		w.column++
+		text = " " + text
 	}
-	w.WriteString(text)
+	_, _ = w.To.WriteString(text)
 	w.column += len(text)
 	if end := strings.LastIndexByte(text, '\n'); end >= 0 {
 		w.column = len(text) - end - 1
 	}
 }
 
+type writer struct {
+	Wrapper
+	closingBrace string // stands for a } inside a comment
+}
+
 // comments writes every comment in braces, as some programs cannot read the
 // semicolon form. A } inside one is replaced, or it would end the comment.
 func (w *writer) comments(comments []string) {
 	for _, comment := range comments {
-		w.word("{ " + strings.ReplaceAll(comment, "}", w.closingBrace) + " }")
+		w.Word("{ " + strings.ReplaceAll(comment, "}", w.closingBrace) + " }")
 	}
 }
 
@@ -105,16 +112,16 @@ func (w *writer) moves(moves []Move, ply int) {
 		} else if needsNumber {
 			number = strconv.Itoa(ply/2+1) + "... "
 		}
-		w.word(number + move.Text + move.Suffix)
+		w.Word(number + move.Text + move.Suffix)
 		for _, nag := range move.NAGs {
-			w.word("$" + strconv.Itoa(nag))
+			w.Word("$" + strconv.Itoa(nag))
 		}
 		w.comments(move.Comments)
 		for _, variation := range move.Variations {
-			w.word("(")
+			w.Word("(")
 			w.comments(variation.Comments)
 			w.moves(variation.Moves, ply)
-			w.word(")")
+			w.Word(")")
 			w.comments(variation.After)
 		}
 		needsNumber = len(move.Comments)+len(move.Variations) > 0
