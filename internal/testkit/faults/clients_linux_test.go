@@ -75,12 +75,7 @@ func TestSeveralClients(t *testing.T) {
 	h.until("an equal to share the workers", states(api.Queued, api.Running, api.Running))
 	h.untilDeeper(second)
 
-	gui := h.gui()
-	h.until("a game's move from the cluster", func() bool {
-		warnings := gui.count(local)
-		result := gui.move(nil)
-		return gui.onCluster() && gui.count(local) == warnings && len(result.Lines) > 0 && result.Lines[0].Depth > 1
-	})
+	h.gui().moveOnCluster()
 	h.finish(first)
 	h.finish(second)
 	h.until("the background search to resume", states(api.Running))

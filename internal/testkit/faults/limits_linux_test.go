@@ -86,6 +86,9 @@ func TestFullQueuesRefuse(t *testing.T) {
 	fill(api.MaxFiles, "files", form, "Content-Type", "multipart/form-data; boundary=x")
 	// The files' own positions take a few places.
 	fill(api.MaxSearches*9/10, "searches", `{"depth":1}`)
+	if status, answer := caller.post("searches", `{"depth":1,"clock":{"wtime_ms":60000}}`); status != http.StatusOK {
+		t.Errorf("with the queue full of analysis, a game gets %d: %s", status, answer)
+	}
 	if !h.ready() {
 		t.Error("with its queue full, the coordinator is not ready")
 	}
