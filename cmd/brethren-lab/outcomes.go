@@ -89,6 +89,8 @@ func newMatesCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	command.Flags().Uint64Var(&nodes, "nodes", 50000, "nodes per position")
+	moveTime := command.Flags().Duration("movetime", 0, "the time per position, instead of nodes")
+	command.MarkFlagsMutuallyExclusive("nodes", "movetime")
 	command.Flags().Uint64Var(&every, "every", 1, "take only every `N`th position")
 	return withPeer(command, func(cmd *cobra.Command, args []string, peer outcomes.Peer) error {
 		all, err := epd.ReadFile(args[0])
@@ -99,7 +101,11 @@ func newMatesCommand() *cobra.Command {
 		for i := uint64(0); i < uint64(len(all)); i += max(every, 1) {
 			records = append(records, all[i])
 		}
-		peer.Limits.Nodes = max(nodes, 1)
+		if *moveTime > 0 {
+			peer.Limits.MoveTime = *moveTime
+		} else {
+			peer.Limits.Nodes = max(nodes, 1)
+		}
 		count, err := outcomes.CountMates(cmd.Context(), peer, records)
 		if err != nil {
 			return err
