@@ -724,7 +724,10 @@ components:
         variant: {type: string}
         variant_definition: {type: string}
         workers: {type: integer}
+        worker_names: {type: array, items: {type: string}, description: "Chooses the workers. Without it, they are the first by name."}
         depth: {type: integer}
+        time_ms: {type: integer, minimum: 0, description: Ends the search before its depth.}
+        solutions: {type: array, items: {type: string}, description: Moves in coordinates. The search ends once one of them has stayed best for some plies.}
         multipv: {type: integer}
         engine: {type: string, description: "One of the workers' engines, by name. By default brethren."}
         keep_shards: {type: boolean, description: Clear only the local tables.}
@@ -758,6 +761,10 @@ components:
         drops: {type: integer}
         round_trip_ms: {type: number}
         members_changed: {type: boolean}
+        worker_names: {type: array, items: {type: string}}
+        solved_seconds: {type: number, description: "The time from which a solution stayed best, or 0 if none did."}
+        other_searches: {type: integer, description: "Those that were waiting when the trial began, or began during it."}
+        searches_before: {type: integer, description: All that the coordinator had begun before this one.}
 
     GrowRequest:
       type: object

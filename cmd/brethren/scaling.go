@@ -39,9 +39,9 @@ type scalingFlags struct {
 	hash      settings.Size
 	shard     settings.Size
 
-	positions, variant string
-	output, chart      string
-	json, force        bool
+	positions, suite, variant string
+	output, chart             string
+	json, force               bool
 }
 
 func newScalingCommand() *cobra.Command {
@@ -63,6 +63,8 @@ machines (--emulate).`,
 	flags.Var(&f.hash, "hash", "each local worker's table")
 	flags.Var(&f.shard, "shard", "each local worker's part of the shared table (default: a quarter of --hash)")
 	flags.StringVar(&f.positions, "positions", "24", "a `number` of built-in middlegames, or a file of positions")
+	flags.StringVar(&f.suite, "suite", "", "also measure the time to solution, on the problems of this EPD `file`")
+	flags.DurationVar(&b.SolveTime, "solve-time", 12*time.Second, "give up on a problem after this long")
 	flags.StringVar(&f.variant, "variant", "", "the game: a `name`, or a definition file (default chess)")
 	flags.BoolVar(&b.Trial.Chess960, "chess960", false, "castle as in Chess960")
 	flags.IntVar(&b.Trial.Depth, "depth", 0, "the depth, in plies (default 24; large shogi 12)")
@@ -146,7 +148,7 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 }
 
 func (f *scalingFlags) outputRule() outfile.Rule {
-	return outfile.Rule{Force: f.force, Inputs: []string{f.positions, f.variant, f.peer.Path}}
+	return outfile.Rule{Force: f.force, Inputs: []string{f.positions, f.suite, f.variant, f.peer.Path}}
 }
 
 // complete checks the flags, and fills in what they leave open.
@@ -164,6 +166,8 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 		return api.Invalidf("an emulation runs on this machine: to slow a cluster, give its workers --max-nps and --link-delay")
 	case f.peer.Path+f.testbed.Engine != "" && (f.emulate || f.variant != ""):
 		return api.Invalidf("another engine cannot be emulated or given a variant")
+	case f.suite != "" && (f.variant != "" || b.SolveTime < time.Millisecond):
+		return api.Invalidf("--suite is for chess, and needs a --solve-time of at least 1ms")
 	case f.chart != "":
 		err = scaling.CheckChartName(f.chart)
 	}
@@ -183,6 +187,9 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 	}
 	b.Trial.Depth = cmp.Or(b.Trial.Depth, shogiScalingDepth)
 	b.Positions, err = scaling.Positions(f.positions, of)
+	if err == nil && f.suite != "" {
+		b.Problems, err = scaling.Problems(f.suite, b.Trial.Chess960)
+	}
 	return err
 }
 

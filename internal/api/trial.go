@@ -9,8 +9,13 @@ type Trial struct {
 	Definition string `json:"variant_definition,omitempty"`
 
 	Workers int `json:"workers"`
-	Depth   int `json:"depth"`
-	MultiPV int `json:"multipv,omitempty"`
+	// WorkerNames chooses the workers. Without it, they are the first by name.
+	WorkerNames []string `json:"worker_names,omitempty"`
+	Depth       int      `json:"depth"`
+	TimeMS      int64    `json:"time_ms,omitempty"` // ends the search before its depth
+	// Solutions are moves in coordinates. The search ends once one of them has stayed best for some plies.
+	Solutions []string `json:"solutions,omitempty"`
+	MultiPV   int      `json:"multipv,omitempty"`
 	// Engine chooses among the workers' engines, as in a Request, but "" is OwnEngine.
 	Engine string `json:"engine,omitempty"`
 	// KeepShards clears only the local tables.
@@ -54,4 +59,12 @@ type Measurement struct {
 
 	RoundTripMS    float64 `json:"round_trip_ms"` // between coordinator and worker
 	MembersChanged bool    `json:"members_changed"`
+
+	WorkerNames []string `json:"worker_names"`
+	// SolvedSeconds is the time from which a solution stayed best, or zero if none did.
+	SolvedSeconds float64 `json:"solved_seconds"`
+	// OtherSearches were waiting when the trial began, or began during it.
+	OtherSearches int `json:"other_searches"`
+	// SearchesBefore counts all that the coordinator had begun before this one.
+	SearchesBefore uint64 `json:"searches_before"`
 }

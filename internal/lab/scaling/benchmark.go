@@ -5,15 +5,20 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"brethren/internal/api"
 	"brethren/internal/cluster/machine"
+	"brethren/internal/game"
 )
 
 // Benchmark is what to measure.
 type Benchmark struct {
 	Trial     api.Trial // all but its FEN and Workers
 	Positions []string
+	// Problems are searched after the Positions, each until it is solved or SolveTime has passed.
+	Problems  []Problem
+	SolveTime time.Duration
 	Workers   []int // rising; the first is the baseline
 	Repeat    int
 	// Deeper is how many plies deeper the baseline searches to find the reference move that the runs are
@@ -44,6 +49,13 @@ type Row struct {
 	Warm    bool   `json:"warm"`
 	api.Measurement
 	DeeperMove string `json:"deeper_move"`
+	// Capacity is the sum of the workers' speeds when each searches alone, or else of their threads.
+	Capacity float64 `json:"capacity"`
+
+	// SolveSeconds is set if the run was for the time to solution, and is its limit.
+	SolveSeconds float64 `json:"solve_seconds"`
+	// SolveSpeedUp compares that time with the smallest size's, in the same repeat.
+	SolveSpeedUp float64 `json:"solve_speedup"`
 }
 
 // defaultWorkers chooses 1, 2, 4, … up to most, unless the user chose.
@@ -58,41 +70,62 @@ func (b *Benchmark) defaultWorkers(most int) {
 }
 
 // Runs is how many rows the benchmark gives.
-func (b *Benchmark) Runs(bed *Testbed) int { return len(b.Positions) * b.Repeat * len(b.round(bed)) }
+func (b *Benchmark) Runs(bed *Testbed) int {
+	return b.Repeat * (len(b.Positions)*len(b.round(bed, b.Warm)) + len(b.Problems)*len(b.round(bed, false)))
+}
 
 // round lists the runs of one repeat of a position. The cluster sizes alternate, so that a change in the
 // machine's load affects all alike.
-func (b *Benchmark) round(bed *Testbed) (runs []runner) {
+func (b *Benchmark) round(bed *Testbed, warm bool) (runs []runner) {
 	for _, count := range b.Workers {
 		runs = append(runs, bed.runner(count, false))
-		if b.Warm {
+		if warm {
 			runs = append(runs, bed.runner(count, true))
 		}
 	}
 	return append(runs, bed.peers...)
 }
 
-// Run searches the positions. It returns the rows so far with any error.
+// Run searches the positions, and then the problems. It returns the rows so far with any error.
 func (b *Benchmark) Run(ctx context.Context, bed *Testbed, each func(Row) error) (rows []Row, err error) {
 	hardware := fmt.Sprintf("%s/%s, %d cores%s", runtime.GOOS, runtime.GOARCH, machine.This().Cores, processor())
-	round := b.round(bed)
-	for _, fen := range b.Positions {
-		trial := b.Trial
-		trial.FEN = fen
-		deeper, err := b.deeperMove(ctx, bed, trial)
-		if err != nil {
-			return rows, err
-		}
+	repeat := func(trial api.Trial, round []runner, deeper string) error {
+		var baseline Row
 		for i, run := range slices.Repeat(round, b.Repeat) {
 			row, err := run(ctx, trial)
 			if err != nil {
-				return rows, err
+				return err
 			}
-			row.Version, row.Hardware, row.FEN, row.Repeat, row.DeeperMove = b.Version, hardware, fen, 1+i/len(round), deeper
+			row.Version, row.Hardware, row.FEN, row.Repeat, row.DeeperMove = b.Version, hardware, trial.FEN, 1+i/len(round), deeper
+			if len(trial.Solutions) > 0 {
+				row.SolveSeconds = b.SolveTime.Seconds()
+				if row.Workers == b.Workers[0] {
+					baseline = row
+				}
+				row.SolveSpeedUp = timeToSolution(baseline) / timeToSolution(row)
+			}
 			rows = append(rows, row)
 			if err := each(row); err != nil {
-				return rows, err
+				return err
 			}
+		}
+		return nil
+	}
+	trial := b.Trial
+	for _, trial.FEN = range b.Positions {
+		deeper, err := b.deeperMove(ctx, bed, trial)
+		if err == nil {
+			err = repeat(trial, b.round(bed, b.Warm), deeper)
+		}
+		if err != nil {
+			return rows, err
+		}
+	}
+	trial.Depth, trial.TimeMS = int(game.MaxDepth), b.SolveTime.Milliseconds()
+	for _, problem := range b.Problems {
+		trial.FEN, trial.Solutions = problem.FEN, problem.Solutions
+		if err := repeat(trial, b.round(bed, false), ""); err != nil {
+			return rows, err
 		}
 	}
 	return rows, nil

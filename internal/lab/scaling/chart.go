@@ -27,7 +27,7 @@ func CheckChartName(path string) error {
 	return nil
 }
 
-// Chart draws the gains in speed and in time to depth against the ideal line.
+// Chart draws the gains in speed, in time to depth and in any time to solution against the ideal line.
 func Chart(path string, summaries []Summary) error {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "What more workers are worth", "Workers", "Gain"
@@ -59,6 +59,11 @@ func Chart(path string, summaries []Summary) error {
 	}
 	if err := addSeries(p, "time to depth, with 95% interval", color.RGBA{0xd1, 0x5b, 0x18, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SpeedUp }); err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(summaries, func(s Summary) bool { return s.SolveSpeedUp.Mean == 0 }) {
+		if err := addSeries(p, "time to solution", color.RGBA{0x2e, 0x8b, 0x57, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SolveSpeedUp }); err != nil {
+			return err
+		}
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/1.1, p.X.Max*1.1, p.Y.Min/1.1, p.Y.Max*1.1
 	image, err := p.WriterTo(16*vg.Centimeter, 10*vg.Centimeter, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"brethren/internal/api"
 	"brethren/internal/cluster/machine"
 	"brethren/internal/engines/uciclient"
+	"brethren/internal/lab/scaling/trial"
 )
 
 // Peer is another UCI engine, whose threads are measured beside the workers.
@@ -30,28 +32,51 @@ func (b *Testbed) AddPeer(ctx context.Context, peer Peer, hardware Hardware, ben
 			return api.Invalidf("%w", err)
 		}
 		b.closers = append(b.closers, engine.Close)
-		b.peers = append(b.peers, func(ctx context.Context, trial api.Trial) (Row, error) {
-			row := Row{Testbed: engine.Name(), Peer: true, Workers: count}
-			row.Threads, row.Depth, row.Busy = threads, cmp.Or(peer.Depth, trial.Depth), 1
-			if err := engine.NewGame(ctx); err != nil {
-				return row, err
+		b.peers = append(b.peers, func(ctx context.Context, t api.Trial) (Row, error) {
+			row := Row{Testbed: engine.Name(), Peer: true, Workers: count, Capacity: float64(threads)}
+			row.Threads, row.Busy = threads, 1
+			if len(t.Solutions) == 0 {
+				t.Depth = cmp.Or(peer.Depth, t.Depth)
 			}
-			result, err := engine.Go(ctx, uciclient.Search{FEN: trial.FEN, Depth: row.Depth})
-			row.Move, row.Nodes = result.BestMove, result.Nodes
-			row.Seconds, row.WallSeconds = result.Elapsed.Seconds(), result.Elapsed.Seconds()
+			err := runPeer(ctx, engine, t, &row)
 			return row, cmp.Or(err, ctx.Err())
 		})
 	}
 	return nil
 }
 
-func peerOptions(threads int, hash int64, trial *api.Trial) []uciclient.Option {
+// runPeer has the engine search a trial, and puts the outcome in the row.
+func runPeer(ctx context.Context, engine *uciclient.Process, t api.Trial, row *Row) error {
+	if err := engine.NewGame(ctx); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watch, start := trial.Stopwatch{Solutions: t.Solutions}, time.Now()
+	result, err := engine.Go(ctx, uciclient.Search{
+		FEN: t.FEN, Depth: t.Depth, MoveTime: time.Duration(t.TimeMS) * time.Millisecond,
+		OnInfo: func(info uciclient.Info) {
+			if info.MultiPV != 1 || len(info.PV) == 0 {
+				return
+			}
+			row.Depth = info.Depth
+			if watch.Note(info.PV[0], info.Depth, time.Since(start)) {
+				stop()
+			}
+		},
+	})
+	row.Move, row.Nodes, row.SolvedSeconds = result.BestMove, result.Nodes, watch.Solved.Seconds()
+	row.Seconds, row.WallSeconds = result.Elapsed.Seconds(), result.Elapsed.Seconds()
+	return err
+}
+
+func peerOptions(threads int, hash int64, t *api.Trial) []uciclient.Option {
 	options := []uciclient.Option{{Name: "Threads", Value: strconv.Itoa(threads)}, {Name: "Hash", Value: strconv.FormatInt(max(hash>>20, 1), 10)}}
-	if trial.Chess960 {
+	if t.Chess960 {
 		options = append(options, uciclient.Option{Name: "UCI_Chess960", Value: "true"})
 	}
-	if trial.MultiPV > 1 {
-		options = append(options, uciclient.Option{Name: "MultiPV", Value: strconv.Itoa(trial.MultiPV)})
+	if t.MultiPV > 1 {
+		options = append(options, uciclient.Option{Name: "MultiPV", Value: strconv.Itoa(t.MultiPV)})
 	}
 	return options
 }

@@ -1,7 +1,9 @@
 package scaling
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"brethren/internal/game/variants"
 	"brethren/internal/lab/bench"
 	"brethren/internal/lab/scaling/trial"
+	"brethren/internal/lab/suite"
 	"brethren/internal/textfile"
 )
 
@@ -45,6 +48,34 @@ func Positions(numberOrPath string, of api.Position) ([]string, error) {
 		}
 	}
 	return fens, nil
+}
+
+// Problem is a position with the moves that solve it, in coordinates.
+type Problem struct {
+	FEN       string
+	Solutions []string
+}
+
+// Problems reads an EPD suite.
+func Problems(path string, chess960 bool) (problems []Problem, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, api.Invalidf("%w", err)
+	}
+	defer file.Close()
+	read, err := suite.Read(file, chess960)
+	if err == nil && len(read) == 0 {
+		err = errors.New("it has no positions")
+	}
+	for i := 0; i < len(read) && err == nil; i++ {
+		problem := Problem{FEN: read[i].Position.FEN()}
+		problem.Solutions, err = read[i].Solutions()
+		problems = append(problems, problem)
+	}
+	if err != nil {
+		return nil, api.Invalidf("%s: %w", path, err)
+	}
+	return problems, nil
 }
 
 func readPositions(path string, isChess bool) (fens []string, err error) {

@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"brethren/internal/api"
+	"brethren/internal/chess"
 	"brethren/internal/testkit/testenv"
 )
 
 func TestSummaryOfAWorkedExample(t *testing.T) {
 	row := func(fen string, workers int, seconds float64, nodes uint64, move string) Row {
-		return Row{FEN: fen, Workers: workers, DeeperMove: "a", Measurement: api.Measurement{
+		return Row{FEN: fen, Workers: workers, DeeperMove: "a", Capacity: float64(workers), Measurement: api.Measurement{
 			Threads: workers, Seconds: seconds, Nodes: nodes, Move: move, Jobs: 10, Behind: 0.1 * float64(workers-1),
 		}}
 	}
@@ -76,6 +77,42 @@ func TestAnEmulatedBenchmarkEndToEnd(t *testing.T) {
 	data, _ := os.ReadFile(chart)
 	if _, err := png.Decode(bytes.NewReader(data)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTimeToSolutionComesFirst(t *testing.T) {
+	// Every search finds the mate at once, and none finds the other move.
+	const mate = "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -"
+	path := filepath.Join(t.TempDir(), "suite.epd")
+	if err := os.WriteFile(path, []byte(mate+" bm Ra8#;\n"+chess.StartFEN[:52]+" bm f3;\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b := &Benchmark{
+		Trial: api.Trial{Depth: 3}, Positions: []string{chess.StartFEN}, Workers: []int{1, 2}, Repeat: 1,
+		Problems: testenv.Must(Problems(path, false)), SolveTime: 200 * time.Millisecond,
+	}
+	hardware := Hardware{Threads: 1, Hash: 1 << 20}
+	bed := testenv.Must(Local(hardware, b))
+	defer bed.Close()
+	if err := bed.AddPeer(t.Context(), Peer{Path: testenv.Program(t, "stockfish")}, hardware, b); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := b.Run(t.Context(), bed, func(Row) error { return nil })
+	if err != nil || len(rows) != b.Runs(bed) || len(rows) != 12 {
+		t.Fatalf("%d rows: %v", len(rows), err)
+	}
+	for i, row := range rows[4:] {
+		if solved := i < 4; (row.SolvedSeconds > 0) != solved || row.SolveSpeedUp <= 0 || !solved && row.SolveSpeedUp != 1 {
+			t.Errorf("%+v", row)
+		}
+	}
+	var table bytes.Buffer
+	summaries := Summarise(rows)
+	if want := math.Sqrt(rows[5].SolveSpeedUp); math.Abs(summaries[1].SolveSpeedUp.Mean-want) > 1e-9 || summaries[1].Unsolved != 1 || len(Warnings(summaries)) > 0 {
+		t.Errorf("%+v, want a speed-up of %v", summaries[1], want)
+	}
+	if err := WriteTable(&table, summaries); err != nil || !strings.HasPrefix(strings.Split(table.String(), "\n")[1], "Time to solution") {
+		t.Errorf("%s: %v", &table, err)
 	}
 }
 

@@ -1,14 +1,17 @@
 package scaling
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"brethren/internal/api"
 	"brethren/internal/lab/estimate"
+	"brethren/internal/lab/scaling/trial"
 )
 
 // Summary is one cluster size against the baseline, the smallest. Ratios are
@@ -16,43 +19,60 @@ import (
 // it was repeated.
 type Summary struct {
 	Workers  int
+	Names    []string // of a running cluster's workers
 	Emulated bool
 	Nodes    float64 // in a search
 	NPS      float64
+	// SolveSpeedUp is the gain in time to solution, if there were problems.
+	SolveSpeedUp       estimate.Estimate
+	Unsolved, Attempts int
 	// Speed is the gain in nodes per second, and SpeedUp that in time to depth.
 	Speed, SpeedUp estimate.Estimate
-	Efficiency     float64 // Speed, over the ratio of threads
+	Efficiency     float64 // Speed, over the ratio of capacities
 	Overhead       float64 // the extra nodes' share of the baseline's
 	FromShards     estimate.Estimate
 
 	// Peer is another engine, with the same gains for as many threads.
-	Peer                   string
-	PeerSpeed, PeerSpeedUp estimate.Estimate
+	Peer                                     string
+	PeerSpeed, PeerSpeedUp, PeerSolveSpeedUp estimate.Estimate
 
 	Busy, Behind, EBF, MeanBranching float64
 	Jobs, Messages, Bytes            float64 // per million nodes
 	BytesIn                          float64 // per second, into the worker that gets most
 	Agreed, Compared                 int
-	MembersChanged                   bool
+	MembersChanged, OthersSearched   bool
 }
 
 // Summarise gives a summary for each number of workers, in rising order.
 func Summarise(rows []Row) (summaries []Summary) {
-	cold, warm, peer := map[int]runs{}, map[int]runs{}, map[int]runs{}
-	for _, row := range rows {
-		group := cold
-		if row.Peer {
-			group = peer
-		} else if row.Warm {
-			group = warm
+	bySize := func(kind func(Row) bool) map[int]runs {
+		sizes := map[int]runs{}
+		for _, row := range rows {
+			if kind(row) {
+				sizes[row.Workers] = append(sizes[row.Workers], row)
+			}
 		}
-		group[row.Workers] = append(group[row.Workers], row)
+		return sizes
 	}
+	own := bySize(func(r Row) bool { return !r.Peer })
+	cold := bySize(func(r Row) bool { return !r.Peer && !r.Warm && r.SolveSeconds == 0 })
+	warm := bySize(func(r Row) bool { return r.Warm })
+	solving := bySize(func(r Row) bool { return !r.Peer && r.SolveSeconds > 0 })
+	peer := bySize(func(r Row) bool { return r.Peer && r.SolveSeconds == 0 })
+	peerSolving := bySize(func(r Row) bool { return r.Peer && r.SolveSeconds > 0 })
 	counts := slices.Sorted(maps.Keys(cold))
 	for _, count := range counts {
 		s := summaryOf(cold[count], cold[counts[0]], warm[count])
-		if own, baseline := peer[count], peer[counts[0]]; len(own) > 0 {
-			s.Peer, s.PeerSpeed, s.PeerSpeedUp = own[0].Testbed, own.over(baseline, nps), baseline.over(own, seconds)
+		s.SolveSpeedUp, s.Attempts = solving[counts[0]].over(solving[count], timeToSolution), len(solving[count])
+		for _, row := range own[count] {
+			s.MembersChanged, s.OthersSearched = s.MembersChanged || row.MembersChanged, s.OthersSearched || row.OtherSearches > 0
+			if row.SolveSeconds > 0 && row.SolvedSeconds == 0 {
+				s.Unsolved++
+			}
+		}
+		if these, baseline := peer[count], peer[counts[0]]; len(these) > 0 {
+			s.Peer, s.PeerSpeed, s.PeerSpeedUp = these[0].Testbed, these.over(baseline, nps), baseline.over(these, seconds)
+			s.PeerSolveSpeedUp = peerSolving[counts[0]].over(peerSolving[count], timeToSolution)
 		}
 		summaries = append(summaries, s)
 	}
@@ -64,6 +84,10 @@ type runs []Row
 func nodes(r Row) float64   { return float64(max(r.Nodes, 1)) }
 func seconds(r Row) float64 { return max(r.Seconds, 1e-9) }
 func nps(r Row) float64     { return nodes(r) / seconds(r) }
+
+func timeToSolution(r Row) float64 {
+	return cmp.Or(r.SolvedSeconds, trial.UnsolvedFactor*r.SolveSeconds)
+}
 
 func (rs runs) values(figure func(Row) float64) (values []float64) {
 	for _, row := range rs {
@@ -120,9 +144,11 @@ func summaryOf(rs, baseline, warm runs) Summary {
 		Bytes:         rs.sum(func(r Row) float64 { return float64(r.Bytes) }) / millions,
 		BytesIn:       rs.sum(func(r Row) float64 { return float64(r.MostBytesIn) }) / rs.sum(seconds),
 	}
-	s.Efficiency = s.Speed.Mean * float64(baseline[0].Threads) / float64(max(rs[0].Threads, 1))
+	s.Efficiency = s.Speed.Mean * baseline[0].Capacity / rs[0].Capacity
+	if rs[0].Testbed == "cluster" {
+		s.Names = rs[0].WorkerNames
+	}
 	for _, row := range rs {
-		s.MembersChanged = s.MembersChanged || row.MembersChanged
 		if row.DeeperMove != "" {
 			s.Compared++
 			if row.Move == row.DeeperMove {
@@ -146,6 +172,9 @@ func Warnings(summaries []Summary) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("with %d workers, the cluster's membership changed during a run, or a game took workers", s.Workers))
 		}
 	}
+	if slices.ContainsFunc(summaries, func(s Summary) bool { return s.OthersSearched }) {
+		warnings = append(warnings, "something else used the cluster during the benchmark: see brethren searches")
+	}
 	return warnings
 }
 
@@ -164,6 +193,11 @@ func WriteTable(w io.Writer, summaries []Summary) error {
 		title += " (emulated)"
 	}
 	line(title, "%d", func(s Summary) []any { return []any{s.Workers} })
+	solved := summaries[0].Attempts > 0
+	if solved {
+		line("Time to solution, speed-up", "%v", func(s Summary) []any { return []any{s.SolveSpeedUp} })
+		line("  unsolved", "%d of %d", func(s Summary) []any { return []any{s.Unsolved, s.Attempts} })
+	}
 	line("Time to depth, speed-up", "%v", func(s Summary) []any { return []any{s.SpeedUp} })
 	line("Nodes per second, gain", "%v", func(s Summary) []any { return []any{s.Speed} })
 	line("  millions; efficiency", "%.2f; %.0f%%", func(s Summary) []any { return []any{s.NPS / 1e6, 100 * s.Efficiency} })
@@ -183,6 +217,14 @@ func WriteTable(w io.Writer, summaries []Summary) error {
 	if peer := summaries[0].Peer; peer != "" {
 		line(api.Printable(peer)+", speed-up", "%v", func(s Summary) []any { return []any{s.PeerSpeedUp} })
 		line("  nodes per second, gain", "%v", func(s Summary) []any { return []any{s.PeerSpeed} })
+		if solved {
+			line("  time to solution, speed-up", "%v", func(s Summary) []any { return []any{s.PeerSolveSpeedUp} })
+		}
+	}
+	for _, s := range summaries {
+		if len(s.Names) > 0 {
+			fmt.Fprintf(table, "Size %d: %s\n", s.Workers, api.Printable(strings.Join(s.Names, ", ")))
+		}
 	}
 	return table.Flush()
 }

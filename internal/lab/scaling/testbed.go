@@ -26,35 +26,12 @@ type Testbed struct {
 type runner func(context.Context, api.Trial) (Row, error)
 
 type cluster struct {
-	measure func(context.Context, api.Trial) (api.Measurement, error)
+	measure  func(context.Context, api.Trial) (api.Measurement, error)
+	capacity float64 // see Row
 	// An emulated cluster searches at pace, with messages held for delay, and stands
 	// for workers of the given speed.
 	pace, speed float64
 	delay       time.Duration
-}
-
-// Client is a running cluster.
-type Client interface {
-	Status(context.Context) (api.Status, error)
-	Trial(context.Context, api.Trial) (api.Measurement, error)
-}
-
-// Remote uses subsets of a running cluster's workers.
-func Remote(ctx context.Context, client Client, b *Benchmark) (*Testbed, error) {
-	status, err := client.Status(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ready := len(slices.DeleteFunc(status.Workers, func(w api.Worker) bool { return w.State != "idle" && w.State != "searching" }))
-	b.defaultWorkers(max(ready, 1))
-	if slices.Max(b.Workers) > ready {
-		return nil, api.Invalidf("the benchmark wants %d workers, and the cluster has %d ready", slices.Max(b.Workers), ready)
-	}
-	bed := &Testbed{Kind: "cluster", clusters: map[int]cluster{}}
-	for _, count := range b.Workers {
-		bed.clusters[count] = cluster{measure: client.Trial}
-	}
-	return bed, nil
 }
 
 // Hardware describes each worker of a private cluster.
@@ -90,6 +67,7 @@ func (b *Testbed) add(hardware Hardware, count int, r cluster) error {
 		b.Close()
 		return err
 	}
+	r.capacity = float64(count * hardware.Threads)
 	r.measure = func(ctx context.Context, t api.Trial) (api.Measurement, error) {
 		return trial.Measure(ctx, started.Coordinator, t)
 	}
@@ -186,16 +164,19 @@ func (b *Testbed) runner(workers int, warm bool) runner {
 
 // run measures a trial, in the time of the real workers that the cluster stands for.
 func (r cluster) run(ctx context.Context, trial api.Trial) (Row, error) {
-	m, err := r.measure(ctx, trial)
-	row := Row{Measurement: m, Workers: trial.Workers, Emulated: r.speed > 0, WallSeconds: m.Seconds, MaxNPS: int(r.pace)}
-	switch {
-	case r.pace > 0:
-		scale := r.pace / r.speed
-		row.Seconds *= scale
-		row.RoundTripMS *= scale
-		row.LinkDelayMS = r.delay.Seconds() * 1e3 * scale
-	case r.speed > 0:
-		row.Seconds = float64(m.Nodes) / r.speed
+	scale := 1.0 // of the measured times
+	if r.pace > 0 {
+		scale = r.pace / r.speed
 	}
+	trial.TimeMS = int64(float64(trial.TimeMS) / scale)
+	m, err := r.measure(ctx, trial)
+	row := Row{Measurement: m, Workers: trial.Workers, Emulated: r.speed > 0, WallSeconds: m.Seconds, MaxNPS: int(r.pace), Capacity: r.capacity}
+	row.RoundTripMS *= scale
+	row.LinkDelayMS = r.delay.Seconds() * 1e3 * scale
+	if r.pace == 0 && r.speed > 0 {
+		scale = float64(m.Nodes) / r.speed / seconds(row)
+	}
+	row.Seconds *= scale
+	row.SolvedSeconds *= scale
 	return row, err
 }

@@ -2,25 +2,15 @@ package simulate
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"brethren/coordinator"
 	"brethren/internal/chess"
 	"brethren/internal/game"
 	"brethren/internal/lab/estimate"
+	"brethren/internal/lab/scaling/trial"
 	"brethren/internal/lab/suite"
-)
-
-const (
-	// A solution counts once it has lasted for steadyPlies, and to steadyDepth.
-	steadyPlies, steadyDepth game.Depth = 3, 14
-	// leastTime keeps positions that every size solves at once from adding noise.
-	leastTime = time.Millisecond
-	// unsolvedFactor times the limit is the time of a search that found no solution.
-	unsolvedFactor = 1.5
 )
 
 // Solve returns the tasks for a suite on each size, which all have the same limit. They
@@ -31,12 +21,9 @@ func Solve(problems []suite.Problem, seed uint64, sizes []int, nodes uint64) (ta
 	}
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(problems)) {
 		problem := &problems[i]
-		var solutions []string
-		for _, move := range problem.Solutions() {
-			solutions = append(solutions, move.String())
-		}
-		if len(solutions) == 0 {
-			return nil, fmt.Errorf("line %d names no best move and no move to avoid", problem.Line)
+		solutions, err := problem.Solutions()
+		if err != nil {
+			return nil, err
 		}
 		for _, workers := range sizes {
 			tasks = append(tasks, Task{Index: i, Workers: workers, FEN: problem.Position.FEN(), Time: time.Duration(nodes) * NodeTime, Solutions: solutions})
@@ -55,18 +42,11 @@ func (b *bubble) solve(task *Task, outcome *Outcome) error {
 	if err != nil {
 		return err
 	}
-	var foundAt game.Depth
+	watch := trial.Stopwatch{Solutions: task.Solutions}
 	_, err = c.search(setup, &g.Position, task.Time, func(report *coordinator.Report) bool {
-		switch {
-		case report.Depth == 0:
-		case !slices.Contains(task.Solutions, chess.Move(report.Lines[0].PV[0]).String()):
-			outcome.Solved = 0
-		case outcome.Solved == 0:
-			outcome.Solved, foundAt = max(report.Elapsed, leastTime), report.Depth
-		}
-		return outcome.Solved == 0 || report.Depth < max(foundAt+steadyPlies, steadyDepth)
+		return report.Depth == 0 || !watch.Note(g.Position.Coordinates(chess.Move(report.Lines[0].PV[0])), int(report.Depth), report.Elapsed)
 	})
-	outcome.Load = c.load
+	outcome.Solved, outcome.Load = watch.Solved, c.load
 	return err
 }
 
@@ -74,7 +54,7 @@ func (b *bubble) solve(task *Task, outcome *Outcome) error {
 func Speedup(outcomes []Outcome, workers, baseline int, nodes uint64) (speedup estimate.Estimate, unsolved int) {
 	seconds := func(outcome Outcome) float64 {
 		if outcome.Solved == 0 {
-			return unsolvedFactor * (time.Duration(nodes) * NodeTime).Seconds()
+			return trial.UnsolvedFactor * (time.Duration(nodes) * NodeTime).Seconds()
 		}
 		return outcome.Solved.Seconds()
 	}

@@ -113,14 +113,17 @@ func (p *Problem) readPoints(comment string) {
 	}
 }
 
-// Solutions returns the moves that bm and am allow, or none if the problem has neither.
-func (p *Problem) Solutions() []chess.Move {
-	if len(p.best)+len(p.avoid) == 0 {
-		return nil
+// Solutions returns the moves that bm and am allow, in coordinates.
+func (p *Problem) Solutions() (solutions []string, err error) {
+	for _, move := range p.Position.LegalMoves() {
+		if (len(p.best) == 0 || slices.Contains(p.best, move)) && !slices.Contains(p.avoid, move) {
+			solutions = append(solutions, p.Position.Coordinates(move))
+		}
 	}
-	return slices.DeleteFunc(p.Position.LegalMoves(), func(move chess.Move) bool {
-		return len(p.best) > 0 && !slices.Contains(p.best, move) || slices.Contains(p.avoid, move)
-	})
+	if len(p.best)+len(p.avoid) == 0 || len(solutions) == 0 {
+		return nil, fmt.Errorf("line %d names no best move and no move to avoid, or leaves no move to play", p.Line)
+	}
+	return solutions, nil
 }
 
 // Wanted returns the solution as EPD operations.

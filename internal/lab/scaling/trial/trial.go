@@ -4,7 +4,9 @@ package trial
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"time"
 
 	"brethren/coordinator"
 	"brethren/internal/api"
@@ -16,7 +18,7 @@ var schemes = map[string]coordinator.Scheme{
 	"": coordinator.YBWC, "ybwc": coordinator.YBWC, "pv": coordinator.PVSplit, "root": coordinator.RootSplit, "lazy": coordinator.Lazy,
 }
 
-// Measure runs one trial on a coordinator's first workers, by name. All the
+// Measure runs one trial on some of a coordinator's workers. All the
 // workers are reserved meanwhile, so that nothing else touches the tables.
 func Measure(ctx context.Context, c *coordinator.Coordinator, trial api.Trial) (api.Measurement, error) {
 	request, root, err := prepare(trial)
@@ -28,11 +30,12 @@ func Measure(ctx context.Context, c *coordinator.Coordinator, trial api.Trial) (
 	if err != nil {
 		return api.Measurement{}, api.Invalidf("%w", err)
 	}
-	before := readyWorkers(c, request.Engine)
-	if trial.Workers < 1 || trial.Workers > len(before) {
-		return api.Measurement{}, api.Invalidf("the trial wants %d workers, and the cluster has %d ready", trial.Workers, len(before))
+	before := c.Status()
+	ready := readyWorkers(before, request.Engine)
+	request.Workers, err = choose(trial, ready)
+	if err != nil {
+		return api.Measurement{}, err
 	}
-	request.Workers = names(before[:trial.Workers])
 	wipe := c.Clear
 	if trial.KeepShards {
 		wipe = c.ClearLocal
@@ -44,15 +47,43 @@ func Measure(ctx context.Context, c *coordinator.Coordinator, trial api.Trial) (
 	if err != nil {
 		return api.Measurement{}, err
 	}
-	result := search.Wait(ctx)
+	defer context.AfterFunc(ctx, search.Stop)()
+	watch := Stopwatch{Solutions: trial.Solutions}
+	var result coordinator.Report
+	for result = range search.Reports() {
+		if result.Depth > 0 && watch.Note(root.Coordinates(result.Lines[0].PV[0]), int(result.Depth), result.Elapsed) {
+			search.Stop()
+		}
+	}
 	if result.Err != nil {
 		return api.Measurement{}, result.Err
 	}
-	after := readyWorkers(c, request.Engine)
-	m := measurementOf(result, after, request.Workers)
-	m.Move = root.Coordinates(result.Lines[0].PV[0])
-	m.MembersChanged = !slices.Equal(names(before), names(after)) || len(result.Workers) != trial.Workers && request.Engine == api.OwnEngine
+	after := c.Status()
+	m := measurementOf(result, after.Workers, request.Workers)
+	m.Move, m.SolvedSeconds = root.Coordinates(result.Lines[0].PV[0]), watch.Solved.Seconds()
+	m.SearchesBefore = before.Totals.Searches
+	m.OtherSearches = len(before.Searches) + int(after.Totals.Searches-m.SearchesBefore) - 1
+	m.MembersChanged = !slices.Equal(ready, readyWorkers(after, request.Engine)) || len(result.Workers) != trial.Workers && request.Engine == api.OwnEngine
 	return m, ctx.Err()
+}
+
+// choose names the trial's workers.
+func choose(trial api.Trial, ready []string) ([]string, error) {
+	if trial.Workers < 1 || trial.Workers > len(ready) {
+		return nil, api.Invalidf("the trial wants %d workers, and the cluster has %d ready", trial.Workers, len(ready))
+	}
+	if len(trial.WorkerNames) == 0 {
+		return ready[:trial.Workers], nil
+	}
+	for i, name := range trial.WorkerNames {
+		if !slices.Contains(ready, name) || slices.Contains(trial.WorkerNames[:i], name) {
+			return nil, api.Invalidf("the worker %.70q is not ready for this trial, or is named twice", name)
+		}
+	}
+	if len(trial.WorkerNames) != trial.Workers {
+		return nil, api.Invalidf("the trial wants %d workers, and names %d", trial.Workers, len(trial.WorkerNames))
+	}
+	return trial.WorkerNames, nil
 }
 
 // Check refuses a trial that no cluster could run.
@@ -68,6 +99,8 @@ func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
 		return coordinator.Request{}, nil, api.Invalidf("unknown scheme %q: use root, pv, ybwc or lazy", trial.Scheme)
 	case trial.Depth < 1 || trial.Depth > int(game.MaxDepth):
 		return coordinator.Request{}, nil, api.Invalidf("a trial needs a depth from 1 to %d", game.MaxDepth)
+	case trial.TimeMS < 0 || trial.TimeMS > math.MaxInt64/int64(time.Millisecond):
+		return coordinator.Request{}, nil, api.Invalidf("a trial cannot take %d ms", trial.TimeMS)
 	}
 	setup, root, err := variants.Read(api.Position{FEN: trial.FEN, Chess960: trial.Chess960, Variant: trial.Variant, Definition: trial.Definition})
 	if err != nil {
@@ -78,29 +111,25 @@ func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
 	}
 	return coordinator.Request{
 		Setup: setup, Moves: root.Moves(), MultiPV: trial.MultiPV, Priority: coordinator.Trial,
-		Limits: game.Limits{Depth: game.Depth(trial.Depth)},
+		Limits: game.Limits{Depth: game.Depth(trial.Depth), Time: time.Duration(trial.TimeMS) * time.Millisecond},
 		Method: coordinator.Method{
 			Scheme: scheme, NoPush: trial.NoPush, NoProbe: trial.NoProbe, NoHelp: trial.NoHelp, NoMarks: trial.NoMarks, NoHistory: trial.NoHistory,
 		},
 	}, root, nil
 }
 
-func readyWorkers(c *coordinator.Coordinator, engine string) []coordinator.WorkerStatus {
-	return slices.DeleteFunc(c.Status().Workers, func(w coordinator.WorkerStatus) bool {
-		return !w.Ready || engine != api.OwnEngine && w.Engine != engine
-	})
-}
-
-func names(workers []coordinator.WorkerStatus) (names []string) {
-	for _, worker := range workers {
-		names = append(names, worker.Name)
+func readyWorkers(status coordinator.Status, engine string) (names []string) {
+	for _, w := range status.Workers {
+		if w.Ready && (engine == api.OwnEngine || w.Engine == engine) {
+			names = append(names, w.Name)
+		}
 	}
 	return names
 }
 
 func measurementOf(result coordinator.Report, workers []coordinator.WorkerStatus, used []string) api.Measurement {
 	m := api.Measurement{
-		Depth: int(result.Depth), Seconds: result.Elapsed.Seconds(), Nodes: result.Nodes, Engine: result.Engine,
+		Depth: int(result.Depth), Seconds: result.Elapsed.Seconds(), Nodes: result.Nodes, Engine: result.Engine, WorkerNames: used,
 		EBF: result.EBF2, MeanBranching: result.MeanBranching,
 		Messages: result.Hash.MessagesIn + result.Hash.MessagesOut, Bytes: result.Hash.BytesIn + result.Hash.BytesOut,
 		Stores: result.Hash.Stores, Probes: result.Hash.Probes, Hits: result.Hash.Hits, Drops: result.Hash.Drops,
