@@ -39,9 +39,15 @@ func (s *searcher) setGameHistory() {
 	}
 }
 
+const drawJitter game.Score = 1
+
+func contemptOf(setup *game.Setup) game.Score {
+	return min(max(setup.Contempt, -game.MaxEval+1), game.MaxEval-1)
+}
+
 // usePlainDraws turns contempt and jitter off, or on again.
 func (s *searcher) usePlainDraws(plain bool) {
-	contempt, jitter := min(max(s.setup.Contempt, -game.MaxEval+1), game.MaxEval-1), game.Score(1)
+	contempt, jitter := contemptOf(&s.setup), drawJitter
 	if plain {
 		contempt, jitter = 0, 0
 	}

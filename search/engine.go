@@ -1,7 +1,6 @@
 package search
 
 import (
-	"hash/fnv"
 	"log/slog"
 
 	"brethren/internal/chess/nnue"
@@ -25,7 +24,7 @@ type Config struct {
 type Engine struct {
 	network  *nnue.Network
 	endgames endgames
-	salt     uint64 // keeps different networks' table entries apart
+	salt     uint64 // see networkSalt
 }
 
 // New loads the network and opens the tablebases. Close releases them.
@@ -37,11 +36,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{network: network, endgames: openEndgames(config)}
-	hash := fnv.New64a()
-	hash.Write([]byte("chess " + e.Evaluator()))
-	e.salt = hash.Sum64()
-	return e, nil
+	return &Engine{network: network, endgames: openEndgames(config), salt: networkSalt(network.ID())}, nil
 }
 
 func loadNetwork(path string) (*nnue.Network, error) {

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"hash/fnv"
+
 	"brethren/internal/chess"
 	"brethren/internal/game"
 )
@@ -17,15 +19,33 @@ import (
 
 // setSalt computes the part of the keys that all nodes share: all the settings that change scores.
 func (s *searcher) setSalt() {
-	contempt := s.draws.score[chess.Black] - game.Draw
-	terms := uint64(uint32(contempt))<<2 | uint64(s.draws.jitter)<<1
-	if s.setup.IgnoreFiftyMoves {
-		terms |= 1
-	}
-	s.salt = chess.Mix(s.engine.salt ^ terms)
+	s.salt = saltOf(s.engine.salt, s.draws.score[chess.Black]-game.Draw, s.draws.jitter, s.setup.IgnoreFiftyMoves)
 	if s.ending.mopUp != 0 && s.ending.mopUpBase == 0 {
 		s.salt ^= lateMopUpSalt
 	}
+}
+
+// networkSalt keeps different networks' table entries apart.
+func networkSalt(evaluator string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte("chess " + evaluator))
+	return hash.Sum64()
+}
+
+func saltOf(network uint64, contempt, jitter game.Score, ignoreFiftyMoves bool) uint64 {
+	terms := uint64(uint32(contempt))<<2 | uint64(jitter)<<1
+	if ignoreFiftyMoves {
+		terms |= 1
+	}
+	return chess.Mix(network ^ terms)
+}
+
+// KeyChange is the mask that, by XOR, turns a search's table keys under one evaluator into its keys under another.
+func KeyChange(setup *game.Setup, from, to string) uint64 {
+	salt := func(evaluator string) uint64 {
+		return saltOf(networkSalt(evaluator), contemptOf(setup), drawJitter, setup.IgnoreFiftyMoves)
+	}
+	return salt(from) ^ salt(to)
 }
 
 // bucketKey is a position's key with its clock bucket, but without the game's history.

@@ -35,11 +35,12 @@ func Save(ctx context.Context, path string, cluster api.Cluster, analysis Analys
 		target = fmt.Sprintf("%s.%d", path, n)
 		old, reason = analysis.replaceable(target)
 	}
-	if old != nil && old.covers(&analysis) && old.Report.Nodes > analysis.Report.Nodes {
-		analysis = *old // a longer look at the same depth
-	}
 	if old != nil {
-		analysis.Report.Evaluator = cmp.Or(analysis.Report.Evaluator, old.Report.Evaluator)
+		evaluator := cmp.Or(analysis.Report.Evaluator, old.Report.Evaluator)
+		if old.covers(&analysis) && old.Report.Nodes > analysis.Report.Nodes {
+			analysis = *old // a longer look at the same depth
+		}
+		analysis.Report.Evaluator = evaluator
 	}
 	var tableErr error
 	err = outfile.Write(target, 0o600, func(to io.Writer) error {
@@ -53,7 +54,7 @@ func Save(ctx context.Context, path string, cluster api.Cluster, analysis Analys
 			return ctx.Err()
 		}
 		if old != nil {
-			table.addMissing(target)
+			table.addMissing(func(batch func([]byte) error) error { return old.readTable(target, analysis.Report.Evaluator, batch) })
 		}
 		return table.end()
 	})
@@ -86,7 +87,7 @@ func (a *Analysis) replaceable(path string) (old *Analysis, reason string) {
 	case old.difference(a.Report.FEN, checkpoint.Basis) != "":
 		return old, old.difference(a.Report.FEN, checkpoint.Basis)
 	case cmp.Or(old.Report.Engine, api.OwnEngine) != cmp.Or(a.Report.Engine, api.OwnEngine),
-		areOtherEvaluators(old.Report.Evaluator, a.Report.Evaluator):
+		!old.suits(a.Report.Evaluator):
 		return old, "it was searched with another network or engine"
 	case old.Report.Depth > a.Report.Depth:
 		return old, fmt.Sprintf("it is deeper, at depth %d", old.Report.Depth)

@@ -30,7 +30,7 @@ func Open(path string) (*Analysis, error) {
 }
 
 // Restore puts the entries of the file that Open read into a cluster of any
-// size. Those of another network would never be found, so it warns instead.
+// size. If they do not suit the cluster's network, it warns instead.
 func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster) (warning string, err error) {
 	status, err := cluster.Status(ctx)
 	if err != nil {
@@ -39,19 +39,15 @@ func (a *Analysis) Restore(ctx context.Context, path string, cluster api.Cluster
 	if a.Report.Engine != "" && a.Report.Engine != api.OwnEngine {
 		return "", nil // another engine's table is not saved
 	}
-	if areOtherEvaluators(status.Evaluator, a.Report.Evaluator) {
+	if !a.suits(status.Evaluator) {
 		return fmt.Sprintf("%s was made with another network (%s, not %s): its lines are kept, but not its table",
 			path, a.Report.Evaluator, status.Evaluator), nil
 	}
-	if _, err := read(path, func(packed []byte) error { return cluster.Load(ctx, packed) }); err != nil {
+	if err := a.readTable(path, status.Evaluator, func(packed []byte) error { return cluster.Load(ctx, packed) }); err != nil {
 		return "", fmt.Errorf("loading %s: %w", path, err)
 	}
 	return "", nil
 }
-
-// areOtherEvaluators reports whether two evaluators are known to differ. A cluster without workers
-// names none, and nor does a file that the first release saved from one.
-func areOtherEvaluators(a, b string) bool { return a != "" && b != "" && a != b }
 
 // Resume makes a request go on from the saved depth. If the saved lines do not
 // hold for that request, it leaves it to start from depth 1, and returns why.

@@ -51,10 +51,10 @@ func (w *tableWriter) has(entry *hashtable.Entry) bool {
 
 // addMissing copies from an older file the entries that the cluster has lost, as
 // when a worker has restarted.
-func (w *tableWriter) addMissing(path string) {
+func (w *tableWriter) addMissing(readOld func(batch func([]byte) error) error) {
 	slices.Sort(w.written)
 	eachMissing := func(visit func(*hashtable.Entry), endBatch func(entries int)) {
-		_, err := read(path, func(packed []byte) error {
+		err := readOld(func(packed []byte) error {
 			defer endBatch(len(packed) / hashtable.PackedSize)
 			return hashtable.Unpack(packed, func(entry *hashtable.Entry) {
 				if !w.has(entry) {
