@@ -13,6 +13,7 @@ import (
 	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
 	"brethren/internal/lab/samples"
+	"brethren/internal/lab/teacher"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -73,6 +74,18 @@ func TestStockfishLabelsAShortlist(t *testing.T) {
 		Output: filepath.Join(t.TempDir(), "data"), Positions: 1500, Lines: 4,
 		Engine: testenv.Program(t, "stockfish"), Guide: nnue.Default(), Shortlist: true,
 	}))
+}
+
+func TestATeacherLabelsWalks(t *testing.T) {
+	all := run(t, Config{
+		Output: filepath.Join(t.TempDir(), "data"), Positions: 5000, Lines: 1,
+		Teacher: testenv.Must(teacher.Load(testenv.TeacherFile(t))), Guide: nnue.Default(),
+	})
+	checkSigns(t, all)
+	level := slices.DeleteFunc(slices.Clone(all), func(s samples.Sample) bool { return max(s.Score(), -s.Score()) > int(lopsided) })
+	if len(level) < len(all)/2 {
+		t.Errorf("only %d of %d samples are not lopsided", len(level), len(all))
+	}
 }
 
 func parse(t *testing.T, fen string) *chess.Position {

@@ -1,12 +1,10 @@
 package teacher
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,15 +25,6 @@ func stockfish(t *testing.T, commands string) []byte {
 	return output
 }
 
-func export(t *testing.T) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "teacher.nnue")
-	if !bytes.Contains(stockfish(t, "export_net "+path+"\n"), []byte("Stockfish 15.1")) {
-		t.Skip("this Stockfish is not 15.1")
-	}
-	return path
-}
-
 // randomGames returns the positions of some random games, apart from checks.
 func randomGames(games int) (positions []chess.Position) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -54,7 +43,7 @@ func randomGames(games int) (positions []chess.Position) {
 }
 
 func TestScoresAreStockfishs(t *testing.T) {
-	network, err := Load(export(t))
+	network, err := Load(testenv.TeacherFile(t))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +89,7 @@ func TestScoresAreStockfishs(t *testing.T) {
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {
-	path := export(t)
+	path := testenv.TeacherFile(t)
 	if err := os.Truncate(path, 1000); err != nil {
 		t.Fatal(err)
 	}
