@@ -52,11 +52,12 @@ func (r *rig) expand(node job.Node, order []game.Move) job.Expansion {
 
 func TestNoAllocationPerNode(t *testing.T) {
 	r := newRig(t, Config{})
-	node := r.at(middlegame, "a3", 11, -game.Infinite, game.Infinite)
+	node := r.at(middlegame, "a3", 12, -game.Infinite, game.Infinite)
 	for _, claim := range []game.Depth{share.Never, 2} {
 		r.thread.Port.Claim = claim
 		allocations := testing.AllocsPerRun(2, func() {
 			r.hub.Clear()
+			r.searcher.Forget()
 			r.thread.Begin(nil)
 			_, _ = r.searcher.Search(node)
 		})

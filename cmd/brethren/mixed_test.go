@@ -88,7 +88,8 @@ func TestTablebasesAnywhereDecideTheRoot(t *testing.T) {
 			commands = "isready\nsetoption name SyzygyPath value " + tables + "\nisready\n" + commands
 		}
 		run := typeIn(t, commands, "uci", flags[0], flags[1])
-		if !slices.Contains(winning, strings.Fields(run.lastLine())[1]) || !strings.Contains(run.stdout, "score cp 29") {
+		_, answer, _ := strings.Cut(run.stdout, "bestmove ") // the news of the connection may come after it
+		if !slices.ContainsFunc(winning, func(move string) bool { return strings.HasPrefix(answer, move) }) || !strings.Contains(run.stdout, "score cp 29") {
 			t.Errorf("tables on %s, over UCI: %s", name, run.stdout)
 		}
 	}

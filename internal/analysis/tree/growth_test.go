@@ -179,19 +179,23 @@ func TestARepertoireIsSearchedWithItsVariationsAndTranspositions(t *testing.T) {
 
 func TestASideGetsFewMovesAndManyReplies(t *testing.T) {
 	trees, _ := newTrees(t)
-	grow(t, trees, "t", api.GrowRequest{PGN: "1. f4 *", TreeSettings: api.TreeSettings{Depth: 4, Side: api.White}, Positions: 150})
-	var moves, nodes [2]int // of the positions with a subtree, by the side to move
-	_, _ = view(t.Context(), trees.db, "t", func(h *header, g *graph) (int, error) {
-		x := exporter{header: h, graph: g, top: cursor{node: g.root()}}
-		return 0, x.walk(func(n *node, _ int64) error {
-			if side := map[bool]int{true: 0, false: 1}[n.white]; n.size > 5 {
-				nodes[side], moves[side] = nodes[side]+1, moves[side]+len(g.edges(n))
-			}
-			return nil
+	// whiteToBlack grows a tree for a side, and divides White's moves in a position by Black's.
+	whiteToBlack := func(name string, side api.Side) float64 {
+		grow(t, trees, name, api.GrowRequest{PGN: "1. f4 *", TreeSettings: api.TreeSettings{Depth: 4, Side: side}, Positions: 150})
+		var moves, nodes [2]float64 // of the positions with a subtree, by the side to move
+		_, _ = view(t.Context(), trees.db, name, func(h *header, g *graph) (int, error) {
+			x := exporter{header: h, graph: g, top: cursor{node: g.root()}}
+			return 0, x.walk(func(n *node, _ int64) error {
+				if side := map[bool]int{true: 0, false: 1}[n.white]; n.size > 5 {
+					nodes[side], moves[side] = nodes[side]+1, moves[side]+float64(len(g.edges(n)))
+				}
+				return nil
+			})
 		})
-	})
-	if white, black := float64(moves[0])/float64(nodes[0]), float64(moves[1])/float64(nodes[1]); 1.3*white > black {
-		t.Errorf("White has %.1f moves in a position, and Black %.1f", white, black)
+		return moves[0] / nodes[0] / (moves[1] / nodes[1])
+	}
+	if white, black := whiteToBlack("t", api.White), whiteToBlack("u", api.Black); white >= 1 || black <= 1 || black < 1.3*1.3*white {
+		t.Errorf("White has %.2f times Black's moves in its own repertoire, and %.2f times in Black's", white, black)
 	}
 	if own := show(t, trees, "t", "f4").Positions; own < 140 {
 		t.Errorf("only %d of 150 positions are below the repertoire's move", own)

@@ -189,10 +189,27 @@ func (u user) counts(selector string, n int) {
 
 func square(name string) chromedp.CSS { return chromedp.CSS("[data-square=" + name + "]") }
 
+// aimScript watches the next click, if it is for a button. It drops one that lands elsewhere.
+const aimScript = `(selector => {
+	window.aiming = new AbortController();
+	window.missed = document.querySelector(selector)?.matches("button") ?? false;
+	if (missed) addEventListener("click", event => {
+		missed = !event.target.closest(selector);
+		if (missed) event.stopImmediatePropagation(), event.preventDefault();
+	}, {capture: true, once: true, signal: aiming.signal});
+})(%q)`
+
+// click aims again if a button has moved, as it does when a search's lines grow above it. The driver
+// finds a button's place first and presses there later, which on a busy machine is long enough to miss.
 func (u user) click(selectors ...chromedp.CSS) {
 	u.Helper()
 	for _, selector := range selectors {
-		u.do(chromedp.Click(selector))
+		testenv.Eventually(u, "a click on "+string(selector), func() bool {
+			u.until(fmt.Sprintf("document.querySelector(%q) !== null", selector), "true")
+			u.eval(fmt.Sprintf(aimScript, selector))
+			u.do(chromedp.Click(selector))
+			return u.eval("(window.aiming?.abort(), window.missed)") != "true"
+		})
 	}
 }
 
