@@ -67,14 +67,18 @@ func (h *history) addContinuation(earlier, place pieceTo, bonus int) {
 	}
 }
 
-// addQuiet adds a bonus to a quiet move's histories. The depth decides whether other threads get the
-// update too.
-func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth) {
-	h, place := &s.history, pieceToOf(&f.pos, m)
-	h.quietEntry(f, m).add(bonus)
+// addContinuations adds a bonus to all the continuation histories of a frame's move.
+func (h *history) addContinuations(f *frame, place pieceTo, bonus int) {
 	h.addContinuation(f.recent[0], place, bonus)
 	h.addContinuation(f.recent[1], place, bonus)
 	h.addContinuation(f.recent[3], place, bonus)
+}
+
+// addQuiet adds a bonus to a quiet move's histories. The depth decides whether other threads get the
+// update too.
+func (s *searcher) addQuiet(f *frame, m chess.Move, bonus int, depth game.Depth) {
+	s.history.quietEntry(f, m).add(bonus)
+	s.history.addContinuations(f, pieceToOf(&f.pos, m), bonus)
 	if s.port.SendsHistory(depth) {
 		s.sendQuietUpdate(f, m, bonus, depth)
 	}
@@ -117,6 +121,33 @@ func (s *searcher) updateHistories(n *node) {
 	}
 	for _, m := range f.failedQuiets[:n.quiets] {
 		s.addQuiet(f, m, penalty(depth), n.depth)
+	}
+}
+
+// updateAfterResearch rewards the quiet move being searched if it beat alpha again at full depth, after it did so
+// at a reduced one, and penalises it otherwise.
+func (s *searcher) updateAfterResearch(f *frame, depth game.Depth, confirmed bool) {
+	if f.move.IsNoisy() || s.thread.Stopped() {
+		return
+	}
+	bonus := penalty(depth) / 2
+	if confirmed {
+		bonus = reward(depth)
+	}
+	s.history.addContinuations(f, f.next.recent[0], bonus)
+}
+
+// updateFromTableCutoff treats a cutoff by the table like a searched one: its quiet move gets a bonus, and the
+// opponent's last move a penalty if it was an early quiet one.
+func (s *searcher) updateFromTableCutoff(n *node) {
+	if n.tableMove == chess.NoMove || n.entry.Score < n.beta {
+		return
+	}
+	if !n.tableMove.IsNoisy() {
+		s.history.addContinuations(n.frame, pieceToOf(&n.pos, n.tableMove), reward(n.depth)/2)
+	}
+	if prev := n.prev; prev.number > 0 && prev.number <= earlyMoves && prev.move != chess.NoMove && !prev.move.IsNoisy() {
+		s.history.addContinuations(prev, n.recent[0], penalty(n.depth+1)/2)
 	}
 }
 

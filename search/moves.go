@@ -148,6 +148,7 @@ func (s *searcher) scout(n *node, full, reduced game.Depth) game.Score {
 		full = s.margins(n).Adjust(full, score-n.best)
 		if reduced < full {
 			score = -s.search(f.next, full, -n.alpha-1, -n.alpha, n.kind.younger())
+			s.updateAfterResearch(f, full, score > n.alpha)
 		}
 	}
 	if n.kind == pvNode && score > n.alpha && !s.thread.Stopped() {

@@ -78,6 +78,7 @@ func (s *searcher) lookUp(n *node) (score game.Score, settled bool) {
 	}
 	s.probe(n)
 	if n.kind != pvNode && n.entry.Depth >= n.depth && n.entry.Bound.Cuts(n.entry.Score, n.alpha, n.beta) {
+		s.updateFromTableCutoff(n)
 		return n.entry.Score, true
 	}
 	settled = recognizable(&n.pos) && s.askRecognizers(n, n.depth)

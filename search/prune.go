@@ -44,6 +44,10 @@ func (n *node) isReverseFutile() bool {
 	if n.improves {
 		margin -= reverseFutilityImproving
 	}
+	if n.prev.eval != game.NoScore && n.eval+n.prev.eval > 0 {
+		margin -= reverseFutilityWorsening
+	}
+	margin += max(n.correction, -n.correction) / reverseFutilityCorrection
 	limit := game.Depth(reverseFutilityDepth)
 	if n.pos.NonPawns(n.pos.Side()) == 0 {
 		limit = pawnsFutilityDepth

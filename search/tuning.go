@@ -29,38 +29,40 @@ const (
 
 // Pruning before the moves.
 const (
-	reverseFutilityDepth     = 7
-	pawnsFutilityDepth       = 2  // the same, for a side with only pawns
-	reverseFutilityMargin    = 58 // per ply
-	reverseFutilityImproving = 45
-	reverseFutilityLeast     = 12
+	reverseFutilityDepth      = 9
+	pawnsFutilityDepth        = 2  // the same, for a side with only pawns
+	reverseFutilityMargin     = 40 // per ply
+	reverseFutilityImproving  = 36
+	reverseFutilityWorsening  = 10 // if the opponent's last move lost ground
+	reverseFutilityCorrection = 3  // divides the size of the correction, which widens the margin
+	reverseFutilityLeast      = 8
 
 	corneredKingDepth = 3 // least depth at which a cornered king turns reverse futility off
 
-	razorBase   = 170
-	razorMargin = 110 // per ply squared
+	razorBase   = 140
+	razorMargin = 85 // per ply squared
 
 	nullDepth        = 3
 	nullMargin       = 100 // the evaluation must exceed beta by this,
 	nullMarginSlope  = 12  // less this per ply
 	nullReduction    = 4
-	nullDepthDivisor = 3   // one more ply of reduction per this much depth
-	nullSurplus      = 110 // one more ply of reduction per this much above beta,
-	nullSurplusPlies = 3   // up to this many
-	verifyDepth      = 14  // least depth at which every null move is verified
-	verifyPieces     = 1   // with at most this many pieces, it is verified at any depth
+	nullDepthDivisor = 3  // one more ply of reduction per this much depth
+	nullSurplus      = 70 // one more ply of reduction per this much above beta,
+	nullSurplusPlies = 3  // up to this many
+	verifyDepth      = 14 // least depth at which every null move is verified
+	verifyPieces     = 1  // with at most this many pieces, it is verified at any depth
 
 	probCutDepth       = 5
 	probCutReduction   = 4
-	probCutMargin      = 135
-	probCutImproving   = 35
-	tableProbCutMargin = 220
+	probCutMargin      = 80
+	probCutImproving   = 20
+	tableProbCutMargin = 140
 
 	internalReductionDepth = 4
 	internalDeepeningDepth = 8
 
 	hindsightReduction = 3 // least reduction after which a good move gets a ply back
-	hindsightSwing     = 70
+	hindsightSwing     = 50
 )
 
 // Pruning of moves.
@@ -70,12 +72,12 @@ const (
 	historyPruningDepth  = 5
 	historyPruningMargin = 3200 // history per ply
 
-	futilityDepth      = 5
-	futilityBase       = 85
-	futilityMargin     = 60 // per ply
+	futilityDepth      = 7
+	futilityBase       = 55
+	futilityMargin     = 44 // per ply
 	noisyFutilityDepth = 5
 
-	quietExchangeMargin      = 17  // per ply squared
+	quietExchangeMargin      = 14  // per ply squared
 	noisyExchangeMargin      = 90  // per ply
 	checkExchangeMargin      = 150 // per ply, added for a check
 	noisyHistoryPerCentipawn = 96  // history
@@ -85,26 +87,26 @@ const (
 const (
 	quiescenceMoves    = 2 // after this many, only recaptures and promotions are searched
 	quiescenceExchange = -30
-	deltaMargin        = 100
-	deltaValueScale    = 140 // the network's value of a piece, in per cent of its textbook value
+	deltaMargin        = 80
+	deltaValueScale    = 110 // the network's value of a piece, in per cent of its textbook value
 )
 
 // Extensions.
 const (
 	extensionReach        = 2 // extensions end at this many times the root's depth
 	singularDepth         = 6
-	singularTableSlack    = 3  // the table's entry may be this much shallower
-	singularMargin        = 10 // sixteenths of a centipawn per ply
-	doubleMargin          = 8
-	tripleMargin          = 50
-	doublePVMargin        = 100 // added at a PV node
-	maxDoubleExtensions   = 8   // on one path
+	singularTableSlack    = 3 // the table's entry may be this much shallower
+	singularMargin        = 7 // sixteenths of a centipawn per ply
+	doubleMargin          = 5
+	tripleMargin          = 35
+	doublePVMargin        = 80 // added at a PV node
+	maxDoubleExtensions   = 8  // on one path
 	negativeExtension     = 2
 	shallowSingularMargin = 18
 
-	deeperBase      = 24 // a reduced move is searched a ply deeper if it beats the best by this,
-	deeperMargin    = 2  // plus this per ply
-	shallowerMargin = 5
+	deeperBase      = 15 // a reduced move is searched a ply deeper if it beats the best by this,
+	deeperMargin    = 1  // plus this per ply
+	shallowerMargin = 3
 )
 
 // Late move reductions (LMR), in fractions of a ply.
@@ -142,11 +144,12 @@ const (
 	penaltyOffset = 110
 	maxPenalty    = 1900
 
+	earlyMoves      = 2 // in a node's order, which get a penalty if the table refutes them
 	easyCutoffDepth = 2 // up to this depth, a cutoff by the first quiet move earns no bonus
 
-	swingWeight   = 14 // per centipawn
+	swingWeight   = 26 // per centipawn
 	swingTempo    = 20 // centipawns that every move seems to lose by giving up the turn
-	maxSwingBonus = 1100
+	maxSwingBonus = 1700
 
 	victimWeight      = 20 // per centipawn
 	attackerWeight    = 64 // per step from pawn to king

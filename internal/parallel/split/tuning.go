@@ -4,8 +4,8 @@ import "brethren/internal/game"
 
 // Aspiration.
 const (
-	aspirationDepth game.Depth = 4  // plies; shallower iterations have no window
-	aspirationWidth game.Score = 14 // centipawns on each side, at first
+	aspirationDepth game.Depth = 4 // plies; shallower iterations have no window
+	aspirationWidth game.Score = 9 // centipawns on each side, at first
 	aspirationLimit game.Score = 800
 
 	// After a fail-high the root is searched shallower, to prove the move sooner.
