@@ -1,7 +1,7 @@
 //go:build avo
 
-// This program writes the AVX2 kernels. kernels.go says what each computes. Its build tag is not
-// "ignore", because go mod tidy would then drop avo from go.mod.
+// This program writes the assembly kernels, and this file the AVX2 ones. kernels.go says what each computes.
+// Its build tag is not "ignore", because go mod tidy would then drop avo from go.mod.
 package main
 
 import (
@@ -34,6 +34,9 @@ func main() {
 	addToRows()
 	quantise()
 	adam()
+	wideAccumulate()
+	wideBackward()
+	wideGather()
 	build.Generate()
 }
 

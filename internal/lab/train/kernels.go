@@ -47,6 +47,11 @@ type kernels struct {
 	adam func(weights, gradient, mean, square []float32, step *adamStep)
 }
 
+func fastest() *kernels {
+	all := supported()
+	return all[len(all)-1]
+}
+
 // adamStep holds one step's constants. The assembly reads them in this order.
 type adamStep struct {
 	beta1, rest1 float32 // rest is 1 - beta

@@ -4,6 +4,40 @@
 
 #include "textflag.h"
 
+DATA interleaving<>+0(SB)/4, $0x00000000
+DATA interleaving<>+4(SB)/4, $0x00000010
+DATA interleaving<>+8(SB)/4, $0x00000001
+DATA interleaving<>+12(SB)/4, $0x00000011
+DATA interleaving<>+16(SB)/4, $0x00000002
+DATA interleaving<>+20(SB)/4, $0x00000012
+DATA interleaving<>+24(SB)/4, $0x00000003
+DATA interleaving<>+28(SB)/4, $0x00000013
+DATA interleaving<>+32(SB)/4, $0x00000004
+DATA interleaving<>+36(SB)/4, $0x00000014
+DATA interleaving<>+40(SB)/4, $0x00000005
+DATA interleaving<>+44(SB)/4, $0x00000015
+DATA interleaving<>+48(SB)/4, $0x00000006
+DATA interleaving<>+52(SB)/4, $0x00000016
+DATA interleaving<>+56(SB)/4, $0x00000007
+DATA interleaving<>+60(SB)/4, $0x00000017
+DATA interleaving<>+64(SB)/4, $0x00000008
+DATA interleaving<>+68(SB)/4, $0x00000018
+DATA interleaving<>+72(SB)/4, $0x00000009
+DATA interleaving<>+76(SB)/4, $0x00000019
+DATA interleaving<>+80(SB)/4, $0x0000000a
+DATA interleaving<>+84(SB)/4, $0x0000001a
+DATA interleaving<>+88(SB)/4, $0x0000000b
+DATA interleaving<>+92(SB)/4, $0x0000001b
+DATA interleaving<>+96(SB)/4, $0x0000000c
+DATA interleaving<>+100(SB)/4, $0x0000001c
+DATA interleaving<>+104(SB)/4, $0x0000000d
+DATA interleaving<>+108(SB)/4, $0x0000001d
+DATA interleaving<>+112(SB)/4, $0x0000000e
+DATA interleaving<>+116(SB)/4, $0x0000001e
+DATA interleaving<>+120(SB)/4, $0x0000000f
+DATA interleaving<>+124(SB)/4, $0x0000001f
+GLOBL interleaving<>(SB), RODATA|NOPTR, $128
+
 // func accumulateAVX2(sums []int16, matrix []int16, rows []uint16, lengths []uint8)
 // Requires: AVX, AVX2
 TEXT ·accumulateAVX2(SB), NOSPLIT, $0-96
@@ -519,5 +553,202 @@ step:
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
 	JB           step
+	VZEROUPPER
+	RET
+
+// func accumulateAVX512(sums []int16, matrix []int16, rows []uint16, lengths []uint8)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-96
+	MOVQ sums_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ lengths_base+72(FP), BX
+	MOVQ lengths_len+80(FP), SI
+
+lengths:
+	VPXORD  Z0, Z0, Z0
+	VPXORD  Z1, Z1, Z1
+	MOVBQZX (BX), DI
+	SHRQ    $0x01, DI
+	JCC     pair
+	MOVWQZX (DX), R8
+	SHLQ    $0x07, R8
+	VPADDW  (CX)(R8*1), Z0, Z0
+	VPADDW  64(CX)(R8*1), Z1, Z1
+	ADDQ    $0x02, DX
+	TESTQ   DI, DI
+	JZ      store
+
+pair:
+	MOVWQZX (DX), R8
+	SHLQ    $0x07, R8
+	VPADDW  (CX)(R8*1), Z0, Z0
+	VPADDW  64(CX)(R8*1), Z1, Z1
+	MOVWQZX 2(DX), R8
+	SHLQ    $0x07, R8
+	VPADDW  (CX)(R8*1), Z0, Z0
+	VPADDW  64(CX)(R8*1), Z1, Z1
+	ADDQ    $0x04, DX
+	DECQ    DI
+	JNZ     pair
+
+store:
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x01, BX
+	DECQ      SI
+	JNZ       lengths
+	VZEROUPPER
+	RET
+
+// func backwardAVX512(slopes []int16, sums []int16, weights []int16, gradient []float32, scale float32)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI
+TEXT ·backwardAVX512(SB), NOSPLIT, $0-100
+	MOVQ         sums_base+24(FP), AX
+	MOVQ         weights_base+48(FP), CX
+	VPXORD       Z0, Z0, Z0
+	MOVL         $0x00ff00ff, DX
+	VPBROADCASTD DX, Z1
+	MOVL         $0x00000001, DX
+	VPBROADCASTD DX, Z2
+	MOVL         $0x00010000, DX
+	VPBROADCASTD DX, Z3
+	VMOVDQU64    interleaving<>+0(SB), Z4
+	VMOVDQU64    interleaving<>+64(SB), Z5
+	VPXORD       Z6, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPXORD       Z9, Z9, Z9
+	MOVQ         slopes_base+0(FP), DX
+	MOVQ         slopes_len+8(FP), BX
+
+slopes:
+	VPBROADCASTW (DX), Z10
+	VPMAXSW      (AX), Z0, Z11
+	VPMINSW      Z1, Z11, Z11
+	VPCMPGTW     Z11, Z1, K1
+	VPSLLW       $0x07, Z11, Z11
+	VPMULHRSW    Z10, Z11, Z12
+	VPMULHRSW    Z12, Z11, Z11
+	VPMULHRSW.Z  (CX), Z12, K1, Z12
+	VMOVDQU64    Z12, (AX)
+	VPDPWSSD     Z2, Z11, Z6
+	VPDPWSSD     Z3, Z11, Z7
+	VPMAXSW      64(AX), Z0, Z11
+	VPMINSW      Z1, Z11, Z11
+	VPCMPGTW     Z11, Z1, K1
+	VPSLLW       $0x07, Z11, Z11
+	VPMULHRSW    Z10, Z11, Z10
+	VPMULHRSW    Z10, Z11, Z11
+	VPMULHRSW.Z  64(CX), Z10, K1, Z10
+	VMOVDQU64    Z10, 64(AX)
+	VPDPWSSD     Z2, Z11, Z8
+	VPDPWSSD     Z3, Z11, Z9
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x02, DX
+	DECQ         BX
+	JNZ          slopes
+	MOVQ         gradient_base+72(FP), AX
+	VBROADCASTSS scale+96(FP), Z0
+	VMOVDQA64    Z4, Z1
+	VPERMI2D     Z7, Z6, Z1
+	VCVTDQ2PS    Z1, Z1
+	VFMADD213PS  (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	VMOVDQA64    Z5, Z1
+	VPERMI2D     Z7, Z6, Z1
+	VCVTDQ2PS    Z1, Z1
+	VFMADD213PS  64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(AX)
+	VMOVDQA64    Z4, Z1
+	VPERMI2D     Z9, Z8, Z1
+	VCVTDQ2PS    Z1, Z1
+	VFMADD213PS  128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(AX)
+	VMOVDQA64    Z5, Z1
+	VPERMI2D     Z9, Z8, Z1
+	VCVTDQ2PS    Z1, Z1
+	VFMADD213PS  192(AX), Z0, Z1
+	VMOVUPS      Z1, 192(AX)
+	VZEROUPPER
+	RET
+
+// func gatherAVX512(gradient []float32, matrix []int16, rows []uint16, lists []struct{offset int32; length int32}, scale float32)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, MMX+
+TEXT ·gatherAVX512(SB), NOSPLIT, $0-100
+	MOVQ         gradient_base+0(FP), AX
+	MOVQ         matrix_base+24(FP), CX
+	MOVQ         rows_base+48(FP), DX
+	MOVL         $0x00000001, BX
+	VPBROADCASTD BX, Z0
+	MOVL         $0x00010000, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    interleaving<>+0(SB), Z2
+	VMOVDQU64    interleaving<>+64(SB), Z3
+	MOVQ         lists_base+72(FP), BX
+	MOVQ         lists_len+80(FP), SI
+
+lists:
+	VPXORD     Z4, Z4, Z4
+	VPXORD     Z5, Z5, Z5
+	VPXORD     Z6, Z6, Z6
+	VPXORD     Z7, Z7, Z7
+	MOVLQSX    (BX), DI
+	LEAQ       (AX)(DI*4), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVLQSX    4(BX), R8
+
+group:
+	MOVWQZX      (DX), R9
+	SHLQ         $0x07, R9
+	VMOVDQU64    (CX)(R9*1), Z8
+	VMOVDQU64    64(CX)(R9*1), Z9
+	MOVWQZX      2(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Z8, Z8
+	VPADDSW      64(CX)(R9*1), Z9, Z9
+	MOVWQZX      4(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Z8, Z8
+	VPADDSW      64(CX)(R9*1), Z9, Z9
+	MOVWQZX      6(DX), R9
+	SHLQ         $0x07, R9
+	VPADDSW      (CX)(R9*1), Z8, Z8
+	VPADDSW      64(CX)(R9*1), Z9, Z9
+	VPDPWSSD     Z0, Z8, Z4
+	VPDPWSSD     Z1, Z8, Z5
+	VPDPWSSD     Z0, Z9, Z6
+	VPDPWSSD     Z1, Z9, Z7
+	ADDQ         $0x08, DX
+	SUBQ         $0x04, R8
+	JNZ          group
+	VBROADCASTSS scale+96(FP), Z8
+	VMOVDQA64    Z2, Z9
+	VPERMI2D     Z5, Z4, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD213PS  (DI), Z8, Z9
+	VMOVUPS      Z9, (DI)
+	VMOVDQA64    Z3, Z9
+	VPERMI2D     Z5, Z4, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD213PS  64(DI), Z8, Z9
+	VMOVUPS      Z9, 64(DI)
+	VMOVDQA64    Z2, Z9
+	VPERMI2D     Z7, Z6, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD213PS  128(DI), Z8, Z9
+	VMOVUPS      Z9, 128(DI)
+	VMOVDQA64    Z3, Z9
+	VPERMI2D     Z7, Z6, Z9
+	VCVTDQ2PS    Z9, Z9
+	VFMADD213PS  192(DI), Z8, Z9
+	VMOVUPS      Z9, 192(DI)
+	ADDQ         $0x08, BX
+	DECQ         SI
+	JNZ          lists
 	VZEROUPPER
 	RET

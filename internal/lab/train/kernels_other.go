@@ -2,4 +2,4 @@
 
 package train
 
-func fastest() *kernels { return &plain }
+func supported() []*kernels { return []*kernels{&plain} }

@@ -49,9 +49,11 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 		k.adam(weights, gradient, mean, square, &adamStep{0.9, 0.1, 0.8, 0.2, 0.1, 0.05, 0.99, -0.5, 1})
 		return slices.Concat(outputs, slopes, row, matrix, weights, gradient, mean, square), slices.Concat(ints, sums, quantised)
 	}
-	for seed := range uint64(100) {
+	all := supported()
+	for trial := range 100 * len(all) {
+		seed := uint64(trial / len(all))
 		want, wantInts := outcome(&plain, seed)
-		got, gotInts := outcome(fastest(), seed)
+		got, gotInts := outcome(all[trial%len(all)], seed)
 		if !slices.Equal(gotInts, wantInts) {
 			t.Fatalf("seed %d: the integers are\n%v, want\n%v", seed, gotInts, wantInts)
 		}
