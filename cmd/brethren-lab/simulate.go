@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +18,6 @@ import (
 	"brethren/internal/lab/book"
 	"brethren/internal/lab/elo"
 	"brethren/internal/lab/simulate"
-	"brethren/internal/lab/suite"
 	"brethren/internal/outfile"
 )
 
@@ -27,7 +25,7 @@ func init() { commands = append(commands, newSimulateCommand) }
 
 var schemes = map[string]coordinator.Scheme{"ybwc": coordinator.YBWC, "pv": coordinator.PVSplit, "root": coordinator.RootSplit, "lazy": coordinator.Lazy}
 
-// simulateFlags are those that games and solve share.
+// simulateFlags are those that all simulations share.
 type simulateFlags struct {
 	hardware              simulate.Hardware
 	hash, shard           settings.Size
@@ -59,7 +57,7 @@ func newSimulateCommand() *cobra.Command {
 	flags.BoolVar(&f.force, "force", false, "replace a --journal that exists")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	child := &cobra.Command{Use: "child", Hidden: true, Run: func(*cobra.Command, []string) { simulate.Child() }}
-	command.AddCommand(f.newGamesCommand(), f.newSolveCommand(), child)
+	command.AddCommand(f.newGamesCommand(), f.newSolveCommand(), f.newDepthCommand(), child)
 	return command
 }
 
@@ -203,56 +201,6 @@ func (f *simulateFlags) newGamesCommand() *cobra.Command {
 			return err
 		}
 		return f.print(command, gamesResultOf(outcomes))
-	}
-	return command
-}
-
-type solveResult struct {
-	Workers  int     `json:"workers"`
-	Speedup  float64 `json:"speedup"`
-	Low      float64 `json:"low"`
-	High     float64 `json:"high"`
-	Unsolved int     `json:"unsolved"`
-	load
-}
-
-func (r solveResult) String() string {
-	return fmt.Sprintf("%d workers, speed-up %.2f (%.2f to %.2f), %d unsolved; %v", r.Workers, r.Speedup, r.Low, r.High, r.Unsolved, r.load)
-}
-
-func (f *simulateFlags) newSolveCommand() *cobra.Command {
-	command := &cobra.Command{Use: "solve SUITE", Short: "Measure the speed-up to solution on an EPD suite", Args: cobra.ExactArgs(1)}
-	sizes := command.Flags().IntSlice("workers", []int{1, 2, 8}, "the sizes to compare with the smallest")
-	nodes := command.Flags().Uint64("nodes", 12_000_000, "give up on a position after the time that one thread takes for this many nodes")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		sizes := slices.Compact(slices.Sorted(slices.Values(*sizes)))
-		if len(sizes) == 0 || sizes[0] < 1 || *nodes < 1000 {
-			return errors.New("give sizes of at least one worker, and at least 1000 nodes")
-		}
-		file, err := os.Open(args[0])
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		problems, err := suite.Read(file, false)
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		tasks, err := simulate.Solve(problems, f.seed, sizes, *nodes)
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		resultOf := func(outcomes []simulate.Outcome, workers int) solveResult {
-			speedup, unsolved := simulate.Speedup(outcomes, workers, sizes[0], *nodes)
-			return solveResult{workers, rounded(speedup.Mean), rounded(speedup.Low), rounded(speedup.High), unsolved, loadOf(outcomes, workers)}
-		}
-		outcomes, err := f.run(command, args[0], tasks, func(outcomes []simulate.Outcome) string { return resultOf(outcomes, sizes[len(sizes)-1]).String() })
-		for _, workers := range sizes {
-			if err == nil {
-				err = f.print(command, resultOf(outcomes, workers))
-			}
-		}
-		return err
 	}
 	return command
 }

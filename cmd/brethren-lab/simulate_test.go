@@ -43,7 +43,7 @@ func TestSimulatedSolutionsPayForTheNetwork(t *testing.T) {
 	// One worker needs one round trip for the mate. No search finds the other move.
 	const suite = "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - bm Ra8#;\n6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - bm h3;\n"
 	dir := t.TempDir()
-	result := simulated[solveResult](t, dir, suite, "solve input --workers 1,2 --nodes 100000 --network 5ms")
+	result := simulated[speedupResult](t, dir, suite, "solve input --workers 1,2 --nodes 100000 --network 5ms")
 	if result.Workers != 2 || result.Unsolved != 1 || result.Speedup < 0.5 || result.Speedup > 1.5 || result.Coordinator == 0 {
 		t.Errorf("%+v", result)
 	}
@@ -52,5 +52,14 @@ func TestSimulatedSolutionsPayForTheNetwork(t *testing.T) {
 		if json.Unmarshal([]byte(line), &outcome) != nil || outcome.Solved != 0 && outcome.Solved < 10e6 {
 			t.Errorf("a solution came sooner than a round trip: %s", line)
 		}
+	}
+}
+
+func TestSimulatedDepthsPayForTheNetwork(t *testing.T) {
+	const book = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ -\n"
+	result := simulated[speedupResult](t, t.TempDir(), book, "depth input --workers 1,2 --depth 3 --multipv 2 --network 5ms")
+	// So short a search is nearly all one round trip, on any number of workers.
+	if result.Workers != 2 || result.Unsolved != 0 || result.Speedup < 0.5 || result.Speedup > 1.5 {
+		t.Errorf("%+v", result)
 	}
 }

@@ -11,11 +11,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/search"
 )
 
-// Task is one pair of games, or one position to solve, on a cluster of one size.
+// Task is one pair of games, or one position to solve or to search to a depth, on a cluster of one size.
 type Task struct {
 	Index   int // of the opening or the position
 	Workers int
@@ -24,13 +25,15 @@ type Task struct {
 
 	OpponentTime time.Duration `json:",omitempty"` // for each move of one worker, in games
 	Solutions    []string      `json:",omitempty"` // in coordinates
+	Depth        game.Depth    `json:",omitempty"`
+	MultiPV      int           `json:",omitempty"`
 }
 
 // Outcome answers a Task.
 type Outcome struct {
 	Index, Workers int
 	HalfPoints     int           `json:",omitempty"` // of the cluster, from 0 to 4
-	Solved         time.Duration `json:",omitempty"` // from when the move stayed right; zero if it did not
+	Solved         time.Duration `json:",omitempty"` // from when the move stayed right (zero if it did not), or the time to depth
 	Load           Load
 }
 
@@ -70,6 +73,8 @@ func serve(in io.Reader, out io.Writer) (err error) {
 		outcome, run := Outcome{Index: task.Index, Workers: task.Workers}, b.solve
 		if task.OpponentTime > 0 {
 			run = b.playPair
+		} else if task.Depth > 0 {
+			run = b.deepen
 		}
 		err = run(&task, &outcome)
 		if err == nil {

@@ -11,7 +11,6 @@ import (
 	"brethren/coordinator"
 	"brethren/internal/chess"
 	"brethren/internal/cluster/broker"
-	"brethren/internal/game"
 	"brethren/internal/game/job"
 	"brethren/worker"
 )
@@ -82,18 +81,19 @@ func startCluster(hardware *Hardware, workers int, engine job.Engine) (*cluster,
 	return c, nil
 }
 
+func toTheEnd(*coordinator.Report) bool { return true }
+
 func (c *cluster) clear() error {
 	c.load = Load{}
 	return c.Clear(context.Background())
 }
 
-// search runs for a time, or until watch, which sees every report, returns false.
-func (c *cluster) search(setup game.Setup, root *chess.Position, limit time.Duration, watch func(*coordinator.Report) bool) (result coordinator.Report, err error) {
+// search runs to the request's limits, or until watch, which sees every report, returns false.
+func (c *cluster) search(request coordinator.Request, root *chess.Position, watch func(*coordinator.Report) bool) (result coordinator.Report, err error) {
 	n, began := c.network, time.Now()
 	before := Load{Coordinator: n.coordinator.used(), Broker: n.broker.used(), Link: n.brokerOut.used()}
-	running, err := c.Search(coordinator.Request{
-		Setup: setup, Moves: root.Public().Moves(), Limits: game.Limits{Time: limit}, Method: c.method, Priority: coordinator.Game,
-	})
+	request.Moves, request.Method, request.Priority = root.Public().Moves(), c.method, coordinator.Game
+	running, err := c.Search(request)
 	if err != nil {
 		return result, err
 	}

@@ -66,7 +66,7 @@ func (b *bubble) play(task *Task, first int) (halfPoints int, err error) {
 		case winning[1] == winPlies:
 			return 0, nil
 		}
-		result, err := players[mover].search(setup, &g.Position, times[mover], func(*coordinator.Report) bool { return true })
+		result, err := players[mover].search(coordinator.Request{Setup: setup, Limits: game.Limits{Time: times[mover]}}, &g.Position, toTheEnd)
 		if err != nil {
 			return 0, err
 		}

@@ -43,14 +43,14 @@ func (b *bubble) solve(task *Task, outcome *Outcome) error {
 		return err
 	}
 	watch := trial.Stopwatch{Solutions: task.Solutions}
-	_, err = c.search(setup, &g.Position, task.Time, func(report *coordinator.Report) bool {
+	_, err = c.search(coordinator.Request{Setup: setup, Limits: game.Limits{Time: task.Time}}, &g.Position, func(report *coordinator.Report) bool {
 		return report.Depth == 0 || !watch.Note(g.Position.Coordinates(chess.Move(report.Lines[0].PV[0])), int(report.Depth), report.Elapsed)
 	})
 	outcome.Solved, outcome.Load = watch.Solved, c.load
 	return err
 }
 
-// Speedup compares two sizes' times to solution, over the positions that both have searched.
+// Speedup compares two sizes' times to solution or to depth, over the positions that both have searched.
 func Speedup(outcomes []Outcome, workers, baseline int, nodes uint64) (speedup estimate.Estimate, unsolved int) {
 	seconds := func(outcome Outcome) float64 {
 		if outcome.Solved == 0 {
