@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -65,6 +66,10 @@ func TestAClosedTerminalOrPipeStillSaves(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no such signals")
 	}
+	// If the tests run under nohup, the command would ignore the hangup too. A handler is not inherited.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	for _, how := range []string{"hangup", "pipe"} {
 		rig := newFileRig(t)
 		command := rig.command("analyse", "--infinite", "--json", "--save", "a")

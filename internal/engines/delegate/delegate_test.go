@@ -114,13 +114,13 @@ func TestSomeMovesAreSearchedWithoutSearchMoves(t *testing.T) {
 	for _, program := range []string{"ethereal-chess", "toga2"} {
 		t.Run(program, func(t *testing.T) {
 			engine := start(t, Config{Path: testenv.Program(t, program)})
-			task, root := taskFor(t, mateInTwo, game.Limits{Depth: 8}, "Rh2", "Rb1", "Rh7")
+			task, root := taskFor(t, mateInTwo, game.Limits{Depth: 14}, "Rh2", "Rb1", "Rh7")
 			task.MultiPV = 3
 			it, warnings := searchWith(t, engine, task)
-			if len(it.Lines) != 3 || it.Depth != 8 || !slowerMate(it) || !strings.Contains(warnings, "ignores searchmoves") {
+			if len(it.Lines) != 3 || it.Depth != 14 || !slowerMate(it) || !strings.Contains(warnings, "ignores searchmoves") {
 				t.Errorf("a few moves: %+v, %q", it, warnings)
 			}
-			task, _ = taskFor(t, mateInTwo, game.Limits{Depth: 8})
+			task, _ = taskFor(t, mateInTwo, game.Limits{Depth: 14})
 			task.Moves = slices.DeleteFunc(task.Moves, func(move game.Move) bool { return slices.Contains([]string{"Kb6", "Kc7"}, root.SAN(move)) })
 			if it, _ := searchWith(t, engine, task); len(it.Lines) != 1 || !slowerMate(it) {
 				t.Errorf("all but the mates in two: %+v", it)
