@@ -74,9 +74,10 @@ func (j *liveJob) jobFor(m *member) wire.Job {
 func (q *search) syncJobs() {
 	jobs := q.deepening.Jobs()
 	q.cancelWhere(func(j *liveJob) bool { return !slices.Contains(jobs, j.assignment) })
-	// The tree keeps its jobs in order, and adds new ones at the end.
-	for _, job := range jobs[len(q.jobs):] {
-		q.issue(wire.Job{Work: &job.Work}).assignment = job
+	for _, job := range jobs {
+		if !slices.ContainsFunc(q.jobs, func(j *liveJob) bool { return j.assignment == job }) {
+			q.issue(wire.Job{Work: &job.Work}).assignment = job
+		}
 	}
 }
 

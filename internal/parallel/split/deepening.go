@@ -44,10 +44,13 @@ type Deepening struct {
 	costs    *costs
 	effort   map[game.Move]uint64 // nodes below each root move in this iteration
 
-	tree    *tree
-	line    int // the one being searched
-	window  window
-	failure *game.Line // the last fail high or fail low, until the re-search ends
+	open    []*lineSearch // by line
+	failure *game.Line    // the first line's last fail high or fail low, until the re-search ends
+
+	// sideBySide says that this iteration started all its lines at once: see openSideBySide. Its first
+	// unchallenged lines have not yet been compared with the moves that have no line.
+	sideBySide   bool
+	unchallenged int
 }
 
 // NewDeepening starts on the iteration after from, which may be empty.
@@ -67,7 +70,7 @@ func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 			d.promote(at, line)
 		}
 	}
-	d.openLine()
+	d.openLine(0, len(d.progress.Order))
 	return d
 }
 
@@ -75,6 +78,9 @@ func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 func (d *Deepening) Progress() game.Progress {
 	progress := d.progress
 	progress.Lines, progress.Order = slices.Clone(progress.Lines), slices.Clone(progress.Order)
+	if d.sideBySide {
+		sortLines(&progress)
+	}
 	return progress
 }
 
@@ -82,40 +88,42 @@ func (d *Deepening) Progress() game.Progress {
 func (d *Deepening) Failure() *game.Line { return d.failure }
 
 // Jobs lists the work that is waited for. The list holds until the next Finish.
-func (d *Deepening) Jobs() []*Assignment {
-	if d.tree == nil {
-		return nil
+func (d *Deepening) Jobs() (jobs []*Assignment) {
+	for _, l := range d.open {
+		jobs = append(jobs, l.tree.jobs...)
 	}
-	return d.tree.jobs
+	return jobs
 }
 
 // Finish handles the outcome of one of Jobs. It returns the results of the nodes that this completed,
 // which belong in every worker's table.
 func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []hashtable.Entry) {
-	t := d.tree
+	l := d.open[slices.IndexFunc(d.open, func(l *lineSearch) bool { return slices.Contains(l.tree.jobs, finished) })]
+	t := l.tree
 	t.finish(finished, outcome, worker)
 	settled := t.settled
 	t.settled = nil
-	event := d.follow(t.root)
+	event := d.follow(l)
 	if t.over() {
-		event = max(event, d.closeWindow(t.root))
+		event = max(event, d.closeWindow(l))
 	}
 	return event, settled
 }
 
 // follow updates the lines with the root's best move. A bound replaces an exact line only if its move
 // differs.
-func (d *Deepening) follow(root *node) Event {
+func (d *Deepening) follow(l *lineSearch) Event {
+	root := l.tree.root
 	if root.alpha == root.Alpha {
 		return Quiet
 	}
 	line := root.line()
-	if line.Score.IsLoss() && !d.tree.over() {
+	if line.Score.IsLoss() && !l.tree.over() {
 		line.Bound = game.Lower // a move that is not yet searched may lose more slowly
 	}
-	same := d.line < len(d.progress.Lines) && d.progress.Lines[d.line].PV[0] == line.PV[0]
+	same := l.index < len(d.progress.Lines) && d.progress.Lines[l.index].PV[0] == line.PV[0]
 	if line.Bound == game.Exact || !same {
-		d.promote(d.line, line)
+		d.promote(l.index, line)
 	}
 	if same {
 		return Quiet
@@ -142,38 +150,20 @@ func (d *Deepening) reorder(index int, move game.Move) {
 	}
 }
 
-func (d *Deepening) closeWindow(root *node) Event {
-	for i, child := range root.Children {
-		d.effort[child.Move] += root.brothers[i].nodes
+// sortLines sorts the lines by score, and their moves with them.
+func sortLines(p *game.Progress) {
+	slices.SortStableFunc(p.Lines, func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) })
+	for i, line := range p.Lines {
+		p.Order[i] = line.PV[0]
 	}
-	if line := root.line(); line.Bound != game.Exact {
-		if d.line == 0 {
-			d.failure = &line
-		}
-		d.window.widen(root.best.Score)
-		d.openWindow(root.best.Score)
-		return Changed
-	}
-	d.guesses[d.line], d.failure = root.best.Score, nil
-	d.line++
-	if d.line < d.multiPV {
-		d.openLine()
-		return Quiet
-	}
-	d.closeIteration()
-	d.openLine()
-	return Deepened
 }
 
 // closeIteration sorts the lines by score, and the other moves by the nodes that
 // their refutation took.
 func (d *Deepening) closeIteration() {
 	p := &d.progress
-	slices.SortStableFunc(p.Lines, func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) })
+	sortLines(p)
 	slices.SortFunc(d.guesses, func(a, b game.Score) int { return cmp.Compare(b, a) })
-	for i, line := range p.Lines {
-		p.Order[i] = line.PV[0]
-	}
 	slices.SortStableFunc(p.Order[len(p.Lines):], func(a, b game.Move) int { return cmp.Compare(d.effort[b], d.effort[a]) })
 	var total uint64
 	for _, nodes := range d.effort {
@@ -181,23 +171,7 @@ func (d *Deepening) closeIteration() {
 	}
 	p.Effort = float64(d.effort[p.Order[0]]) / float64(max(total, 1))
 	p.Depth++
-	d.line = 0
 	clear(d.effort)
-}
-
-func (d *Deepening) openLine() {
-	if d.progress.Depth >= game.MaxDepth {
-		d.tree = nil
-		return
-	}
-	d.window = newWindow(d.progress.Depth+1, d.guesses[d.line])
-	d.openWindow(d.guesses[d.line])
-}
-
-func (d *Deepening) openWindow(guess game.Score) {
-	w := &d.window
-	root := job.Node{Depth: w.depth - w.reduction, Alpha: w.alpha, Beta: w.beta, Iteration: w.depth}
-	d.tree = newTree(d.Policy, d.costs, root, slices.Clone(d.progress.Order[d.line:]), guess)
 }
 
 // Branch is one node of the spine, for display.
@@ -206,12 +180,12 @@ type Branch struct {
 	Moves, Solved int // its children, and those that are done
 }
 
-// Spine lists the open PV nodes from the root down.
+// Spine lists the open PV nodes from the root down, of the first line that is being searched.
 func (d *Deepening) Spine() (spine []Branch) {
-	if d.tree == nil {
+	if len(d.open) == 0 {
 		return nil
 	}
-	for _, n := range d.tree.spine {
+	for _, n := range d.open[0].tree.spine {
 		branch := Branch{Node: n.Node, Moves: len(n.brothers)}
 		branch.Alpha = n.alpha
 		for _, b := range n.brothers {

@@ -1,0 +1,109 @@
+package split
+
+import (
+	"slices"
+
+	"brethren/internal/game"
+	"brethren/internal/game/job"
+)
+
+// lineSearch finds one line of an iteration: the best of the root's moves from index to end, in their order.
+type lineSearch struct {
+	index, end int
+	window     window
+	tree       *tree
+}
+
+// openIteration starts the next iteration, if there is one.
+func (d *Deepening) openIteration() {
+	d.sideBySide = d.multiPV > 1 && d.Policy.MaxBatches > 1
+	if d.sideBySide {
+		d.openSideBySide()
+	} else {
+		d.openLine(0, len(d.progress.Order))
+	}
+}
+
+// openSideBySide starts all lines at once. Each keeps its move from the last iteration, except the last
+// line, which also takes all the moves that had none. So those are refuted once, and not for every line.
+func (d *Deepening) openSideBySide() {
+	d.unchallenged = d.multiPV - 1
+	for index := range d.unchallenged {
+		d.openLine(index, index+1)
+	}
+	d.openLine(d.multiPV-1, len(d.progress.Order))
+}
+
+// challenge follows lines that were searched side by side. The moves without a line are only known to be no
+// better than the last line. If another line has turned out worse than that, it becomes the last, and is searched
+// again with them. challenge reports whether it started such a search.
+func (d *Deepening) challenge() bool {
+	p, last := &d.progress, d.multiPV-1
+	worst := last
+	for index := range slices.Backward(p.Lines[:d.unchallenged]) {
+		if p.Lines[index].Score < p.Lines[worst].Score {
+			worst = index
+		}
+	}
+	if worst == last || len(p.Order) == d.multiPV {
+		return false
+	}
+	moveToEnd(p.Lines, worst)
+	moveToEnd(p.Order[:d.multiPV], worst)
+	moveToEnd(d.guesses, worst)
+	d.unchallenged--
+	d.openLine(last, len(p.Order))
+	return true
+}
+
+func moveToEnd[T any](list []T, index int) {
+	moved := list[index]
+	copy(list[index:], list[index+1:])
+	list[len(list)-1] = moved
+}
+
+func (d *Deepening) openLine(index, end int) {
+	if d.progress.Depth >= game.MaxDepth {
+		return
+	}
+	l := &lineSearch{index: index, end: end, window: newWindow(d.progress.Depth+1, d.guesses[index])}
+	d.open = append(d.open, l)
+	d.openWindow(l, d.guesses[index])
+}
+
+func (d *Deepening) openWindow(l *lineSearch, guess game.Score) {
+	w := &l.window
+	root := job.Node{Depth: w.depth - w.reduction, Alpha: w.alpha, Beta: w.beta, Iteration: w.depth}
+	l.tree = newTree(d.Policy, d.costs, root, slices.Clone(d.progress.Order[l.index:l.end]), guess)
+}
+
+// closeWindow goes on after a line's tree has its value: with a wider window, another line or the next iteration.
+func (d *Deepening) closeWindow(l *lineSearch) Event {
+	root := l.tree.root
+	for i, child := range root.Children {
+		d.effort[child.Move] += root.brothers[i].nodes
+	}
+	if line := root.line(); line.Bound != game.Exact {
+		if l.index == 0 {
+			d.failure = &line
+		}
+		l.window.widen(root.best.Score)
+		d.openWindow(l, root.best.Score)
+		return Changed
+	}
+	if l.index == 0 {
+		d.failure = nil
+	}
+	d.guesses[l.index] = root.best.Score
+	d.open = slices.DeleteFunc(d.open, func(other *lineSearch) bool { return other == l })
+	switch {
+	case len(d.open) > 0 || d.sideBySide && d.challenge():
+		return Quiet
+	case !d.sideBySide && l.index+1 < d.multiPV:
+		d.openLine(l.index+1, len(d.progress.Order))
+		return Quiet
+	}
+	d.closeIteration()
+	d.openIteration()
+	return Deepened
+}
