@@ -9,7 +9,7 @@ import (
 
 // sharing sets what the search's workers tell each other.
 func (q *search) sharing() wire.Sharing {
-	sharing := wire.Sharing{FlushNodes: maxFlushNodes}
+	sharing := wire.Sharing{FlushNodes: flushNodes}
 	if q.alone() {
 		return sharing
 	}
@@ -22,7 +22,7 @@ func (q *search) sharing() wire.Sharing {
 		return sharing
 	}
 	sharing.FlushNodes = q.flushNodes() + flushNodesEach*workers
-	sharing.PushBudget = pushBudget / float64(workers-1)
+	sharing.PushBudget = min(pushBudget, pushBandwidth/(q.speed()*float64(workers))) / float64(workers-1)
 	if !q.Method.NoPush {
 		sharing.Push = pushDepth
 	}
@@ -38,10 +38,8 @@ func (q *search) sharing() wire.Sharing {
 
 // flushNodes is the nodes between a thread's batches, in a search with two workers or more.
 func (q *search) flushNodes() uint64 {
-	workers := uint64(len(q.workers))
-	each := q.effort().Nodes / workers
-	if workers == 2 && q.workers[0].Threads+q.workers[1].Threads == 2 {
-		return min(max(each/pairFlushes, maxFlushNodes), pairFlushNodes)
+	if len(q.workers) == 2 && q.workers[0].Threads+q.workers[1].Threads == 2 {
+		return min(max(q.effort().Nodes/2/pairFlushes, flushNodes), pairFlushNodes)
 	}
-	return min(max(each/flushes, minFlushNodes, maxFlushNodes/(workers-1)), maxFlushNodes)
+	return flushNodes
 }

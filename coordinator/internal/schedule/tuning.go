@@ -76,18 +76,17 @@ const (
 	probeDepth game.Depth = 8
 	pushDepth  game.Depth = 5 // least depth of broadcast entries and history updates, if the budget allows
 
-	// pushBudget is the bytes that a worker receives for each node that it searches.
-	pushBudget = 2.8
+	// pushBudget is the bytes that a worker receives for each node that it searches. Every byte leaves through the
+	// broker's link, so all workers together receive at most pushBandwidth bytes a second: half a gigabit.
+	pushBudget    = 2.8
+	pushBandwidth = 60e6
 
-	// A message costs as much as a hundred nodes, so threads send batches. The batch interval is the nodes
-	// searched so far divided by flushes, between minFlushNodes and maxFlushNodes. Each worker adds
-	// flushNodesEach to it, which slows the rise in messages as the cluster grows.
-	flushes        = 512
-	minFlushNodes  = 1024
-	maxFlushNodes  = 4096
+	// A message costs as much as a hundred nodes, so a thread sends a batch only every flushNodes. Each worker
+	// adds flushNodesEach to that, which slows the rise in messages as the cluster grows.
+	flushNodes     = 4096
 	flushNodesEach = 24
 	// A cluster of two single-threaded workers sends less often: two threads seldom collide, so late news
-	// costs no nodes.
+	// costs no nodes. Its interval is a thread's nodes so far divided by pairFlushes, up to pairFlushNodes.
 	pairFlushes    = 16
 	pairFlushNodes = 24_000
 
