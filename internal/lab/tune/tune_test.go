@@ -22,7 +22,8 @@ func TestValuesMoveToTheOptimum(t *testing.T) {
 	}}
 	strength := func(values []float64) (points float64) {
 		for i, value := range values {
-			points -= math.Pow((value-best[i])/best[i], 2)
+			miss := (value - best[i]) / best[i]
+			points -= miss * miss
 		}
 		return points / 2
 	}
