@@ -10,8 +10,12 @@ build: ## both programs, into bin/
 test:
 	go test ./...
 
+# Each thread has its own copy of these packages' state, and watching them makes a search ten times as slow.
+# What threads share, such as the tables and the marks, is in other packages.
+UNSHARED := search internal/chess internal/chess/nnue internal/shogi/board internal/shogi/search
+
 race:
-	CGO_ENABLED=1 go test -race -short ./...
+	CGO_ENABLED=1 go test -race -short $(UNSHARED:%=-gcflags=brethren/%=-race=false) ./...
 
 lint:
 	golangci-lint run ./...
