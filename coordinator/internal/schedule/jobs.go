@@ -73,9 +73,16 @@ func (j *liveJob) jobFor(m *member) wire.Job {
 // syncJobs makes the live jobs match those of the split tree.
 func (q *search) syncJobs() {
 	jobs := q.deepening.Jobs()
-	q.cancelWhere(func(j *liveJob) bool { return !slices.Contains(jobs, j.assignment) })
+	missing := make(map[*split.Assignment]bool, len(jobs))
 	for _, job := range jobs {
-		if !slices.ContainsFunc(q.jobs, func(j *liveJob) bool { return j.assignment == job }) {
+		missing[job] = true
+	}
+	q.cancelWhere(func(j *liveJob) bool { return !missing[j.assignment] })
+	for _, j := range q.jobs {
+		delete(missing, j.assignment)
+	}
+	for _, job := range jobs {
+		if missing[job] {
 			q.issue(wire.Job{Work: &job.Work}).assignment = job
 		}
 	}

@@ -79,13 +79,18 @@ func (d *Deepening) Progress() game.Progress {
 	progress := d.progress
 	progress.Lines, progress.Order = slices.Clone(progress.Lines), slices.Clone(progress.Order)
 	if d.sideBySide {
-		sortLines(&progress)
+		d.rank(&progress)
 	}
 	return progress
 }
 
 // Failure is the first line's bound, while it is searched again with a wider window.
-func (d *Deepening) Failure() *game.Line { return d.failure }
+func (d *Deepening) Failure() *game.Line {
+	if d.leader() != 0 {
+		return nil
+	}
+	return d.failure
+}
 
 // Jobs lists the work that is waited for. The list holds until the next Finish.
 func (d *Deepening) Jobs() (jobs []*Assignment) {
@@ -99,13 +104,16 @@ func (d *Deepening) Jobs() (jobs []*Assignment) {
 // which belong in every worker's table.
 func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []hashtable.Entry) {
 	l := d.open[slices.IndexFunc(d.open, func(l *lineSearch) bool { return slices.Contains(l.tree.jobs, finished) })]
-	t := l.tree
+	t, leader := l.tree, d.leader()
 	t.finish(finished, outcome, worker)
 	settled := t.settled
 	t.settled = nil
 	event := d.follow(l)
 	if t.over() {
 		event = max(event, d.closeWindow(l))
+	}
+	if d.leader() != leader {
+		event = max(event, Changed)
 	}
 	return event, settled
 }
@@ -124,6 +132,7 @@ func (d *Deepening) follow(l *lineSearch) Event {
 	same := l.index < len(d.progress.Lines) && d.progress.Lines[l.index].PV[0] == line.PV[0]
 	if line.Bound == game.Exact || !same {
 		d.promote(l.index, line)
+		l.current = true
 	}
 	if same {
 		return Quiet
@@ -150,9 +159,9 @@ func (d *Deepening) reorder(index int, move game.Move) {
 	}
 }
 
-// sortLines sorts the lines by score, and their moves with them.
-func sortLines(p *game.Progress) {
-	slices.SortStableFunc(p.Lines, func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) })
+// sortLines sorts the lines from an index on by score, and their moves with them.
+func sortLines(p *game.Progress, from int) {
+	slices.SortStableFunc(p.Lines[from:], func(a, b game.Line) int { return cmp.Compare(b.Score, a.Score) })
 	for i, line := range p.Lines {
 		p.Order[i] = line.PV[0]
 	}
@@ -162,7 +171,7 @@ func sortLines(p *game.Progress) {
 // their refutation took.
 func (d *Deepening) closeIteration() {
 	p := &d.progress
-	sortLines(p)
+	sortLines(p, 0)
 	slices.SortFunc(d.guesses, func(a, b game.Score) int { return cmp.Compare(b, a) })
 	slices.SortStableFunc(p.Order[len(p.Lines):], func(a, b game.Move) int { return cmp.Compare(d.effort[b], d.effort[a]) })
 	var total uint64

@@ -12,6 +12,7 @@ type lineSearch struct {
 	index, end int
 	window     window
 	tree       *tree
+	current    bool // the line's score is from this iteration, and no later window has failed low
 }
 
 // openIteration starts the next iteration, if there is one.
@@ -56,6 +57,37 @@ func (d *Deepening) challenge() bool {
 	return true
 }
 
+// leader is the index of the best line so far. Among lines that are searched side by side, some still have the last
+// iteration's score. So a line passes the first only if this iteration has shown it to be better.
+func (d *Deepening) leader() (leader int) {
+	if !d.sideBySide {
+		return 0
+	}
+	best := d.progress.Lines[0].Score
+	if len(d.open) > 0 && d.open[0].index == 0 {
+		if d.failure == nil || d.failure.Bound != game.Upper {
+			return 0
+		}
+		best = d.failure.Score
+	}
+	for index, line := range d.progress.Lines {
+		if index > 0 && line.Score > best && !slices.ContainsFunc(d.open, func(l *lineSearch) bool { return l.index == index && !l.current }) {
+			leader, best = index, line.Score
+		}
+	}
+	return leader
+}
+
+// rank orders a copy of the lines that are searched side by side: the leader, then the rest by score.
+func (d *Deepening) rank(p *game.Progress) {
+	leader := d.leader()
+	if leader != 0 && d.failure != nil {
+		p.Lines[0].Score, p.Lines[0].Bound = d.failure.Score, game.Upper
+	}
+	p.Lines[0], p.Lines[leader] = p.Lines[leader], p.Lines[0]
+	sortLines(p, 1)
+}
+
 func moveToEnd[T any](list []T, index int) {
 	moved := list[index]
 	copy(list[index:], list[index+1:])
@@ -87,6 +119,7 @@ func (d *Deepening) closeWindow(l *lineSearch) Event {
 		if l.index == 0 {
 			d.failure = &line
 		}
+		l.current = l.current && line.Bound != game.Upper
 		l.window.widen(root.best.Score)
 		d.openWindow(l, root.best.Score)
 		return Changed
