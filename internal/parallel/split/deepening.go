@@ -104,7 +104,7 @@ func (d *Deepening) Jobs() (jobs []*Assignment) {
 // which belong in every worker's table.
 func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []hashtable.Entry) {
 	l := d.open[slices.IndexFunc(d.open, func(l *lineSearch) bool { return slices.Contains(l.tree.jobs, finished) })]
-	t, leader := l.tree, d.leader()
+	t, leading := l.tree, d.leadingMove()
 	t.finish(finished, outcome, worker)
 	settled := t.settled
 	t.settled = nil
@@ -112,7 +112,7 @@ func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string
 	if t.over() {
 		event = max(event, d.closeWindow(l))
 	}
-	if d.leader() != leader {
+	if d.leadingMove() != leading {
 		event = max(event, Changed)
 	}
 	return event, settled

@@ -78,6 +78,13 @@ func (d *Deepening) leader() (leader int) {
 	return leader
 }
 
+func (d *Deepening) leadingMove() game.Move {
+	if len(d.progress.Lines) == 0 {
+		return game.NoMove
+	}
+	return d.progress.Lines[d.leader()].PV[0]
+}
+
 // rank orders a copy of the lines that are searched side by side: the leader, then the rest by score.
 func (d *Deepening) rank(p *game.Progress) {
 	leader := d.leader()
