@@ -5,13 +5,15 @@ import (
 
 	"brethren/hashtable"
 	"brethren/internal/analysis/root"
+	"brethren/internal/chess/nnue"
 	"brethren/internal/game"
 	"brethren/internal/game/variants"
 	"brethren/search"
 )
 
 // formerNetworks were built into earlier releases. Their scores have today's scale, so the tables that
-// users saved with them carry over. Add to this list whenever a release's network is replaced.
+// users saved with them carry over to today's built-in network.
+// Add to this list whenever a release's network is replaced.
 var formerNetworks = []string{"nnue-0bbe5994a967"}
 
 // areOtherEvaluators reports whether two evaluators are known to differ. A cluster without workers
@@ -25,7 +27,7 @@ func (a *Analysis) hasOtherKeys(evaluator string) bool {
 
 // suits reports whether the saved table can serve a search by an evaluator.
 func (a *Analysis) suits(evaluator string) bool {
-	return !a.hasOtherKeys(evaluator) || slices.Contains(formerNetworks, a.Report.Evaluator)
+	return !a.hasOtherKeys(evaluator) || slices.Contains(formerNetworks, a.Report.Evaluator) && evaluator == nnue.Default().ID()
 }
 
 // readTable passes on the batches of this analysis's file, with the keys of an evaluator that it suits.

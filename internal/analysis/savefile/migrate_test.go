@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,16 +17,32 @@ import (
 	"brethren/search"
 )
 
-func TestTheFirstReleasesTableServesANewNetwork(t *testing.T) {
-	dir := t.TempDir()
-	path, network := filepath.Join(dir, "e4.save"), filepath.Join(dir, "new.nnue")
+// firstReleasesSave returns the path of a copy of a file that the first release saved.
+func firstReleasesSave(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "e4.save")
 	if err := os.WriteFile(path, testenv.Must(os.ReadFile("testdata/e4-v1.save")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := nnue.Random(64, 1).Save(network); err != nil {
-		t.Fatal(err)
+	return path
+}
+
+func TestAUsersOwnNetworkLeavesTheFirstReleasesFileAlone(t *testing.T) {
+	path, own := firstReleasesSave(t), nnue.Random(64, 1).ID()
+	saved, cluster := testenv.Must(Open(path)), &table{evaluator: own}
+	warning := testenv.Must(saved.Restore(t.Context(), path, cluster))
+	if !strings.Contains(warning, "another network") || len(cluster.batches) > 0 {
+		t.Errorf("%d batches were loaded, with the warning %q", len(cluster.batches), warning)
 	}
-	engine := testenv.Must(search.New(search.Config{EvalFile: network}))
+	saved.Report.Evaluator = own
+	note := testenv.Must(Save(t.Context(), path, new(table), *saved))
+	if !bytes.Equal(testenv.Must(os.ReadFile(path)), testenv.Must(os.ReadFile("testdata/e4-v1.save"))) {
+		t.Errorf("the file was replaced: %q", note)
+	}
+}
+
+func TestTheFirstReleasesTableServesTodaysNetwork(t *testing.T) {
+	path := firstReleasesSave(t)
+	engine := testenv.Must(search.New(search.Config{}))
 	defer engine.Close()
 	local := testenv.Must(hashtable.New(1 << 20))
 	defer local.Close()
