@@ -175,7 +175,8 @@ func TestAClearWinSurvivesAnyEarlierSearches(t *testing.T) {
 }
 
 func TestTranspositionsWithoutRepetitionsShareTheirWork(t *testing.T) {
-	r, limits := newRig(t, Config{}), game.Limits{Depth: 12}
+	// The first search is three plies deeper, since an iteration that fails high stores less than its depth.
+	r, limits := newRig(t, Config{}), game.Limits{Depth: 14}
 	r.think(setupOf(t, chess.StartFEN+" moves e4 e5 Nf3 Nc6 Nc3 Nf6"), limits)
 	cold := r.thread.Nodes
 	for _, other := range []string{
@@ -184,7 +185,7 @@ func TestTranspositionsWithoutRepetitionsShareTheirWork(t *testing.T) {
 		chess.StartFEN + " moves Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Nc3 Nc6 e4 e5", // a pawn has moved since the repetition
 	} {
 		r.think(setupOf(t, other), game.Limits{Depth: 11})
-		if r.thread.Nodes > cold/5 {
+		if r.thread.Nodes > cold/25 {
 			t.Errorf("%s took %d nodes, after %d for its transposition", other, r.thread.Nodes, cold)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"brethren/hashtable"
 	"brethren/internal/chess"
 	"brethren/internal/game"
+	"brethren/internal/game/job"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -40,15 +41,22 @@ func TestARefutedLineIsNotRecalled(t *testing.T) {
 	for plies := 1; plies <= 3; plies++ {
 		r, setup := newRig(t, Config{}), setupOf(t, middlegame)
 		deep, _ := r.think(setup, game.Limits{Depth: 12})
+		recalls := func() bool {
+			r.thread.Begin(nil)
+			r.value(job.Node{Path: deep.PV[:1], Depth: 7, Iteration: 8, Alpha: -game.Infinite, Beta: game.Infinite})
+			return r.thread.Nodes == 1
+		}
+		if !recalls() {
+			t.Fatal("the line is not recalled before it is refuted")
+		}
 		// A later search, so many plies down the line, finds that its move wins a piece.
 		pos := testenv.Must(chess.ParseFEN(middlegame, false))
 		for _, move := range deep.PV[:plies+1] {
 			pos = pos.Play(chess.Move(move))
 		}
 		r.hub.Table.Store(&hashtable.Entry{Key: pos.Key() ^ r.searcher.salt, Score: -2000, Eval: game.NoScore, Depth: 12, Bound: game.Upper})
-		r.think(setup, game.Limits{Depth: 8})
-		if r.thread.SelDepth < 8 {
-			t.Errorf("refuted after %d plies, the line was searched only to ply %d", plies, r.thread.SelDepth)
+		if recalls() {
+			t.Errorf("the line is recalled, though it was refuted after %d plies", plies)
 		}
 	}
 }
