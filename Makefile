@@ -13,9 +13,12 @@ test:
 # Each thread has its own copy of these packages' state, and watching them makes a search ten times as slow.
 # What threads share, such as the tables and the marks, is in other packages.
 UNSHARED := search internal/chess internal/chess/nnue internal/shogi/board internal/shogi/search
+# The linker may take these packages' copies of generic code, such as sync.Map's, for the whole program.
+# Without intrinsics, their atomic operations stay calls that the detector sees.
+UNWATCHED := -race=false -d=ssa/intrinsics/off
 
 race:
-	CGO_ENABLED=1 go test -race -short $(UNSHARED:%=-gcflags=brethren/%=-race=false) ./...
+	CGO_ENABLED=1 go test -race -short $(UNSHARED:%=-gcflags='brethren/%=$(UNWATCHED)') ./...
 
 lint:
 	golangci-lint run ./...
