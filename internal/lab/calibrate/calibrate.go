@@ -6,13 +6,13 @@ import (
 	"io"
 	"math"
 	"os"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/optimize"
 
 	"brethren/internal/chess/pgn"
 	"brethren/internal/chess/wdl"
+	"brethren/internal/lab/match"
 )
 
 const (
@@ -69,11 +69,10 @@ func (e *Observations) addGame(g *pgn.Game) error {
 		return err
 	}
 	before := e.Moves
-	for i, move := range g.Moves {
-		text, _, scored := strings.Cut(strings.Join(move.Comments, " "), "/")
-		pawns, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if position := &steps[i].Position; scored && err == nil && math.Abs(100*pawns) <= maxScore {
-			e.add(observation{int(math.Round(100 * pawns)), wdl.Material(position.FEN()), forWhite * (1 - 2*int(position.Side()))})
+	for i := range g.Moves {
+		score, scored := match.ScoreOf(&g.Moves[i])
+		if position := &steps[i].Position; scored && math.Abs(score) <= maxScore {
+			e.add(observation{int(math.Round(score)), wdl.Material(position.FEN()), forWhite * (1 - 2*int(position.Side()))})
 		}
 	}
 	if e.Moves > before {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"brethren/internal/chess/pgn"
@@ -109,4 +110,11 @@ func (m *match) identify(g *pgn.Game) (number int, err error) {
 		return 0, fmt.Errorf("repeats round %s", g.Tag("Round"))
 	}
 	return number, nil
+}
+
+// ScoreOf reads the mover's score in centipawns from a comment such as "+0.31/12". A mate has none.
+func ScoreOf(move *pgn.Move) (centipawns float64, scored bool) {
+	text, _, scored := strings.Cut(strings.Join(move.Comments, " "), "/")
+	pawns, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return 100 * pawns, scored && err == nil
 }
