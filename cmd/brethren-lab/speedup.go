@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -48,28 +48,28 @@ func (f *simulateFlags) compareSizes(command *cobra.Command, input string, tasks
 }
 
 func (f *simulateFlags) newSolveCommand() *cobra.Command {
-	command := &cobra.Command{Use: "solve SUITE", Short: "Measure the speed-up to solution on an EPD suite", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "solve [SUITE]", Short: "Measure the speed-up to solution on the built-in suite, or on an EPD file", Args: cobra.MaximumNArgs(1)}
 	sizes := command.Flags().IntSlice("workers", []int{1, 2, 8}, "the sizes to compare with the smallest")
 	nodes := command.Flags().Uint64("nodes", 12_000_000, "give up on a position after the time that one thread takes for this many nodes")
+	positions := command.Flags().Int("positions", 0, "how many of the suite's positions to solve (default: all)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		sizes := slices.Compact(slices.Sorted(slices.Values(*sizes)))
-		if len(sizes) == 0 || sizes[0] < 1 || *nodes < 1000 {
-			return errors.New("give sizes of at least one worker, and at least 1000 nodes")
+		if len(sizes) == 0 || sizes[0] < 1 || *nodes < 1000 || *positions < 0 {
+			return errors.New("give sizes of at least one worker, at least 1000 nodes, and no negative --positions")
 		}
-		file, err := os.Open(args[0])
+		name := suite.Critical
+		if len(args) > 0 {
+			name = args[0]
+		}
+		problems, err := suite.Load(name, false)
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		problems, err := suite.Read(file, false)
+		tasks, err := simulate.Solve(problems, f.seed, cmp.Or(*positions, len(problems)), sizes, *nodes)
 		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
-		tasks, err := simulate.Solve(problems, f.seed, sizes, *nodes)
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		return f.compareSizes(command, args[0], tasks, sizes, *nodes)
+		return f.compareSizes(command, name, tasks, sizes, *nodes)
 	}
 	return command
 }

@@ -127,7 +127,7 @@ func TestAPrivateClusterDividesLinesAmongStockfishes(t *testing.T) {
 
 func TestScalingMeasuresWorkersThatRunAnotherEngine(t *testing.T) {
 	run := typeIn(t, "", "bench", "scaling", "--json", "--worker-engine", testenv.Program(t, "stockfish"),
-		"--workers", "1", "--positions", "1", "--repeat", "2", "--depth", "8", "--deeper", "0")
+		"--workers", "1", "--positions", "1", "--repeat", "2", "--depth", "8", "--deeper", "0", "--suite", "none")
 	// Both runs search the same nodes only if the engine's table was cleared between them.
 	rows := regexp.MustCompile(`"most_nodes":[1-9]\d*,"engine":"Stockfish`).FindAllString(run.stdout, -1)
 	if len(rows) != 2 || rows[0] != rows[1] {

@@ -18,6 +18,7 @@ import (
 	"brethren/internal/front/settings"
 	"brethren/internal/game/variants"
 	"brethren/internal/lab/scaling"
+	"brethren/internal/lab/suite"
 	"brethren/internal/outfile"
 )
 
@@ -41,6 +42,7 @@ type scalingFlags struct {
 
 	positions, suite, variant string
 	output, chart             string
+	problems                  int
 	json, force               bool
 }
 
@@ -49,10 +51,10 @@ func newScalingCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scaling",
 		Short: "Measure speed and speed-up by number of workers",
-		Long: `Search the same positions to the same depth with each number of workers, from
-cleared tables, and compare each with the smallest. The workers are local, or
-part of a running cluster (--connect), or many slow ones that stand for as many
-machines (--emulate).`,
+		Long: `Measure the time to solve hard positions, and to reach a depth, with each number
+of workers, from cleared tables. Each number is compared with the smallest. The
+workers are local, or part of a running cluster (--connect), or many slow ones
+that stand for as many machines (--emulate).`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return f.run(command) },
 	}
@@ -63,7 +65,8 @@ machines (--emulate).`,
 	flags.Var(&f.hash, "hash", "each local worker's table")
 	flags.Var(&f.shard, "shard", "each local worker's part of the shared table (default: a quarter of --hash)")
 	flags.StringVar(&f.positions, "positions", "24", "a `number` of built-in middlegames, or a file of positions")
-	flags.StringVar(&f.suite, "suite", "", "also measure the time to solution, on the problems of this EPD `file`")
+	flags.StringVar(&f.suite, "suite", suite.Critical, "the problems for the time to solution: the built-in ones, an EPD `file`, or none")
+	flags.IntVar(&f.problems, "problems", 0, "how many of them to solve (default: all of a file's, or as many built-in ones as positions)")
 	flags.DurationVar(&b.SolveTime, "solve-time", 12*time.Second, "give up on a problem after this long")
 	flags.StringVar(&f.variant, "variant", "", "the game: a `name`, or a definition file (default chess)")
 	flags.BoolVar(&b.Trial.Chess960, "chess960", false, "castle as in Chess960")
@@ -166,8 +169,8 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 		return api.Invalidf("an emulation runs on this machine: to slow a cluster, give its workers --max-nps and --link-delay")
 	case f.peer.Path+f.testbed.Engine != "" && (f.emulate || f.variant != ""):
 		return api.Invalidf("another engine cannot be emulated or given a variant")
-	case f.suite != "" && (f.variant != "" || b.SolveTime < time.Millisecond):
-		return api.Invalidf("--suite is for chess, and needs a --solve-time of at least 1ms")
+	case b.SolveTime < time.Millisecond, f.problems < 0:
+		return api.Invalidf("--solve-time is at least 1ms, and --problems cannot be negative")
 	case f.chart != "":
 		err = scaling.CheckChartName(f.chart)
 	}
@@ -187,9 +190,24 @@ func (f *scalingFlags) complete(command *cobra.Command) (err error) {
 	}
 	b.Trial.Depth = cmp.Or(b.Trial.Depth, shogiScalingDepth)
 	b.Positions, err = scaling.Positions(f.positions, of)
-	if err == nil && f.suite != "" {
-		b.Problems, err = scaling.Problems(f.suite, b.Trial.Chess960)
+	if err != nil {
+		return err
 	}
+	return f.chooseProblems(variants.IsChess(of))
+}
+
+func (f *scalingFlags) chooseProblems(isChess bool) (err error) {
+	b := &f.benchmark
+	switch {
+	case f.suite == "none", f.suite == suite.Critical && !isChess:
+		return nil
+	case !isChess:
+		return api.Invalidf("--suite is for chess")
+	case f.suite == suite.Critical:
+		f.problems = cmp.Or(f.problems, len(b.Positions))
+	}
+	b.Problems, err = scaling.Problems(f.suite, b.Trial.Chess960)
+	b.Problems = b.Problems[:min(cmp.Or(f.problems, len(b.Problems)), len(b.Problems))]
 	return err
 }
 

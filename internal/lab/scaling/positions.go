@@ -1,9 +1,7 @@
 package scaling
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -56,24 +54,18 @@ type Problem struct {
 	Solutions []string
 }
 
-// Problems reads an EPD suite.
-func Problems(path string, chess960 bool) (problems []Problem, err error) {
-	file, err := os.Open(path)
+// Problems returns the problems of a built-in suite, or of an EPD file.
+func Problems(nameOrPath string, chess960 bool) ([]Problem, error) {
+	read, err := suite.Load(nameOrPath, chess960)
 	if err != nil {
 		return nil, api.Invalidf("%w", err)
 	}
-	defer file.Close()
-	read, err := suite.Read(file, chess960)
-	if err == nil && len(read) == 0 {
-		err = errors.New("it has no positions")
-	}
-	for i := 0; i < len(read) && err == nil; i++ {
-		problem := Problem{FEN: read[i].Position.FEN()}
-		problem.Solutions, err = read[i].Solutions()
-		problems = append(problems, problem)
-	}
-	if err != nil {
-		return nil, api.Invalidf("%s: %w", path, err)
+	problems := make([]Problem, len(read))
+	for i := range read {
+		problems[i].FEN = read[i].Position.FEN()
+		if problems[i].Solutions, err = read[i].Solutions(); err != nil {
+			return nil, api.Invalidf("%s: %w", nameOrPath, err)
+		}
 	}
 	return problems, nil
 }

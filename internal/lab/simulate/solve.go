@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -13,13 +12,10 @@ import (
 	"brethren/internal/lab/suite"
 )
 
-// Solve returns the tasks for a suite on each size, which all have the same limit. They
+// Solve returns the tasks for some of a suite's positions on each size, which all have the same limit. They
 // are shuffled, so that a run that is stopped early has a fair sample.
-func Solve(problems []suite.Problem, seed uint64, sizes []int, nodes uint64) (tasks []Task, err error) {
-	if len(problems) == 0 {
-		return nil, errors.New("it has no positions")
-	}
-	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(problems)) {
+func Solve(problems []suite.Problem, seed uint64, positions int, sizes []int, nodes uint64) (tasks []Task, err error) {
+	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(problems))[:min(positions, len(problems))] {
 		problem := &problems[i]
 		solutions, err := problem.Solutions()
 		if err != nil {
