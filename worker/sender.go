@@ -17,10 +17,7 @@ type sender struct {
 
 	mu      sync.Mutex
 	sharing wire.Sharing
-	// raise is the plies added to the job's broadcast thresholds to stay within the byte budget. credit is
-	// the unspent bytes of that budget.
-	raise  game.Depth
-	credit float64
+	budget  budget
 
 	push     wire.Share        // its buffers are used again
 	stores   map[string][]byte // by owner
@@ -41,7 +38,7 @@ func (s *sender) begin(search uint64, sharing wire.Sharing) {
 func (s *sender) reset() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.raise, s.credit = 0, 0
+	s.budget = budget{}
 	clear(s.stores)
 }
 
@@ -52,12 +49,13 @@ func orNever(depth game.Depth) game.Depth {
 	return depth
 }
 
-func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.raise }
+func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.budget.raise }
 
 func (s *sender) thresholds() share.Thresholds {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	least, history := s.raise+rareDepth, max(orNever(s.sharing.History), s.raise+rareDepth-1)
+	least := s.budget.rareDepth()
+	history := max(orNever(s.sharing.History), least-1)
 	thresholds := share.Thresholds{
 		Export: min(orNever(s.sharing.Store), s.pushDepth()), Probe: max(orNever(s.sharing.Probe), least),
 		Claim: orNever(s.sharing.Announce), Announce: max(orNever(s.sharing.Announce), least),
@@ -74,6 +72,7 @@ func (s *sender) thresholds() share.Thresholds {
 func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.budget.fit(outbox, &s.sharing, nodes, s.threads)
 	for _, update := range outbox.History {
 		s.push.Lessons = share.PackHistory(s.push.Lessons, update)
 	}
@@ -95,7 +94,6 @@ func (s *sender) take(outbox *share.Outbox, nodes uint64) {
 		t.Probes += outbox.Asked
 		t.Hits += outbox.Hits
 	})
-	s.credit += float64(nodes) * s.sharing.PushBudget
 	s.outboxes++
 	if s.outboxes%s.threads == 0 || s.size() > s.exchange.link.batchBytes()/2 { // the next outbox must fit too
 		s.broadcast()
@@ -110,13 +108,12 @@ func (s *sender) size() int {
 }
 
 func (s *sender) broadcast() {
-	p, link, size := &s.push, s.exchange.link, s.size()
-	if size > 0 {
+	p, link := &s.push, s.exchange.link
+	if s.size() > 0 {
 		link.send(wire.PushSubject, p)
 		link.count(func(t *wire.Traffic) { t.Pushes += uint64(len(p.Entries) / hashtable.PackedSize) })
 		p.Entries, p.Probes, p.Marks, p.Lessons = p.Entries[:0], p.Probes[:0], p.Marks[:0], p.Lessons[:0]
 	}
-	s.spend(size)
 }
 
 // worthKeeping reports that an entry belongs in a shard: it is deep, or on a PV.
@@ -140,21 +137,6 @@ func (s *sender) route(entry *hashtable.Entry, owners *hashtable.Owners) (stored
 		s.stores[owner] = hashtable.Pack(s.stores[owner], entry)
 	}
 	return true
-}
-
-// spend moves the thresholds so that, over time, the worker broadcasts what the
-// job allows for each node.
-func (s *sender) spend(size int) {
-	if s.sharing.PushBudget == 0 {
-		return
-	}
-	s.credit -= float64(size)
-	switch slack := slackNodes * s.sharing.PushBudget * float64(s.threads); {
-	case s.credit < -slack:
-		s.raise, s.credit = min(s.raise+1, maxRaise), 0
-	case s.credit > slack:
-		s.raise, s.credit = max(s.raise-1, 0), 0
-	}
 }
 
 // flush sends the pending broadcast. If all is set, it also sends the entries that wait for the shards.

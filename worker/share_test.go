@@ -144,6 +144,11 @@ func TestBroadcastsKeepToTheBudget(t *testing.T) {
 		}
 	}
 	s := newSender(r.exchange, 1)
+	s.begin(1, wire.Sharing{Push: 5, PushBudget: 0.01})
+	s.take(&outbox, nodes)
+	if first := r.link.take().Pushes * hashtable.PackedSize; first == 0 || first > (nodes+slackNodes)/100 {
+		t.Errorf("the first broadcast has %d bytes", first)
+	}
 	rate := func(budget float64) float64 {
 		s.begin(1, wire.Sharing{Push: 5, PushBudget: budget})
 		for range flushes {

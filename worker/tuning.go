@@ -31,8 +31,8 @@ const (
 	markDepth     game.Depth = 6 // plies; least depth of the ABDADA marks among a worker's threads
 	historyDepth  game.Depth = 4 // plies; least depth of the history updates among them
 
-	// The broadcast thresholds move by a ply, up to maxRaise, when a thread is over or under its byte
-	// budget by what slackNodes earn.
+	// The broadcast thresholds move, up to maxRaise, when a thread is over or under its byte budget by
+	// what slackNodes earn.
 	slackNodes            = 6000
 	maxRaise   game.Depth = 24
 	// Marks, probes and history updates are small, so their thresholds rise only once rareDepth plus the

@@ -50,9 +50,12 @@ func (q *search) assign() {
 	}
 }
 
+// worthSplitting reports that the coordinator should take over the iterative deepening. Several lines gain
+// from that early, since they are then searched side by side. One line loses while the search is short.
 func (q *search) worthSplitting() bool {
+	wait := q.scheduler.scale * oneLineTrips * float64(max(q.roundTrip(), defaultRoundTrip))
 	return len(q.workers) > 1 && q.Method.Scheme != Lazy && q.progress.Depth > 0 &&
-		float64(q.effort().Nodes) >= splitTrips*q.tripNodes()
+		float64(q.effort().Nodes) >= splitTrips*q.tripNodes() && (min(q.MultiPV, len(q.task.Moves)) > 1 || float64(q.elapsed) >= wait)
 }
 
 // assignWhole gives every worker a job of its own, which starts from the latest progress.

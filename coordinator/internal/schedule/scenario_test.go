@@ -206,3 +206,34 @@ func TestAPlanThatWasNotTakenComesAgainWithItsSetup(t *testing.T) {
 		t.Errorf("set-ups %v, job %+v", m.setups, m.running)
 	}
 }
+
+func TestOneLineIsSplitLaterThanSeveral(t *testing.T) {
+	for lines, early := range map[int]bool{1: false, 3: true} {
+		w := newWorld(t, 1, network{delay: ms / 10})
+		w.addWorkers(3, time.Microsecond, "toy")
+		w.pass(2 * speedSample)
+		request := toyRequest("wide", infinite, Interactive)
+		request.MultiPV = lines
+		q := w.search(w.submit(request))
+		w.until("the split", func() bool { return q.deepening != nil })
+		if (q.elapsed < oneLineTrips*defaultRoundTrip) != early {
+			t.Errorf("%d lines were split after %v", lines, q.elapsed)
+		}
+	}
+}
+
+func TestAWorkerThatFindsABetterMoveTakesTheLead(t *testing.T) {
+	w, _ := withWorkers(t, 2)
+	request := toyRequest("wide", infinite, Interactive)
+	request.Method.Scheme = Lazy
+	q := w.search(w.submit(request))
+	for i, step := range []struct {
+		worker          int
+		reported, shown game.Move
+	}{{0, 1, 1}, {1, 2, 1}, {1, 3, 3}, {0, 1, 3}} {
+		q.takeProgress(q.workers[step.worker], &wire.Result{Interim: true, Progress: &game.Progress{Depth: 5, Lines: []game.Line{{PV: []game.Move{step.reported}}}}})
+		if got := q.progress.Lines[0].PV[0]; got != step.shown {
+			t.Errorf("after report %d the best move is %d, want %d", i+1, got, step.shown)
+		}
+	}
+}

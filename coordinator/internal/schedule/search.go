@@ -70,6 +70,9 @@ type participant struct {
 	member   *member
 	tally    wire.Tally
 	hasSetup bool
+	// Its last progress on the whole position.
+	depth game.Depth
+	best  game.Move
 }
 
 func newSearch(s *Scheduler, id uint64, request Request) *search {
@@ -203,15 +206,21 @@ func (q *search) takeOutcome(m *member, j *liveJob, outcome *split.Outcome) {
 }
 
 // takeProgress handles the progress of a worker that deepens the whole position. If there are several, the
-// first to reach a depth is the leader, whose lines are reported.
+// first to reach a depth is the leader, whose lines are reported. Another takes the lead if it finds a better
+// move in the next iteration.
 func (q *search) takeProgress(m *member, result *wire.Result) {
 	progress, event := *result.Progress, split.Quiet
 	sole := len(q.workers) == 1 || q.otherEngine()
 	q.engineFixed = !q.followsWorker()
+	p := q.participant(m)
+	foundBetter := p.depth == progress.Depth && p.best != progress.Lines[0].PV[0]
+	p.depth, p.best = progress.Depth, progress.Lines[0].PV[0]
 	switch {
 	case progress.Depth > q.progress.Depth:
 		event = split.Deepened
 		q.leader = m
+	case progress.Depth == q.progress.Depth && foundBetter && q.leader != m && !sole:
+		q.leader, event = m, split.Changed
 	case progress.Depth < q.progress.Depth || q.leader != m && !sole:
 		if !result.Interim && sole {
 			q.end() // it restarted, and reached its limits at a lower depth than is already known

@@ -21,7 +21,7 @@ func (q *search) sharing() wire.Sharing {
 	if workers < 2 {
 		return sharing
 	}
-	sharing.FlushNodes = q.flushNodes() + flushNodesEach*workers
+	sharing.FlushNodes = q.flushNodes()
 	sharing.PushBudget = min(pushBudget, pushBandwidth/(q.speed()*float64(workers))) / float64(workers-1)
 	if !q.Method.NoPush {
 		sharing.Push = pushDepth
@@ -41,5 +41,5 @@ func (q *search) flushNodes() uint64 {
 	if len(q.workers) == 2 && q.workers[0].Threads+q.workers[1].Threads == 2 {
 		return min(max(q.effort().Nodes/2/pairFlushes, flushNodes), pairFlushNodes)
 	}
-	return flushNodes
+	return max(flushNodes, flushNodesEach*uint64(len(q.workers)))
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestOnlyTwoThreadsInAllSendSeldom(t *testing.T) {
+func TestPairsAndLargeClustersSendSeldom(t *testing.T) {
 	for _, c := range []struct {
 		workers, threads int
 		early, late      uint64
@@ -13,6 +13,7 @@ func TestOnlyTwoThreadsInAllSendSeldom(t *testing.T) {
 		{2, 1, flushNodes, pairFlushNodes},
 		{2, 4, flushNodes, flushNodes},
 		{8, 1, flushNodes, flushNodes},
+		{32, 1, 32 * flushNodesEach, 32 * flushNodesEach},
 	} {
 		w, added := withWorkers(t, c.workers)
 		for _, m := range added {

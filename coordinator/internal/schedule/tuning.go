@@ -66,6 +66,8 @@ const (
 	spineTrips = 400 // in a PV subtree that is worth splitting
 	helpTrips  = 8   // in a job, for each helper that it wants
 	splitTrips = 200 // in a search, before it is split
+	// oneLineTrips is the round trips that must also pass before a search for one line is split: about a second on a LAN.
+	oneLineTrips = 2000
 
 	spareBatches = 6 // a node's scouts are packed into one job for each worker, and this many more
 )
@@ -81,10 +83,10 @@ const (
 	pushBudget    = 2.8
 	pushBandwidth = 60e6
 
-	// A message costs as much as a hundred nodes, so a thread sends a batch only every flushNodes. Each worker
-	// adds flushNodesEach to that, which slows the rise in messages as the cluster grows.
+	// A message costs its receiver as much as a hundred nodes, so a thread sends a batch only every flushNodes. In
+	// a large cluster it waits flushNodesEach for each worker, so that messages take a fixed share of the time.
 	flushNodes     = 4096
-	flushNodesEach = 24
+	flushNodesEach = 512
 	// A cluster of two single-threaded workers sends less often: two threads seldom collide, so late news
 	// costs no nodes. Its interval is a thread's nodes so far divided by pairFlushes, up to pairFlushNodes.
 	pairFlushes    = 16

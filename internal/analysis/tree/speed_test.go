@@ -113,15 +113,13 @@ func (s treeSolver) Solve(ctx context.Context, position chess.Position, limits a
 }
 
 // TestAgainstOneSearch scores a tree's move, and that of one search of the same total
-// nodes, on the EPD suite that BRETHREN_TREE_SUITE names. Both start from empty tables.
+// nodes, on the suite that BRETHREN_TREE_SUITE names. Both start from empty tables.
 func TestAgainstOneSearch(t *testing.T) {
 	path := os.Getenv("BRETHREN_TREE_SUITE")
 	if path == "" {
 		t.Skip("BRETHREN_TREE_SUITE is not set")
 	}
-	file := testenv.Must(os.Open(path))
-	defer file.Close()
-	problems := testenv.Must(suite.Read(file, false))
+	problems := testenv.Must(suite.Load(path, false))
 	cluster := testenv.Must(private.Start(private.Config{Workers: 1, Threads: 1, Hash: 16 << 20}))
 	defer cluster.Close()
 	grower := treeSolver{t, cluster, openTrees(t, t.TempDir(), cluster), setting("BRETHREN_TREE_POSITIONS", 16)}

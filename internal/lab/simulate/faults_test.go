@@ -124,7 +124,7 @@ func TestRealWorkersKeepTheMinimaxValueThroughFaults(t *testing.T) {
 				}
 			}
 			setup := game.Setup{FEN: fmt.Sprint("tree", seed)}
-			task := split.Task{Setup: &setup, Moves: toy.Root(&setup).Moves(), MultiPV: 1 + 2*random.IntN(2), Limits: game.Limits{Depth: depth}}
+			task := split.Task{Setup: &setup, Moves: toy.Root(&setup).Moves(), MultiPV: 1 + random.IntN(4), Limits: game.Limits{Depth: depth}}
 			request := coordinator.Request{Setup: setup, Moves: task.Moves, MultiPV: task.MultiPV, Limits: task.Limits, Trace: true}
 			request.Method.NoHelp = seed%2 == 1 // a helper finishes the job of a worker that is cut off, before it is issued again
 			result := testenv.Must(c.Search(request)).Wait(t.Context())

@@ -6,10 +6,11 @@ import (
 	"brethren/internal/game"
 )
 
+// The packed sizes, in bytes.
 const (
-	markSize          = 12
-	probeSize         = 9
-	historyUpdateSize = 8
+	MarkSize          = 12
+	ProbeSize         = 9
+	HistoryUpdateSize = 8
 )
 
 // PackMark appends a mark to a list.
@@ -20,7 +21,7 @@ func PackMark(packed []byte, mark Mark) []byte {
 
 // UnpackMarks visits a list's marks. It skips invalid ones, and a partial one at the end.
 func UnpackMarks(packed []byte, visit func(Mark)) {
-	for ; len(packed) >= markSize; packed = packed[markSize:] {
+	for ; len(packed) >= MarkSize; packed = packed[MarkSize:] {
 		mark := Mark{
 			Key: binary.LittleEndian.Uint64(packed), State: MarkState(packed[8]),
 			Depth: game.Depth(packed[9]), Score: game.Score(int16(binary.LittleEndian.Uint16(packed[10:]))),
@@ -38,7 +39,7 @@ func PackHistory(packed []byte, update HistoryUpdate) []byte {
 
 // UnpackHistory visits a list's history updates. It skips a partial one at the end.
 func UnpackHistory(packed []byte, visit func(HistoryUpdate)) {
-	for ; len(packed) >= historyUpdateSize; packed = packed[historyUpdateSize:] {
+	for ; len(packed) >= HistoryUpdateSize; packed = packed[HistoryUpdateSize:] {
 		visit(HistoryUpdate(binary.LittleEndian.Uint64(packed)))
 	}
 }
@@ -50,7 +51,7 @@ func PackProbe(packed []byte, probe Probe) []byte {
 
 // UnpackProbes visits a list's probes. It skips a partial one at the end.
 func UnpackProbes(packed []byte, visit func(Probe)) {
-	for ; len(packed) >= probeSize; packed = packed[probeSize:] {
+	for ; len(packed) >= ProbeSize; packed = packed[ProbeSize:] {
 		visit(Probe{Key: binary.LittleEndian.Uint64(packed), Depth: game.Depth(packed[8])})
 	}
 }
