@@ -76,10 +76,11 @@ type ranker struct {
 	speed     float64 // of one worker
 	helpNodes float64
 	noHelp    bool
+	crowded   bool
 }
 
 func (q *search) ranker() ranker {
-	return ranker{q.scheduler.now, q.speed(), helpTrips * q.tripNodes(), q.Method.NoHelp}
+	return ranker{q.scheduler.now, q.speed(), helpTrips * q.tripNodes(), q.Method.NoHelp, len(q.workers) > crowdWorkers}
 }
 
 // cost is a job's expected nodes, or the nodes that it has taken so far if that is more.
@@ -98,6 +99,8 @@ func (r ranker) need(j *liveJob, others int) need {
 		return useless
 	case r.cost(j) > float64(others)*r.helpNodes:
 		return wantsHelp
+	case r.crowded:
+		return useless
 	}
 	return hasEnough
 }
@@ -156,7 +159,7 @@ func (q *search) assignFirst() {
 			q.scheduler.startJob(m, j)
 			have = need
 		}
-		q.reassignSoon = q.reassignSoon || have == speculative && !r.noHelp
+		q.reassignSoon = q.reassignSoon || (have == speculative || have == useless && r.crowded) && !r.noHelp
 	}
 }
 
@@ -192,9 +195,11 @@ func (q *search) policy() split.Policy {
 	return policy
 }
 
-// tripNodes is the nodes that a worker searches in a round trip.
+// tripNodes is the nodes that a worker searches in a round trip. In a large cluster, that is mostly spent
+// waiting for the coordinator to serve the other workers.
 func (q *search) tripNodes() float64 {
-	return q.scheduler.scale * max(q.speed()*q.roundTrip().Seconds(), minTrip)
+	trip := max(q.roundTrip(), time.Duration(len(q.workers))*messageTime)
+	return q.scheduler.scale * max(q.speed()*trip.Seconds(), minTrip)
 }
 
 func (q *search) speed() float64 {

@@ -62,7 +62,7 @@ func TestSplitSearchEqualsMinimax(t *testing.T) {
 			addWorkers := func() *modelWorker {
 				return w.addWorkers(1, time.Duration(20+random.IntN(400))*time.Microsecond, "toy")[0]
 			}
-			for range 1 + random.IntN(12) {
+			for range 1 + random.IntN(crowdWorkers+4) {
 				worker := addWorkers()
 				if random.IntN(4) == 0 {
 					w.after(2*speedSample+time.Duration(random.IntN(100))*time.Millisecond, func() { worker.dead = true })

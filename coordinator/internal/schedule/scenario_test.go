@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"brethren/internal/game"
+	"brethren/internal/parallel/split"
 	"brethren/wire"
 )
 
@@ -234,6 +235,19 @@ func TestAWorkerThatFindsABetterMoveTakesTheLead(t *testing.T) {
 		q.takeProgress(q.workers[step.worker], &wire.Result{Interim: true, Progress: &game.Progress{Depth: 5, Lines: []game.Line{{PV: []game.Move{step.reported}}}}})
 		if got := q.progress.Lines[0].PV[0]; got != step.shown {
 			t.Errorf("after report %d the best move is %d, want %d", i+1, got, step.shown)
+		}
+	}
+}
+
+func TestOnlyALargeClusterLeavesSpareWorkersIdle(t *testing.T) {
+	for workers, want := range map[int]need{crowdWorkers: hasEnough, crowdWorkers + 1: useless} {
+		w, _ := withWorkers(t, workers)
+		r := w.search(w.submit(toyRequest("wide", infinite, Interactive))).ranker()
+		job := func(nodes float64) *liveJob {
+			return &liveJob{assignment: &split.Assignment{Cost: uint64(nodes), Urgent: true}}
+		}
+		if small, large := r.need(job(r.helpNodes/2), 1), r.need(job(2*r.helpNodes), 1); small != want || large != wantsHelp {
+			t.Errorf("with %d workers, a small job has the need %d and a large one %d", workers, small, large)
 		}
 	}
 }

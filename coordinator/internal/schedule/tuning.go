@@ -13,6 +13,8 @@ const (
 	resendTime = 20 * time.Millisecond  // a plan is sent again if this and two round trips pass without its receipt
 	tickTime   = 50 * time.Millisecond
 
+	messageTime = 65 * time.Microsecond // that the coordinator takes to send or receive one
+
 	maxFailures = 3 // workers that may fail a search's jobs before the search fails
 
 	// Defaults, until the real values are measured.
@@ -68,6 +70,10 @@ const (
 	splitTrips = 200 // in a search, before it is split
 	// oneLineTrips is the round trips that must also pass before a search for one line is split: about a second on a LAN.
 	oneLineTrips = 2000
+
+	// In a cluster of more than crowdWorkers, a job gets no more helpers than it wants. The plans that move
+	// them from one small job to the next would keep the coordinator from the jobs that matter.
+	crowdWorkers = 12
 
 	spareBatches = 6 // a node's scouts are packed into one job for each worker, and this many more
 )
