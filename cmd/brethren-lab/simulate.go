@@ -27,12 +27,12 @@ var schemes = map[string]coordinator.Scheme{"ybwc": coordinator.YBWC, "pv": coor
 
 // simulateFlags are those that all simulations share.
 type simulateFlags struct {
-	hardware              simulate.Hardware
-	hash, shard           settings.Size
-	scheme, journal       string
-	seed                  uint64
-	processes             int
-	resume, force, asJSON bool
+	hardware               simulate.Hardware
+	hash, shard            settings.Size
+	scheme, journal, chart string
+	seed                   uint64
+	processes              int
+	resume, force, asJSON  bool
 }
 
 func newSimulateCommand() *cobra.Command {
@@ -54,7 +54,7 @@ func newSimulateCommand() *cobra.Command {
 	flags.IntVar(&f.processes, "concurrency", runtime.NumCPU(), "simulations to run at once")
 	flags.StringVar(&f.journal, "journal", "", "keep each outcome in this `file` (default: one in the user's cache folder)")
 	flags.BoolVar(&f.resume, "resume", false, "count the journal's outcomes, and do the rest")
-	flags.BoolVar(&f.force, "force", false, "replace a --journal that exists")
+	flags.BoolVar(&f.force, "force", false, "replace a --journal or a --chart that exists")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	child := &cobra.Command{Use: "child", Hidden: true, Run: func(*cobra.Command, []string) { simulate.Child() }}
 	command.AddCommand(f.newGamesCommand(), f.newSolveCommand(), f.newDepthCommand(), child)

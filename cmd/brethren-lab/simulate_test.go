@@ -63,3 +63,12 @@ func TestSimulatedDepthsPayForTheNetwork(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+func TestSimulatedSolutionsUseTheBuiltInSuiteAndAreDrawn(t *testing.T) {
+	dir := t.TempDir()
+	result := simulated[speedupResult](t, dir, "", "solve --workers 1,2 --nodes 5000 --positions 3 --chart chart.svg")
+	journal, chart := testenv.Must(os.ReadFile(filepath.Join(dir, "journal"))), testenv.Must(os.ReadFile(filepath.Join(dir, "chart.svg")))
+	if result.Unsolved == 0 || strings.Count(string(journal), "\n") != 6 || !strings.Contains(string(chart), "(simulated)") {
+		t.Errorf("%+v, with the journal\n%s", result, journal)
+	}
+}

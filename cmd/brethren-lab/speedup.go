@@ -10,8 +10,11 @@ import (
 
 	"brethren/internal/game"
 	"brethren/internal/lab/book"
+	"brethren/internal/lab/estimate"
+	"brethren/internal/lab/scaling"
 	"brethren/internal/lab/simulate"
 	"brethren/internal/lab/suite"
+	"brethren/internal/outfile"
 )
 
 // speedupResult compares one size of simulated cluster with the smallest.
@@ -34,23 +37,38 @@ func (r speedupResult) String() string {
 
 // compareSizes runs the tasks, and prints each size's speed-up. nodes is the limit of a search that may find no solution.
 func (f *simulateFlags) compareSizes(command *cobra.Command, input string, tasks []simulate.Task, sizes []int, nodes uint64) error {
+	if f.chart != "" {
+		if err := cmp.Or(scaling.CheckChartName(f.chart), outfile.Rule{Force: f.force, Inputs: []string{input}}.Check(f.chart)); err != nil {
+			return err
+		}
+	}
 	resultOf := func(outcomes []simulate.Outcome, workers int) speedupResult {
 		speedup, unsolved := simulate.Speedup(outcomes, workers, sizes[0], nodes)
 		return speedupResult{workers, rounded(speedup.Mean), rounded(speedup.Low), rounded(speedup.High), unsolved, loadOf(outcomes, workers)}
 	}
 	outcomes, err := f.run(command, input, tasks, func(outcomes []simulate.Outcome) string { return resultOf(outcomes, sizes[len(sizes)-1]).String() })
-	for _, workers := range sizes {
-		if err == nil {
-			err = f.print(command, resultOf(outcomes, workers))
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	var summaries []scaling.Summary
+	for _, workers := range sizes {
+		result := resultOf(outcomes, workers)
+		if err := f.print(command, result); err != nil {
+			return err
+		}
+		summaries = append(summaries, scaling.Summary{Workers: workers, SolveSpeedUp: estimate.Estimate{Mean: result.Speedup, Low: result.Low, High: result.High}})
+	}
+	if f.chart == "" {
+		return nil
+	}
+	return scaling.Chart(f.chart, "simulated", summaries)
 }
 
 func (f *simulateFlags) newSolveCommand() *cobra.Command {
 	command := &cobra.Command{Use: "solve [SUITE]", Short: "Measure the speed-up to solution on the built-in suite, or on an EPD file", Args: cobra.MaximumNArgs(1)}
 	sizes := command.Flags().IntSlice("workers", []int{1, 2, 8}, "the sizes to compare with the smallest")
 	nodes := command.Flags().Uint64("nodes", 12_000_000, "give up on a position after the time that one thread takes for this many nodes")
+	command.Flags().StringVar(&f.chart, "chart", "", "draw the speed-up in this `file` (.png, .svg or .pdf)")
 	positions := command.Flags().Int("positions", 0, "how many of the suite's positions to solve (default: all)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		sizes := slices.Compact(slices.Sorted(slices.Values(*sizes)))

@@ -145,7 +145,11 @@ func (f *scalingFlags) run(command *cobra.Command) error {
 		err = cmp.Or(err, scaling.WriteTable(command.OutOrStdout(), summaries))
 	}
 	if f.chart != "" {
-		err = cmp.Or(err, scaling.Chart(f.chart, summaries))
+		method := ""
+		if f.emulate {
+			method = "emulated"
+		}
+		err = cmp.Or(err, scaling.Chart(f.chart, method, summaries))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package scaling
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"io"
@@ -27,12 +28,12 @@ func CheckChartName(path string) error {
 	return nil
 }
 
-// Chart draws the gains in speed, in time to depth and in any time to solution against the ideal line.
-func Chart(path string, summaries []Summary) error {
+// Chart draws the gains that were measured against the ideal line. A method, such as "emulated", goes into the title.
+func Chart(path, method string, summaries []Summary) error {
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "What more workers are worth", "Workers", "Gain"
-	if summaries[0].Emulated {
-		p.Title.Text += " (emulated)"
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "What more workers are worth", "Workers", "Gain, with 95% interval"
+	if method != "" {
+		p.Title.Text += " (" + method + ")"
 	}
 	p.Legend.Top, p.Legend.Left = true, true
 	p.X.Scale, p.Y.Scale = plot.LogScale{}, plot.LogScale{}
@@ -54,16 +55,12 @@ func Chart(path string, summaries []Summary) error {
 	ideal.Color, ideal.Dashes = color.Gray{Y: 120}, []vg.Length{4, 3}
 	p.Add(grid, ideal)
 	p.Legend.Add("ideal", ideal)
-	if err := addSeries(p, "nodes per second", color.RGBA{0x33, 0x6f, 0xb5, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.Speed }); err != nil {
+	if err := errors.Join(
+		addSeries(p, "time to solution", color.RGBA{0x2e, 0x8b, 0x57, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SolveSpeedUp }),
+		addSeries(p, "time to depth", color.RGBA{0xd1, 0x5b, 0x18, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SpeedUp }),
+		addSeries(p, "nodes per second", color.RGBA{0x33, 0x6f, 0xb5, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.Speed }),
+	); err != nil {
 		return err
-	}
-	if err := addSeries(p, "time to depth, with 95% interval", color.RGBA{0xd1, 0x5b, 0x18, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SpeedUp }); err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(summaries, func(s Summary) bool { return s.SolveSpeedUp.Mean == 0 }) {
-		if err := addSeries(p, "time to solution", color.RGBA{0x2e, 0x8b, 0x57, 0xff}, summaries, func(s Summary) estimate.Estimate { return s.SolveSpeedUp }); err != nil {
-			return err
-		}
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/1.1, p.X.Max*1.1, p.Y.Min/1.1, p.Y.Max*1.1
 	image, err := p.WriterTo(16*vg.Centimeter, 10*vg.Centimeter, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
@@ -83,6 +80,9 @@ func addSeries(p *plot.Plot, name string, shade color.Color, summaries []Summary
 	}
 	for _, s := range summaries {
 		e := figure(s)
+		if e.Mean == 0 {
+			return nil // not measured at every size
+		}
 		data.XYs = append(data.XYs, plotter.XY{X: float64(s.Workers), Y: e.Mean})
 		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{e.Mean - e.Low, e.High - e.Mean})
 	}

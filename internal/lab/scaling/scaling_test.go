@@ -71,7 +71,7 @@ func TestAnEmulatedBenchmarkEndToEnd(t *testing.T) {
 	if err := WriteTable(&table, summaries); err != nil || !strings.Contains(table.String(), "Workers (emulated)") {
 		t.Errorf("%s: %v", &table, err)
 	}
-	if err := Chart(chart, summaries); err != nil {
+	if err := Chart(chart, "", summaries); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(chart)
