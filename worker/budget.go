@@ -22,7 +22,7 @@ func (b *budget) rareDepth() game.Depth { return rareDepth + b.raise }
 // fit pays for an outbox that took so many nodes. The thresholds fall by a ply if there are bytes to spare,
 // and rise at once by as many as it takes: in a large cluster, one batch over the budget from each worker
 // fills the broker's link for a long time. fit removes what is then too shallow, except for the entries,
-// which may still go to a shard.
+// which may still go to a shard, and the marks that end a claim.
 func (b *budget) fit(outbox *share.Outbox, sharing *wire.Sharing, nodes uint64, threads int) {
 	if sharing.PushBudget == 0 {
 		return
@@ -35,7 +35,7 @@ func (b *budget) fit(outbox *share.Outbox, sharing *wire.Sharing, nodes uint64, 
 	for b.raise < maxRaise && b.cost(outbox, sharing) > b.credit+slack {
 		b.raise++
 		outbox.Probes = slices.DeleteFunc(outbox.Probes, func(p share.Probe) bool { return p.Depth < b.rareDepth() })
-		outbox.Marks = slices.DeleteFunc(outbox.Marks, func(m share.Mark) bool { return m.Depth < b.rareDepth() && m.State != share.Free })
+		outbox.Marks = slices.DeleteFunc(outbox.Marks, func(m share.Mark) bool { return m.Depth < b.rareDepth() && m.State == share.Claimed })
 		outbox.History = outbox.History[:len(outbox.History)/2] // the updates do not say their depth
 	}
 	b.credit -= b.cost(outbox, sharing)

@@ -202,6 +202,10 @@ func TestDetachedSearches(t *testing.T) {
 	if shown := typeIn(t, "", "searches", "show", id, "--json").result(t); !stopped.Searched() || shown.Nodes != stopped.Nodes {
 		t.Errorf("stop gave %+v, and show %+v", stopped, shown)
 	}
+	typeIn(t, "", "searches", "resume", id, "--depth", fmt.Sprint(stopped.Depth+1))
+	if resumed := typeIn(t, "", "searches", "attach", id, "--json").result(t); resumed.Depth != stopped.Depth+1 {
+		t.Errorf("it stopped at depth %d, and was resumed to %d", stopped.Depth, resumed.Depth)
+	}
 	if run := typeIn(t, "", "searches", "show", "nothing"); run.status != 2 {
 		t.Errorf("an unknown ID: %+v", run)
 	}

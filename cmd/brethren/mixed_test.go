@@ -181,6 +181,12 @@ func TestAGUIChoosesAProgramAndSurvivesABadOne(t *testing.T) {
 	}
 }
 
+func TestTheEngineFlagChoosesAGUIsProgram(t *testing.T) {
+	if run := typeIn(t, "isready\ngo depth 4\n", "uci", "--engine", testenv.Program(t, "stockfish")); !regexp.MustCompile(`(?s)by Stockfish.*bestmove`).MatchString(run.stdout) {
+		t.Errorf("%+v", run)
+	}
+}
+
 func TestAFileGetsItsNodesFromAnEngineThatIgnoresThem(t *testing.T) {
 	for _, program := range []string{"ethereal-chess", "toga2"} {
 		url := serveMixedCluster(t, equipment{engine: testenv.Program(t, program)})

@@ -73,6 +73,9 @@ func Chart(path, method string, summaries []Summary) error {
 	})
 }
 
+// longestBar is the factor at which an interval is cut off. That of two or three positions may reach zero, which a log axis cannot show.
+const longestBar = 10
+
 func addSeries(p *plot.Plot, name string, shade color.Color, summaries []Summary, figure func(Summary) estimate.Estimate) error {
 	var data struct {
 		plotter.XYs
@@ -84,7 +87,7 @@ func addSeries(p *plot.Plot, name string, shade color.Color, summaries []Summary
 			return nil // not measured at every size
 		}
 		data.XYs = append(data.XYs, plotter.XY{X: float64(s.Workers), Y: e.Mean})
-		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{e.Mean - e.Low, e.High - e.Mean})
+		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{e.Mean - max(e.Low, e.Mean/longestBar), min(e.High, e.Mean*longestBar) - e.Mean})
 	}
 	line, points, err := plotter.NewLinePoints(data.XYs)
 	if err != nil {

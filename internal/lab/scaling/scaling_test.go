@@ -14,6 +14,7 @@ import (
 
 	"brethren/internal/api"
 	"brethren/internal/chess"
+	"brethren/internal/lab/estimate"
 	"brethren/internal/testkit/testenv"
 )
 
@@ -146,5 +147,12 @@ func TestAnotherEnginesThreadsRunBeside(t *testing.T) {
 	}
 	if two := Summarise(rows)[1]; !strings.HasPrefix(two.Peer, "Stockfish") || two.PeerSpeedUp.Mean == 0 || two.PeerSpeedUp == two.SpeedUp {
 		t.Errorf("%+v", two)
+	}
+}
+
+func TestAnIntervalThatReachesZeroIsDrawn(t *testing.T) {
+	summaries := []Summary{{Workers: 1, SolveSpeedUp: estimate.Of([]float64{1})}, {Workers: 2, SolveSpeedUp: estimate.Estimate{Mean: 2, High: 1e9}}}
+	if err := Chart(filepath.Join(t.TempDir(), "chart.svg"), "simulated", summaries); err != nil {
+		t.Error(err)
 	}
 }

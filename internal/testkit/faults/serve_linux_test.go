@@ -2,8 +2,11 @@ package faults
 
 import (
 	"fmt"
+	"strings"
 	"syscall"
 	"testing"
+
+	"brethren/internal/testkit/testenv"
 )
 
 func TestServeNeedsNoFlags(t *testing.T) {
@@ -22,6 +25,15 @@ func TestServeNeedsNoFlags(t *testing.T) {
 	}
 	server.Signal(syscall.SIGINT)
 	h.exit(server, 0)
+}
+
+func TestServeWithAnotherEngine(t *testing.T) {
+	h := newHarness(t, needs{namespaces: true})
+	server := h.shell(h.CoordinatorHost, "server", "brethren serve --engine "+testenv.Program(t, "stockfish"))
+	h.untilPrints(server, "connected to the broker", "broker=in-process")
+	if result := h.answer(h.shell(h.CoordinatorHost, "client", "brethren analyse --connect localhost --json --depth 4 --moves '"+opening+"'")); !strings.HasPrefix(result.Engine, "Stockfish") {
+		t.Errorf("the search was by %s", result.Engine)
+	}
 }
 
 // Its own worker needs no --tls-ca, and shares the search with one that joins.
