@@ -19,6 +19,10 @@ type liveJob struct {
 	finished   bool              // a part keeps its worker until the division changes
 	cancelled  bool
 
+	// The last progress of a whole position.
+	depth game.Depth
+	best  game.Move
+
 	workers []*member // in the order that they joined
 	joined  int       // workers that have ever joined, which is the next helper index
 	queued  int       // workers that have it next

@@ -232,7 +232,7 @@ func TestAWorkerThatFindsABetterMoveTakesTheLead(t *testing.T) {
 		worker          int
 		reported, shown game.Move
 	}{{0, 1, 1}, {1, 2, 1}, {1, 3, 3}, {0, 1, 3}} {
-		q.takeProgress(q.workers[step.worker], &wire.Result{Interim: true, Progress: &game.Progress{Depth: 5, Lines: []game.Line{{PV: []game.Move{step.reported}}}}})
+		q.takeProgress(q.workers[step.worker], q.workers[step.worker].current, &wire.Result{Interim: true, Progress: &game.Progress{Depth: 5, Lines: []game.Line{{PV: []game.Move{step.reported}}}}})
 		if got := q.progress.Lines[0].PV[0]; got != step.shown {
 			t.Errorf("after report %d the best move is %d, want %d", i+1, got, step.shown)
 		}
@@ -249,5 +249,18 @@ func TestOnlyALargeClusterLeavesSpareWorkersIdle(t *testing.T) {
 		if small, large := r.need(job(r.helpNodes/2), 1), r.need(job(2*r.helpNodes), 1); small != want || large != wantsHelp {
 			t.Errorf("with %d workers, a small job has the need %d and a large one %d", workers, small, large)
 		}
+	}
+}
+
+func TestAWorkerThatWasGoneMayStillReportItsProgress(t *testing.T) {
+	w, _ := withWorkers(t, 2)
+	q := w.search(w.submit(toyRequest("wide", infinite, Interactive)))
+	report, job := q.workers[0].Report, q.workers[0].current
+	w.Gone(report.Worker)
+	progress := game.Progress{Depth: 5, Lines: []game.Line{{PV: q.Moves[:1], Bound: game.Exact}}, Order: q.Moves}
+	report.Epoch, report.Results = w.epoch, []wire.Result{{Job: job.ID, Interim: true, Progress: &progress}}
+	w.Receive(&report)
+	if q.progress.Depth != progress.Depth {
+		t.Errorf("the search is at depth %d", q.progress.Depth)
 	}
 }

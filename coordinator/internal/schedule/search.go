@@ -70,9 +70,6 @@ type participant struct {
 	member   *member
 	tally    wire.Tally
 	hasSetup bool
-	// Its last progress on the whole position.
-	depth game.Depth
-	best  game.Move
 }
 
 func newSearch(s *Scheduler, id uint64, request Request) *search {
@@ -167,7 +164,7 @@ func (q *search) takeResult(m *member, j *liveJob, result *wire.Result) {
 	case j.part != nil:
 		q.takePart(j, result)
 	case j.Whole != nil:
-		q.takeProgress(m, result)
+		q.takeProgress(m, j, result)
 	default:
 		q.result.Answer = result.Answer
 		q.end()
@@ -208,13 +205,12 @@ func (q *search) takeOutcome(m *member, j *liveJob, outcome *split.Outcome) {
 // takeProgress handles the progress of a worker that deepens the whole position. If there are several, the
 // first to reach a depth is the leader, whose lines are reported. Another takes the lead if it finds a better
 // move in the next iteration.
-func (q *search) takeProgress(m *member, result *wire.Result) {
+func (q *search) takeProgress(m *member, j *liveJob, result *wire.Result) {
 	progress, event := *result.Progress, split.Quiet
 	sole := len(q.workers) == 1 || q.otherEngine()
 	q.engineFixed = !q.followsWorker()
-	p := q.participant(m)
-	foundBetter := p.depth == progress.Depth && p.best != progress.Lines[0].PV[0]
-	p.depth, p.best = progress.Depth, progress.Lines[0].PV[0]
+	foundBetter := j.depth == progress.Depth && j.best != progress.Lines[0].PV[0]
+	j.depth, j.best = progress.Depth, progress.Lines[0].PV[0]
 	switch {
 	case progress.Depth > q.progress.Depth:
 		event = split.Deepened
