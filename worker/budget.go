@@ -16,6 +16,9 @@ type budget struct {
 	credit float64    // unspent bytes
 }
 
+// pushDepth is the least depth of the entries that are broadcast.
+func (b *budget) pushDepth(sharing *wire.Sharing) game.Depth { return orNever(sharing.Push) + b.raise }
+
 // rareDepth is the least depth of marks and probes.
 func (b *budget) rareDepth() game.Depth { return rareDepth + b.raise }
 
@@ -44,7 +47,7 @@ func (b *budget) fit(outbox *share.Outbox, sharing *wire.Sharing, nodes uint64, 
 func (b *budget) cost(outbox *share.Outbox, sharing *wire.Sharing) float64 {
 	bytes := len(outbox.Probes)*share.ProbeSize + len(outbox.Marks)*share.MarkSize + len(outbox.History)*share.HistoryUpdateSize
 	for i := range outbox.Entries {
-		if outbox.Entries[i].Depth >= orNever(sharing.Push)+b.raise {
+		if outbox.Entries[i].Depth >= b.pushDepth(sharing) {
 			bytes += hashtable.PackedSize
 		}
 	}

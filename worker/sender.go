@@ -49,7 +49,7 @@ func orNever(depth game.Depth) game.Depth {
 	return depth
 }
 
-func (s *sender) pushDepth() game.Depth { return orNever(s.sharing.Push) + s.budget.raise }
+func (s *sender) pushDepth() game.Depth { return s.budget.pushDepth(&s.sharing) }
 
 func (s *sender) thresholds() share.Thresholds {
 	s.mu.Lock()
