@@ -55,7 +55,7 @@ func (q *search) assign() {
 func (q *search) worthSplitting() bool {
 	wait := q.scheduler.scale * oneLineTrips * float64(max(q.roundTrip(), defaultRoundTrip))
 	return len(q.workers) > 1 && q.Method.Scheme != Lazy && q.progress.Depth > 0 &&
-		float64(q.effort().Nodes) >= splitTrips*q.tripNodes() && (min(q.MultiPV, len(q.task.Moves)) > 1 || float64(q.elapsed) >= wait)
+		float64(q.effort().Nodes) >= splitTrips*q.tripNodes() && (q.task.Lines() > 1 || float64(q.elapsed) >= wait)
 }
 
 // assignWhole gives every worker a job of its own, which starts from the latest progress.

@@ -17,8 +17,8 @@ type Task struct {
 	Limits  game.Limits
 }
 
-// lines is how many lines the task asks for.
-func (t *Task) lines() int { return min(max(t.MultiPV, 1), len(t.Moves)) }
+// Lines is how many lines the task asks for.
+func (t *Task) Lines() int { return min(max(t.MultiPV, 1), len(t.Moves)) }
 
 // Event is what an outcome meant for the root.
 type Event uint8
@@ -56,7 +56,7 @@ type Deepening struct {
 // NewDeepening starts on the iteration after from, which may be empty.
 func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 	d := &Deepening{
-		Policy: policy, multiPV: task.lines(),
+		Policy: policy, multiPV: task.Lines(),
 		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
 		costs:    &costs{subtrees: map[pathKey]cost{}}, effort: map[game.Move]uint64{},
 	}

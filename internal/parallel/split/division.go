@@ -123,7 +123,7 @@ func (d *Division) ranked(bonus game.Score) []game.Move {
 
 func (d *Division) lines() (lines []game.Line) {
 	ranked := d.ranked(0)
-	for _, move := range ranked[:min(len(ranked), d.task.lines())] {
+	for _, move := range ranked[:min(len(ranked), d.task.Lines())] {
 		lines = append(lines, d.known[move].Line)
 	}
 	return lines
@@ -152,7 +152,7 @@ func (d *Division) Final() game.Progress {
 // Parts gives at most one part for each worker, the open part first. A part changes only when it has to,
 // since its engine must then start again from depth 1, with only its table to help it.
 func (d *Division) Parts(workers int) []Part {
-	lines := d.task.lines()
+	lines := d.task.Lines()
 	wanted := min(max(lines-max(lines/workers, 1), workers-1), len(d.task.Moves)-1)
 	leading := slices.Concat(d.leading...)
 	groups := min(workers-1, wanted)

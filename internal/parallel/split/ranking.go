@@ -61,7 +61,7 @@ func (r *Ranker) Rank(task *Task) (ranking Ranking, err error) {
 	}
 	root := job.Node{Depth: 1, Iteration: 1, Alpha: -game.Infinite, Beta: game.Infinite}
 	rest := slices.Clone(task.Moves)
-	for wanted := task.lines(); wanted > 0; {
+	for wanted := task.Lines(); wanted > 0; {
 		expansion, err := r.searcher.Expand(root, slices.Clone(rest))
 		if err != nil || len(expansion.Children) == 0 {
 			return nil, err
