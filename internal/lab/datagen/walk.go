@@ -13,19 +13,21 @@ const (
 	walkPlies = 260 // in a walk's main line, those that were taken back included
 	// A walk goes back to its last level position, with a chance of one in takeBackOdds for each
 	// ply that it spends in a lopsided one.
-	level        game.Score = 130
-	lopsided     game.Score = 250
-	takeBackOdds            = 6
+	level           game.Score = 130
+	lopsided        game.Score = 250
+	takeBackOdds               = 6
+	takeBackChoices            = 10 // it goes on with the best of so many random moves
 	// One walk in playOutOdds takes nothing back, so that won games are seen to their end.
 	playOutOdds = 5
 	// Endings are long and cheap, and would crowd out the rest. So each of their plies may end the walk.
 	endingPieces   = 14
 	endingStopOdds = 40
 	// On average, one side line leaves a position of the main line for every piecesPerSideLine pieces.
-	// Its moves are the best of a few random ones.
-	piecesPerSideLine = 20
-	sideLinePlies     = 3
-	sideLineChoices   = 5
+	// Its moves are the best of a few random ones. Side lines are cheap, but they share much with their
+	// game, and a network learns more from another game.
+	piecesPerSideLine = 50
+	sideLinePlies     = 5
+	sideLineChoices   = 3
 )
 
 // walker makes one thread's samples when a teacher scores the positions. A score then costs less
@@ -82,7 +84,7 @@ func (w *walker) play() ([]samples.Sample, error) {
 		if over {
 			// The blunder often came before the teacher saw it.
 			lastLevel = max(lastLevel-1-w.random.IntN(4), 0)
-			w.line = append(w.line[:lastLevel+1], w.line[lastLevel].Play(w.mover.bestOfSome(&w.line[lastLevel], 2*sideLineChoices)))
+			w.line = append(w.line[:lastLevel+1], w.line[lastLevel].Play(w.mover.bestOfSome(&w.line[lastLevel], takeBackChoices)))
 		}
 	}
 	return w.kept, nil
