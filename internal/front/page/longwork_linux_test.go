@@ -3,6 +3,7 @@ package page_test
 import (
 	"fmt"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/chromedp"
@@ -147,9 +148,12 @@ func growingATree(u user) {
 	u.click("#stop-growing")
 	u.sees("#stop-growing", "^$")
 	u.shoot("tree")
-	best := u.text("#tree-moves li:first-child b")
-	u.click("#tree-moves button")
-	u.sees(current, exactly(best))
+	// The best move may not be expanded yet, and then has no moves below it.
+	expanded := slices.IndexFunc(strings.Split(u.text("#tree-moves .size"), "|"), func(size string) bool { return size != "0" })
+	row := fmt.Sprintf("#tree-moves li:nth-child(%d) ", expanded+1)
+	move := u.text(row + "b")
+	u.click(chromedp.CSS(row + "button"))
+	u.sees(current, exactly(move))
 	u.sees("#tree-moves li:first-child b", "^2… ")
 
 	u.click("#tree-root")
