@@ -107,6 +107,18 @@ func TestLimitsHoldWhateverTheEngineObeys(t *testing.T) {
 	}
 }
 
+func TestAReportThatCrossesTheStopLeavesTheNodeEstimate(t *testing.T) {
+	path := testenv.ScriptedEngine(t, `
+echo "info depth 2 score cp 5 nodes 50 pv e2e4"; read -r stop
+echo "info depth 3 score cp 9 nodes 51 pv d2d4"; echo "bestmove d2d4"`)
+	engine := start(t, Config{Path: path})
+	engine.ignoresNodes = true
+	task, _ := taskFor(t, chess.StartFEN, game.Limits{Nodes: 100})
+	if it, _ := searchWith(t, engine, task); it.Nodes != 100 || it.Depth != 3 {
+		t.Errorf("%d nodes and depth %d", it.Nodes, it.Depth)
+	}
+}
+
 func TestSomeMovesAreSearchedWithoutSearchMoves(t *testing.T) {
 	slowerMate := func(it split.Iteration) bool {
 		return it.Lines[0].Score >= game.MinMate && it.Lines[0].Score < game.MateIn(3)

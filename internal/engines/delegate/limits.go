@@ -70,12 +70,18 @@ func (s *search) think(ctx context.Context, command uciclient.Search, lines int,
 	arm := func(newCount bool) {
 		elapsed, most := time.Since(s.start), s.task.Limits.Nodes
 		silence.Reset(max(s.patience, silenceFactor*elapsed))
+		if !limit.Stop() {
+			return // the engine is being stopped, so a report that was on its way must not move nodesDue
+		}
 		if estimate && newCount && most > 0 && s.counts.Nodes > 0 {
 			nodesDue = time.Duration(min(float64(elapsed)*float64(most)/float64(s.counts.Nodes), float64(split.Forever/2)))
 		}
-		if len(s.best.Lines) > 0 && s.budget.Spent(elapsed, s.counts.Nodes) {
+		switch {
+		case len(s.best.Lines) == 0:
+			limit.Reset(split.Forever)
+		case s.budget.Spent(elapsed, s.counts.Nodes):
 			halt(errLimit)
-		} else if len(s.best.Lines) > 0 {
+		default:
 			limit.Reset(min(s.budget.Deadline(), nodesDue) - elapsed)
 		}
 	}
