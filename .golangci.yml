@@ -23,7 +23,8 @@ linters:
           deny:
             - {pkg: brethren/, desc: a game knows nothing of the cluster or its clients}
           allow: [brethren/internal/game$, brethren/internal/game/job, brethren/internal/game/swindle, brethren/internal/parallel/share,
-            brethren/hashtable, brethren/internal/chess, brethren/internal/shogi, brethren/internal/textfile, brethren/internal/outfile, brethren/configs]
+            brethren/hashtable, brethren/internal/chess, brethren/internal/shogi, brethren/internal/textfile, brethren/internal/outfile,
+            brethren/internal/hugepage, brethren/configs]
         parallel-search:
           list-mode: lax
           files: ["**/coordinator/**", "**/worker/*.go", "**/wire/*.go", "**/hashtable/*.go", "**/internal/parallel/**", "!$test"]
@@ -31,7 +32,7 @@ linters:
             - {pkg: brethren/, desc: the parallel search knows no game and no client}
             - {pkg: github.com/hashicorp/memberlist, desc: membership belongs to internal/cluster}
           allow: [brethren/internal/game$, brethren/internal/game/job, brethren/internal/parallel, brethren/hashtable, brethren/wire,
-            brethren/coordinator/internal]
+            brethren/coordinator/internal, brethren/internal/hugepage]
         no-io:
           files: ["**/coordinator/internal/schedule/*.go", "**/internal/parallel/**", "!$test"]
           deny:

@@ -7,9 +7,9 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
-)
 
-const hugePage = 2 << 20
+	"brethren/internal/hugepage"
+)
 
 // allocate maps memory for count zeroed items, which must hold no pointers. It also returns the mapping,
 // to pass to release. The memory is outside the Go heap, so a large table does not raise the garbage
@@ -21,17 +21,15 @@ func allocate[T any](count int64) ([]T, []byte, error) {
 	if runtime.GOOS == "windows" {
 		mode = mmap.RDWR // a copy-on-write view would be committed twice: as a section, and as its copy
 	}
-	memory, err := mmap.MapRegion(nil, size+hugePage, mode, mmap.ANON, 0)
+	memory, err := mmap.MapRegion(nil, size+hugepage.Size, mode, mmap.ANON, 0)
 	if err != nil {
 		return nil, nil, err
 	}
-	aligned := memory[-uintptr(unsafe.Pointer(&memory[0]))%hugePage:][:size]
-	adviseHugePages(aligned)
-	return unsafe.Slice((*T)(unsafe.Pointer(&aligned[0])), count), memory, nil
+	return hugepage.Place[T](memory, int(count)), memory, nil
 }
 
 func warm(ctx context.Context, memory []byte) {
-	for chunk := range slices.Chunk(memory, 4*hugePage) {
+	for chunk := range slices.Chunk(memory, 4*hugepage.Size) {
 		if ctx.Err() != nil {
 			return
 		}

@@ -2,6 +2,4 @@
 
 package hashtable
 
-func adviseHugePages([]byte) {}
-
 func populate([]byte) {}

@@ -112,7 +112,8 @@ func decode(data []byte) (*Network, error) {
 		return nil, fmt.Errorf("the file is damaged: it has %d bytes, and its header calls for %d", len(data), size)
 	}
 	body := data[:len(data)-sha256.Size]
-	if sum := sha256.Sum256(body); !bytes.Equal(sum[:], data[len(body):]) {
+	sum := sha256.Sum256(body)
+	if !bytes.Equal(sum[:], data[len(body):]) {
 		return nil, errors.New("the file is damaged: its checksum is wrong")
 	}
 	weights := NewWeights(shape)
@@ -123,5 +124,8 @@ func decode(data []byte) (*Network, error) {
 		}
 		rest = rest[used:]
 	}
-	return New(weights)
+	if err := weights.checkLayers(); err != nil {
+		return nil, err
+	}
+	return &Network{weights, idOf(sum)}, nil
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"unsafe"
+
+	"brethren/internal/hugepage"
 )
 
 // The shape and the quantisation, which all networks share.
@@ -81,26 +83,34 @@ type Network struct {
 
 // NewWeights returns zeroed weights, aligned for fast loads.
 func NewWeights(shape Shape) Weights {
-	return Weights{Shape: shape, Hidden: aligned((shape.BiasRow() + 1) * shape.Width), Output: aligned(OutputBuckets * 2 * shape.Width)}
+	return Weights{Shape: shape, Hidden: hugepage.Make[int16]((shape.BiasRow() + 1) * shape.Width), Output: aligned(OutputBuckets * 2 * shape.Width)}
 }
 
 // New checks weights, and makes a network that owns them.
 func New(weights Weights) (*Network, error) {
-	if err := weights.Check(); err != nil {
+	if err := weights.checkLayers(); err != nil {
 		return nil, err
 	}
-	if len(weights.Hidden) != (weights.BiasRow()+1)*weights.Width || len(weights.Output) != OutputBuckets*2*weights.Width {
-		return nil, fmt.Errorf("the layers do not fit a width of %d with %d king buckets", weights.Width, weights.Kings.Buckets())
+	network := &Network{weights: weights}
+	network.id = idOf(sha256.Sum256(network.body()))
+	return network, nil
+}
+
+func idOf(checksum [sha256.Size]byte) string { return "nnue-" + hex.EncodeToString(checksum[:6]) }
+
+func (w *Weights) checkLayers() error {
+	if err := w.Check(); err != nil {
+		return err
 	}
-	for _, weight := range weights.Output {
+	if len(w.Hidden) != (w.BiasRow()+1)*w.Width || len(w.Output) != OutputBuckets*2*w.Width {
+		return fmt.Errorf("the layers do not fit a width of %d with %d king buckets", w.Width, w.Kings.Buckets())
+	}
+	for _, weight := range w.Output {
 		if weight < -MaxOutputWeight || weight > MaxOutputWeight {
-			return nil, fmt.Errorf("an output weight of %d is beyond ±%d", weight, MaxOutputWeight)
+			return fmt.Errorf("an output weight of %d is beyond ±%d", weight, MaxOutputWeight)
 		}
 	}
-	network := &Network{weights: weights}
-	sum := sha256.Sum256(network.body())
-	network.id = "nnue-" + hex.EncodeToString(sum[:6])
-	return network, nil
+	return nil
 }
 
 // Random returns a valid network with random weights and one king bucket, for tests.
