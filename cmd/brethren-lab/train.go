@@ -43,7 +43,7 @@ func newTrainCommand() *cobra.Command {
 	flags.BoolVar(&force, "force", false, "replace a network that exists and has no checkpoint")
 	flags.StringVar(&config.From, "from", "", "start from the weights in a checkpoint or network `file`, which may be narrower or have fewer king buckets")
 	flags.IntVar(&config.Width, "width", 256, "the size of each side's accumulator, a multiple of 64")
-	flags.IntVar(&config.KingBuckets, "king-buckets", 1, "sets of first-layer weights, chosen by the king's square: 1, 2, 4 or 8")
+	flags.IntVar(&config.KingBuckets, "king-buckets", 1, "sets of first-layer weights, chosen by the king's square: 1, 2, 4, 8 or 16")
 	flags.IntVar(&config.Epochs, "epochs", 10, "passes over the data")
 	flags.IntVar(&config.Batch, "batch", 4096, "positions in each step")
 	flags.Float64Var(&config.Rate, "rate", 0.004, "the highest learning rate; it decays linearly to the final rate")

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"brethren/internal/hugepage"
 	"brethren/internal/lab/samples"
 )
 
@@ -71,7 +72,7 @@ func openData(ctx context.Context, config *Config, counts []int64) (*data, error
 	// Equal windows, so that the last is as well mixed as the others.
 	windows := ceilDiv(len(d.blocks), max(1, int(config.ShuffleBytes/(blockSamples*samples.Size))))
 	d.windowBlocks = ceilDiv(len(d.blocks), windows)
-	d.window = make([]samples.Sample, 0, d.windowBlocks*blockSamples)
+	d.window = hugepage.Make[samples.Sample](d.windowBlocks * blockSamples)[:0]
 	return d, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"brethren/internal/chess/nnue"
+	"brethren/internal/hugepage"
 )
 
 const (
@@ -33,10 +34,11 @@ const (
 // kingMaps has the king map for each number of king buckets. Each map splits the buckets of the one
 // before it, so a run can start from a network with fewer.
 var kingMaps = map[int]nnue.KingMap{
-	1: {},
-	2: kingMap(1, 0, 0, 0, 0, 0, 0, 0, 0),
-	4: kingMap(3, 0, 0, 1, 1, 2, 2, 2, 2),
-	8: kingMap(7, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6),
+	1:  {},
+	2:  kingMap(1, 0, 0, 0, 0, 0, 0, 0, 0),
+	4:  kingMap(3, 0, 0, 1, 1, 2, 2, 2, 2),
+	8:  kingMap(7, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6),
+	16: {0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 12, 12, 13, 13, 14, 14, 15, 15, 14, 14, 15, 15},
 }
 
 // kingMap takes the bucket of all other squares, then the buckets of the first squares from a1 on.
@@ -70,7 +72,7 @@ func newLayers(shape nnue.Shape) *layers {
 	if shape.Kings.Buckets() > 1 {
 		end += shape.BiasRow() * shape.Width
 	}
-	all := make([]float32, end) // a large allocation is aligned to a page
+	all := hugepage.Make[float32](end)
 	return &layers{shape, all, all[:output], all[output:bias], all[bias:kings], all[kings:]}
 }
 
@@ -91,6 +93,9 @@ func randomLayers(shape nnue.Shape, seed uint64) *layers {
 // kingsStart is the offset of kings in all.
 func (l *layers) kingsStart() int { return len(l.all) - len(l.kings) }
 
+// sharedStart is the offset in all of a piece's shared rows.
+func (l *layers) sharedStart(piece int) int { return (nnue.Features + 1 + piece*sharedRows) * l.Width }
+
 // ownOffsets returns, for each row of the network's first layer, the offset in all of the part that
 // belongs to that row alone. The passes put the row's gradient there.
 func (l *layers) ownOffsets() []int32 {
@@ -106,12 +111,12 @@ func (l *layers) ownOffsets() []int32 {
 
 // featureParts returns the offsets of a feature's row and then of its shared rows.
 func (l *layers) featureParts(feature int) (parts [6]int32) {
-	first, rank, file := nnue.Features+1+feature/64*sharedRows, feature/8%8, feature%8
+	start, rank, file := l.sharedStart(feature/64), feature/8%8, feature%8
 	parts[0] = int32(feature * l.Width)
 	for i, row := range [...]int{
 		boardRow, rankRows + rank, fileRows + file, blockRows + rank/2*4 + file/2, offsetRows + (rank+1)/2*5 + (file+1)/2,
 	} {
-		parts[i+1] = int32((first + row) * l.Width)
+		parts[i+1] = int32(start + row*l.Width)
 	}
 	return parts
 }
@@ -129,17 +134,25 @@ type network struct {
 func newNetwork(shape nnue.Shape) *network {
 	stride := (shape.BiasRow() + 1) * tile
 	return &network{
-		shape, stride, make([]int16, stride*shape.Width/tile),
+		shape, stride, hugepage.Make[int16](stride * shape.Width / tile),
 		make([]int16, nnue.OutputBuckets*2*shape.Width), make([]float32, nnue.OutputBuckets),
 	}
 }
 
 // combine adds the parts up into a network. It rounds output weights to multiples of 1 / outputOne.
 func (l *layers) combine(k *kernels, n *network, outputOne float64) {
+	for piece := range pieces {
+		l.combinePiece(k, n, piece)
+	}
+	l.combineRest(k, n, outputOne)
+}
+
+// combinePiece is combine for one piece's rows of the first layer.
+func (l *layers) combinePiece(k *kernels, n *network, piece int) {
 	w := l.Width
-	var buffer [2 * nnue.MaxWidth]float32
-	common, row := buffer[:w], buffer[w:2*w]
-	for feature := range nnue.Features {
+	buffer := make([]float32, 2*w)
+	common, row := buffer[:w], buffer[w:]
+	for feature := 64 * piece; feature < 64*piece+64; feature++ {
 		parts := l.featureParts(feature)
 		k.sumRows(common, l.all, parts[:])
 		if len(l.kings) == 0 {
@@ -151,6 +164,11 @@ func (l *layers) combine(k *kernels, n *network, outputOne float64) {
 			k.quantise(n.hidden[i*tile:], row, n.stride)
 		}
 	}
+}
+
+// combineRest is combine for the biases and the output layer.
+func (l *layers) combineRest(k *kernels, n *network, outputOne float64) {
+	w := l.Width
 	k.quantise(n.hidden[l.BiasRow()*tile:], l.hidden[nnue.Features*w:][:w], n.stride)
 	for bucket := range nnue.OutputBuckets {
 		own, to := l.output[bucket*2*w:], n.output[bucket*2*w:]
@@ -164,16 +182,32 @@ func (l *layers) combine(k *kernels, n *network, outputOne float64) {
 // firstRow makes addToRows add one slice to another.
 var firstRow = []int32{0}
 
-// share takes a gradient in which only each row's own part is set, and adds it to the shared parts.
-func (l *layers) share(k *kernels) {
-	w := l.Width
-	for feature := range nnue.Features {
-		row, parts := l.hidden[feature*w:][:w], l.featureParts(feature)
-		for i := feature; i*w < len(l.kings); i += nnue.Features {
-			k.addToRows(l.kings[i*w:][:w], row, firstRow)
+// sharePiece takes a gradient in which only each row's own part is set, and adds one piece's rows to
+// their shared parts. So that a row comes into the cache only once, it calls fetch before it reads an
+// own part, and done when it has finished with a row of a feature or of a king bucket.
+func (l *layers) sharePiece(k *kernels, piece int, fetch func(start, length int), done func(start int)) {
+	w, first := l.Width, 64*piece
+	for bucket := l.kingsStart(); bucket < len(l.all); bucket += nnue.Features * w {
+		for feature := first; feature < first+64; feature++ {
+			start := bucket + feature*w
+			fetch(start, w)
+			k.addToRows(l.all[start:][:w], l.hidden[feature*w:], firstRow)
+			done(start)
 		}
-		k.addToRows(row, l.all, parts[1:])
 	}
+	for feature := first; feature < first+64; feature++ {
+		if len(l.kings) == 0 {
+			fetch(feature*w, w)
+		}
+		parts := l.featureParts(feature)
+		k.addToRows(l.hidden[feature*w:][:w], l.all, parts[1:])
+		done(feature * w)
+	}
+}
+
+// shareOutput adds the gradient of each output bucket's weights to that of their shared part.
+func (l *layers) shareOutput(k *kernels) {
+	w := l.Width
 	for bucket := range nnue.OutputBuckets {
 		k.addToRows(l.output[bucket*2*w:][:2*w], l.output[nnue.OutputBuckets*2*w:], firstRow)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"brethren/internal/chess/nnue"
+	"brethren/internal/hugepage"
 	"brethren/internal/lab/samples"
 )
 
@@ -61,7 +62,7 @@ func newPass(k *kernels, n *network, resultWeight float64) *pass {
 	return &pass{
 		kernels: k, network: n, gradient: gradient, ownOffsets: gradient.ownOffsets(), resultWeight: float32(resultWeight),
 		rows: [2][]uint16{make([]uint16, chunkSize*maxRows), make([]uint16, chunkSize*maxRows)},
-		sums: make([]int16, sumsStride*n.Width/tile), nextUser: make([]int32, n.BiasRow()+1),
+		sums: hugepage.Make[int16](sumsStride * n.Width / tile), nextUser: make([]int32, n.BiasRow()+1),
 	}
 }
 

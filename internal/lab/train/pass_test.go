@@ -117,7 +117,10 @@ func TestTheGradientIsTheLossesSlope(t *testing.T) {
 		if got, want := p.learn(slices.Repeat(batch, copies))/copies, loss(0, 0); math.Abs(got-want) > want/1000 {
 			t.Errorf("the loss is %v, want %v", got, want)
 		}
-		p.gradient.share(p.kernels)
+		for piece := range pieces {
+			p.gradient.sharePiece(p.kernels, piece, func(int, int) {}, func(int) {})
+		}
+		p.gradient.shareOutput(p.kernels)
 		output := len(weights.hidden)
 		bounds := []int{0, nnue.Features * shape.Width, output, output + len(weights.output), weights.kingsStart(), len(weights.all)}
 		for layer, start := range bounds[:len(bounds)-1] {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"sync"
 	"time"
@@ -14,13 +13,7 @@ import (
 	"brethren/internal/outfile"
 )
 
-const (
-	beta1, beta2    = 0.9, 0.999
-	warmUpShare     = 0.02 // of the steps, over which the rate rises
-	frozenShare     = 0.05 // of the steps, at the end, in which the output weights are rounded and frozen
-	sharedDecay     = 0.05 // the share of the weight decay for all but the features' own weights
-	checkpointEvery = time.Minute
-)
+const checkpointEvery = time.Minute
 
 // Recipe is the settings that a run must keep when it is resumed.
 type Recipe struct {
@@ -69,7 +62,7 @@ func (r *Recipe) shape() nnue.Shape {
 func (r *Recipe) check() error {
 	switch _, known := kingMaps[r.KingBuckets]; {
 	case !known:
-		return fmt.Errorf("the number of king buckets is %d, and must be 1, 2, 4 or 8", r.KingBuckets)
+		return fmt.Errorf("the number of king buckets is %d, and must be 1, 2, 4, 8 or 16", r.KingBuckets)
 	case r.Epochs < 1 || r.Batch < 1:
 		return errors.New("epochs and batch must each be at least 1")
 	case !(r.Rate > 0 && r.Rate <= 1 && r.Decay >= 0 && r.Rate*r.Decay < 1):
@@ -180,7 +173,7 @@ func (t *trainer) run(ctx context.Context) error {
 	batch := make([]samples.Sample, min(t.Batch, t.data.training))
 	epochSteps := t.data.training / len(batch)
 	t.steps = t.Epochs * epochSteps
-	t.combine()
+	t.weights.combine(t.kernels, t.network, t.outputOne())
 	var saved time.Time // zero, so that the first step writes a checkpoint
 	var loss, seen float64
 	for t.step < t.steps && ctx.Err() == nil {
@@ -209,39 +202,12 @@ func (t *trainer) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// frozen reports that the run is in its last steps. In those, the output weights are rounded as the
-// engine needs them and no longer change, so the first layer can make up for the rounding. A run that
-// another continues rounds them only at its end.
-func (t *trainer) frozen() bool {
-	return t.step == t.steps || t.FinalRate == 0 && float64(t.step) >= (1-frozenShare)*float64(t.steps)
-}
-
-func (t *trainer) combine() {
-	outputOne := float64(fineOne)
-	if t.frozen() {
-		outputOne = nnue.OutputOne
-	}
-	t.weights.combine(t.kernels, t.network, outputOne)
-}
-
-// rateAt gives the learning rate when a share of the run is done: a short warm-up, then a linear
-// decay to the final rate.
-func (r *Recipe) rateAt(done float64) float64 {
-	return min(r.Rate*done/warmUpShare, r.FinalRate+(r.Rate-r.FinalRate)*(1-done)/(1-warmUpShare))
-}
-
 // spread divides samples among the threads, and returns their mean loss.
 func (t *trainer) spread(all []samples.Sample, work func(*pass, []samples.Sample) float64) float64 {
 	losses := make([]float64, len(t.passes))
-	part := func(i int) {
+	t.onEachThread(func(i int) {
 		losses[i] = work(t.passes[i], all[i*len(all)/len(losses):(i+1)*len(all)/len(losses)])
-	}
-	var others sync.WaitGroup
-	for i := 1; i < len(t.passes); i++ {
-		others.Go(func() { part(i) })
-	}
-	part(0)
-	others.Wait()
+	})
 	var total float64
 	for _, loss := range losses {
 		total += loss
@@ -249,33 +215,12 @@ func (t *trainer) spread(all []samples.Sample, work func(*pass, []samples.Sample
 	return total / float64(len(all))
 }
 
-// update makes one step of the optimiser, with the gradient that the passes have gathered.
-func (t *trainer) update() {
-	gradient := t.passes[0].gradient
-	for _, other := range t.passes[1:] {
-		t.kernels.addToRows(other.gradient.all, gradient.all, firstRow)
-		clear(other.gradient.all)
+// onEachThread runs work on all threads at once, and waits for them.
+func (t *trainer) onEachThread(work func(thread int)) {
+	var others sync.WaitGroup
+	for thread := 1; thread < len(t.passes); thread++ {
+		others.Go(func() { work(thread) })
 	}
-	gradient.share(t.kernels)
-	frozen := t.frozen()
-	t.step++
-	rate := t.rateAt(float64(t.step) / float64(t.steps+1))
-	correction := math.Sqrt(1-math.Pow(beta2, float64(t.step))) / (1 - math.Pow(beta1, float64(t.step)))
-	move := func(rate, decay float64, limit float32, layer func(*layers) []float32) {
-		t.kernels.adam(layer(t.weights), layer(gradient), layer(t.mean), layer(t.square), &adamStep{
-			beta1: beta1, rest1: 1 - beta1, beta2: beta2, rest2: 1 - beta2, epsilon: 1e-6,
-			rate: float32(rate * correction), keep: float32(1 - rate*decay), low: -limit, high: limit,
-		})
-	}
-	if len(gradient.kings) > 0 {
-		move(rate, t.Decay, hiddenLimit, func(l *layers) []float32 { return l.kings })
-	}
-	move(rate, t.Decay, hiddenLimit, func(l *layers) []float32 { return l.hidden[:nnue.Features*l.Width] })
-	move(rate, t.Decay*sharedDecay, hiddenLimit, func(l *layers) []float32 { return l.hidden[nnue.Features*l.Width:] })
-	move(rate, t.Decay*sharedDecay, biasLimit, func(l *layers) []float32 { return l.bias })
-	if frozen {
-		rate = 0
-	}
-	move(rate, t.Decay*sharedDecay, outputLimit, func(l *layers) []float32 { return l.output })
-	t.combine()
+	work(0)
+	others.Wait()
 }

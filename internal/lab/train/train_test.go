@@ -222,7 +222,7 @@ func TestACheckpointOfAnotherRunIsRefused(t *testing.T) {
 	refused("has 2 king buckets", func(c *Config) { c.From, c.Output, c.KingBuckets = checkpoint, c.Output+"2", 1 })
 	refused("would overwrite the input", func(c *Config) { c.Output = c.Data[0] })
 	refused("the final rate must be", func(c *Config) { c.FinalRate = 2 * c.Rate })
-	refused("must be 1, 2, 4 or 8", func(c *Config) { c.KingBuckets = 3 })
+	refused("must be 1, 2, 4, 8 or 16", func(c *Config) { c.KingBuckets = 3 })
 	refused("not a checkpoint", func(c *Config) { c.From, c.Output = c.Data[0], c.Output+"2" })
 	if err := os.Truncate(checkpoint, 1000); err != nil {
 		t.Fatal(err)
