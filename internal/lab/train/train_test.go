@@ -123,7 +123,7 @@ func TestALargerNetworkStartsWithTheScoresOfASmallerOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	for from, source := range map[string]*nnue.Network{config.Output: small, CheckpointPath(config.Output): small, embedded: nnue.Default()} {
-		larger := randomLayers(nnue.Shape{Width: source.Weights().Width + 64, Kings: kingMaps[8]}, 1)
+		larger := randomLayers(nnue.Shape{Width: source.Weights().Width + 64, Kings: kingMaps[16]}, 1)
 		if err := larger.warmStart(from); err != nil {
 			t.Fatal(err)
 		}
