@@ -114,10 +114,13 @@ func (s *searcher) searchWatchedNode(n *node) game.Score {
 	return score
 }
 
-// beforeMoves takes the steps before the move loop: static evaluation, node pruning, internal iterative
-// deepening and the singular extension test. Some of them may settle the node.
+// beforeMoves takes the steps before the move loop: static evaluation, the one-reply extension, node pruning,
+// internal iterative deepening and the singular extension test. Some of them may settle the node.
 func (s *searcher) beforeMoves(n *node) (score game.Score, settled bool) {
 	s.prepare(n)
+	if n.ply < s.extensionPlies && hasOneReply(&n.pos) {
+		n.depth++
+	}
 	if n.kind != pvNode && !n.pos.InCheck() {
 		score, settled = s.pruneNode(n)
 		if settled {

@@ -11,7 +11,11 @@ func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 	if n.estimate.IsDecisive() || n.beta.IsLoss() || n.alpha.IsWin() {
 		return 0, false
 	}
-	cornered := n.depth >= corneredKingDepth && n.estimate >= n.beta && kingIsCornered(&n.pos)
+	ahead, lopsided := n.estimate >= n.beta, n.isLopsided()
+	if ahead && lopsided && n.pos.CountMoves() <= zugzwangMoves {
+		return 0, false
+	}
+	cornered := ahead && (n.depth >= corneredKingDepth || lopsided) && kingIsCornered(&n.pos)
 	if !cornered && n.isReverseFutile() {
 		s.keepEval(n)
 		return n.beta + (n.estimate-n.beta)/2, true
@@ -25,16 +29,6 @@ func (s *searcher) pruneNode(n *node) (score game.Score, settled bool) {
 		return score, true
 	}
 	return s.probCut(n)
-}
-
-// kingIsCornered reports that two or more squares beside the mover's king are attacked, and that the king
-// has no flight square, or only one against a queen or rook. A good evaluation is then unreliable.
-func kingIsCornered(pos *chess.Position) bool {
-	us := pos.Side()
-	ring, threats := chess.KingAttacks(pos.King(us)), pos.Threats().All
-	flights := ring &^ (threats | pos.ByColor(us))
-	heavy := pos.Pieces(us.Other(), chess.Queen) | pos.Pieces(us.Other(), chess.Rook)
-	return (ring & threats).Several() && (flights == 0 || !flights.Several() && heavy != 0)
 }
 
 // isReverseFutile is reverse futility pruning (RFP). Like null move pruning it assumes that there is no
@@ -56,7 +50,7 @@ func (n *node) isReverseFutile() bool {
 }
 
 // razor is razoring: quiescence settles a node that is far below alpha. Quiescence tries no quiet checks
-// and so misses mates. Razoring is therefore off after a null move or a check evasion.
+// and so misses longer mates. Razoring is therefore off after a null move or a check evasion.
 func (s *searcher) razor(n *node) (score game.Score, settled bool) {
 	depth := game.Score(n.depth)
 	if n.estimate+razorBase+razorMargin*depth*depth > n.alpha || n.prev.move == chess.NoMove || n.prev.pos.InCheck() {

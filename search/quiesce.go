@@ -6,6 +6,7 @@ import (
 )
 
 // quiesce is the quiescence search: captures, promotions and check evasions, until the position is quiet.
+// It also sees most mates in one.
 func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game.Score {
 	var n node
 	n.start(f, 0, alpha, beta, kind)
@@ -26,6 +27,9 @@ func (s *searcher) quiesce(f *frame, alpha, beta game.Score, kind nodeKind) game
 		if n.best >= beta { // standing pat
 			s.keepEval(&n)
 			return n.clamp(soften(n.best, beta))
+		}
+		if mate := f.mateInOne(); mate != chess.NoMove {
+			return s.settleByMate(&n, mate)
 		}
 		n.alpha = max(alpha, n.best)
 	}

@@ -37,7 +37,9 @@ const (
 	reverseFutilityCorrection = 3  // divides the size of the correction, which widens the margin
 	reverseFutilityLeast      = 8
 
-	corneredKingDepth = 3 // least depth at which a cornered king turns reverse futility off
+	corneredKingDepth = 3   // least depth at which a cornered king turns reverse futility off
+	lopsidedScore     = 200 // from this score on it does so at any depth,
+	zugzwangMoves     = 5   // and a side with at most this many moves is not pruned
 
 	razorBase   = 140
 	razorMargin = 85 // per ply squared

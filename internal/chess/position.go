@@ -124,8 +124,11 @@ func (t *Threats) Below(k Kind) Bitboard {
 }
 
 // Threats finds what the side not to move attacks.
-func (p *Position) Threats() (t Threats) {
-	them := p.Side().Other()
+func (p *Position) Threats() Threats { return p.ThreatsTo(p.Side()) }
+
+// ThreatsTo finds what a side's opponent attacks.
+func (p *Position) ThreatsTo(side Color) (t Threats) {
+	them := side.Other()
 	theirs := p.ByColor(them)
 	occupied := p.Occupied() &^ (p.kinds[King] &^ theirs)
 	attacked := (p.kinds[Pawn] & theirs).PawnAttacks(them)
