@@ -26,7 +26,7 @@ type Curve struct {
 type Model struct{ Ending, Opening Curve }
 
 // fitted is what `brethren-lab calibrate` printed: see docs/network.md.
-var fitted = Model{Ending: Curve{Even: 117, Spread: 28}, Opening: Curve{Even: 70, Spread: 109}}
+var fitted = Model{Ending: Curve{Even: 126, Spread: 35}, Opening: Curve{Even: 84, Spread: 105}}
 
 // Of gives the chances in a game between equals, with the given material left.
 func Of(score game.Score, material int) Chances {
