@@ -40,7 +40,7 @@ func (f *frame) mateInOne() chess.Move {
 	f.pos.Generate(&f.picker.list)
 	for _, m := range f.picker.list.Slice() {
 		if f.checks(m) {
-			if next := f.pos.Play(m); next.InCheck() && !next.HasMoves() {
+			if next := f.pos.Play(m); next.Mated() {
 				return m
 			}
 		}

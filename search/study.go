@@ -140,7 +140,7 @@ func (t *studyTree) refute(verdict *swindle.Verdict, tables *syzygy.Tables) {
 	for len(verdict.PV) < refutationPlies && g.Ending() == chess.Ongoing {
 		moves := g.Position.LegalMoves()
 		for _, move := range moves {
-			if next := g.Position.Play(move); len(verdict.PV) == 0 && next.InCheck() && !next.HasMoves() {
+			if next := g.Position.Play(move); len(verdict.PV) == 0 && next.Mated() {
 				verdict.Score, verdict.PV = game.MateIn(t.f.ply+1), []game.Move{game.Move(move)}
 				return
 			}

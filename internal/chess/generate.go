@@ -107,6 +107,9 @@ func (p *Position) CountMoves() int {
 	return count
 }
 
+// Mated reports whether the side to move is checkmated.
+func (p *Position) Mated() bool { return p.InCheck() && !p.HasMoves() }
+
 // HasMoves reports whether the side to move is neither mated nor stalemated.
 func (p *Position) HasMoves() bool { return p.CountMoves() != 0 }
 

@@ -23,7 +23,7 @@ type public struct{ Position }
 
 func (u *public) WhiteToMove() bool { return u.side == White }
 
-func (u *public) Lost() bool { return u.InCheck() && !u.HasMoves() }
+func (u *public) Lost() bool { return u.Mated() }
 
 func (u *public) Moves() []game.Move {
 	var list MoveList

@@ -179,7 +179,7 @@ func (t *Tables) dtzByMoves(pos *chess.Position, outcome WDL) (int, bool) {
 
 // dtzOfMove is the DTZ, for its player, of the move that led to next.
 func (t *Tables) dtzOfMove(next *chess.Position, lookAhead bool) (int, bool) {
-	if next.InCheck() && !next.HasMoves() {
+	if next.Mated() {
 		return 1, true
 	}
 	if next.HalfMoves() == 0 {

@@ -121,7 +121,7 @@ func endsInMate(position chess.Position, line api.Line) bool {
 		position = position.Play(move)
 	}
 	plies := max(2*line.Score.Value-1, -2*line.Score.Value)
-	return len(line.PV) == plies && position.InCheck() && !position.HasMoves()
+	return len(line.PV) == plies && position.Mated()
 }
 
 func (s *Summary) add(problem *Problem, v Verdict) {
