@@ -74,7 +74,9 @@ func (s *searcher) children(n *node) []job.Child {
 	children := make([]job.Child, 0, f.pos.CountMoves())
 	number, quietsDropped := 0, false
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		c, decision := s.candidate(f, m, number+1), drop
+		var c candidate
+		s.describe(&c, f, m, number+1)
+		decision := drop
 		// The loop never sees the quiet moves after a dropQuiet, so they take no number.
 		if m.IsNoisy() || !quietsDropped {
 			number++
@@ -117,7 +119,8 @@ func (s *searcher) expandRoot(n *node, order []game.Move, iteration game.Depth) 
 	n.shiftReductions()
 	children := make([]job.Child, len(order))
 	for i, move := range order {
-		c := s.candidate(f, chess.Move(move), i+1)
+		var c candidate
+		s.describe(&c, f, chess.Move(move), i+1)
 		children[i] = n.child(&c, false)
 	}
 	s.thread.Interior++

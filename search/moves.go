@@ -17,14 +17,15 @@ type candidate struct {
 	cutoffs int // next.cutoffs, when the move was deferred
 }
 
-func (s *searcher) candidate(f *frame, m chess.Move, number int) candidate {
-	c := candidate{move: m, checks: f.checks(m), number: number}
+// describe sets c to a frame's move. Returning a candidate instead would cost 3% of the search's time, as the
+// processor waits for the fields to be stored before it can copy them.
+func (s *searcher) describe(c *candidate, f *frame, m chess.Move, number int) {
+	c.move, c.checks, c.number = m, f.checks(m), number
 	if m.IsNoisy() {
 		c.history = int(*s.history.noisyEntry(&f.pos, m))
 	} else {
 		c.history = s.history.quietScore(f, m)
 	}
-	return c
 }
 
 // maxDeferred is the most moves that a node defers because other threads are searching them.
@@ -103,7 +104,7 @@ func (s *searcher) nextCandidate(n *node, c *candidate) bool {
 		f.picker.quiets = max(f.picker.quiets, n.quietsToGenerate(c.number+1))
 	}
 	for m := s.pick(f); m != chess.NoMove; m = s.pick(f) {
-		*c = s.candidate(f, m, c.number+1)
+		s.describe(c, f, m, c.number+1)
 		if n.best.IsLoss() {
 			return true
 		}

@@ -117,11 +117,12 @@ func (p *Position) setEnPassant(s Square) {
 // and adds two.
 type Change struct{ Removed, Added [2]Placement }
 
-// Change says what a legal move would do to the board.
-func (p *Position) Change(m Move) (c Change) {
+// Change sets c to what a legal move would do to the board.
+func (p *Position) Change(m Move, c *Change) {
 	from, to := m.From(), m.To()
 	piece := p.board[from]
 	c.Removed[0], c.Added[0] = Placement{piece, from}, Placement{piece, to}
+	c.Removed[1], c.Added[1] = Placement{}, Placement{}
 	switch {
 	case m.IsCastle():
 		c.Removed[1], c.Added[1].Piece = Placement{p.board[to], to}, p.board[to]
@@ -134,5 +135,4 @@ func (p *Position) Change(m Move) (c Change) {
 	if m.IsPromotion() {
 		c.Added[0].Piece = MakePiece(p.side, m.Promotion())
 	}
-	return c
 }

@@ -73,7 +73,8 @@ func TestIsLegalAgreesWithGenerateOnAllBits(t *testing.T) {
 func TestChangeDescribesTheMove(t *testing.T) {
 	randomGames(t, 4, func(p *Position) {
 		for _, m := range p.LegalMoves() {
-			board, change := p.board, p.Change(m)
+			board, change := p.board, Change{}
+			p.Change(m, &change)
 			for _, placement := range change.Removed {
 				board[placement.Square] ^= placement.Piece
 			}

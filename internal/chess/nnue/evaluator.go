@@ -56,7 +56,8 @@ func (e *Evaluator) Push(before *chess.Position, move chess.Move) {
 		e.grow()
 	}
 	f := &e.frames[e.top]
-	f.change, f.ready = before.Change(move), [2]bool{}
+	before.Change(move, &f.change)
+	f.ready = [2]bool{}
 }
 
 // Pop takes back the last Push.
