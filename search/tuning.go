@@ -15,7 +15,7 @@ const (
 	clockBucket      = 16 // higher ones share them within buckets of this size
 	clockKeyReach    = 90 // clock plus depth from which a search, with its extensions, may reach the fifty moves
 
-	correctionPerCentipawn = 320  // divides the sum of the four corrections
+	correctionPerCentipawn = 364  // divides the sum of the four corrections
 	correctionRate         = 4    // history per centipawn of error and ply of depth
 	maxCorrectionBonus     = 4000 // history
 )
@@ -31,8 +31,8 @@ const (
 const (
 	reverseFutilityDepth      = 9
 	pawnsFutilityDepth        = 2  // the same, for a side with only pawns
-	reverseFutilityMargin     = 40 // per ply
-	reverseFutilityImproving  = 36
+	reverseFutilityMargin     = 52 // per ply
+	reverseFutilityImproving  = 17
 	reverseFutilityWorsening  = 10 // if the opponent's last move lost ground
 	reverseFutilityCorrection = 3  // divides the size of the correction, which widens the margin
 	reverseFutilityLeast      = 8
@@ -41,15 +41,15 @@ const (
 	lopsidedScore     = 200 // from this score on it does so at any depth,
 	zugzwangMoves     = 5   // and a side with at most this many moves is not pruned
 
-	razorBase   = 140
-	razorMargin = 85 // per ply squared
+	razorBase   = 109
+	razorMargin = 73 // per ply squared
 
 	nullDepth        = 3
-	nullMargin       = 100 // the evaluation must exceed beta by this,
-	nullMarginSlope  = 12  // less this per ply
+	nullMargin       = 91 // the evaluation must exceed beta by this,
+	nullMarginSlope  = 12 // less this per ply
 	nullReduction    = 4
 	nullDepthDivisor = 3  // one more ply of reduction per this much depth
-	nullSurplus      = 70 // one more ply of reduction per this much above beta,
+	nullSurplus      = 80 // one more ply of reduction per this much above beta,
 	nullSurplusPlies = 3  // up to this many
 	verifyDepth      = 14 // least depth at which every null move is verified
 	verifyPieces     = 1  // with at most this many pieces, it is verified at any depth
@@ -69,18 +69,18 @@ const (
 
 // Pruning of moves.
 const (
-	lateMoveBase = 3 // moves
+	lateMoveBase = 5 // moves
 
 	historyPruningDepth  = 5
-	historyPruningMargin = 3200 // history per ply
+	historyPruningMargin = 5169 // history per ply
 
 	futilityDepth      = 7
-	futilityBase       = 55
-	futilityMargin     = 44 // per ply
+	futilityBase       = 34
+	futilityMargin     = 43 // per ply
 	noisyFutilityDepth = 5
 
-	quietExchangeMargin      = 14  // per ply squared
-	noisyExchangeMargin      = 90  // per ply
+	quietExchangeMargin      = 15  // per ply squared
+	noisyExchangeMargin      = 95  // per ply
 	checkExchangeMargin      = 150 // per ply, added for a check
 	noisyHistoryPerCentipawn = 96  // history
 )
@@ -88,8 +88,8 @@ const (
 // Quiescence.
 const (
 	quiescenceMoves    = 2 // after this many, only recaptures and promotions are searched
-	quiescenceExchange = -30
-	deltaMargin        = 80
+	quiescenceExchange = -39
+	deltaMargin        = 71
 	deltaValueScale    = 110 // the network's value of a piece, in per cent of its textbook value
 )
 
@@ -98,9 +98,9 @@ const (
 	extensionReach        = 2 // extensions end at this many times the root's depth
 	singularDepth         = 6
 	singularTableSlack    = 3 // the table's entry may be this much shallower
-	singularMargin        = 7 // sixteenths of a centipawn per ply
-	doubleMargin          = 5
-	tripleMargin          = 35
+	singularMargin        = 9 // sixteenths of a centipawn per ply
+	doubleMargin          = 6
+	tripleMargin          = 42
 	doublePVMargin        = 80 // added at a PV node
 	maxDoubleExtensions   = 8  // on one path
 	negativeExtension     = 2
@@ -115,41 +115,41 @@ const (
 const (
 	ply = 1024
 
-	reductionBase  = 900
-	reductionSlope = 450 // times the logarithms of depth and move number
+	reductionBase  = 1006
+	reductionSlope = 443 // times the logarithms of depth and move number
 
-	reduceCut            = 1700
-	reduceNotImproving   = 800
+	reduceCut            = 1435
+	reduceNotImproving   = 664
 	reduceNoisyTableMove = 900
 	reduceFailedPV       = 700
 	reduceManyCutoffs    = 850
 
 	// These reduce less.
 	reducePV            = 600
-	reduceWasPV         = 900
-	reduceNoisy         = 1200
+	reduceWasPV         = 1135
+	reduceNoisy         = 1185
 	reduceKiller        = 700
-	reduceCheck         = 900
+	reduceCheck         = 680
 	reducePerCorrection = 10 // per centipawn of correction
 
-	historyPerPly      = 9000 // history
+	historyPerPly      = 12522 // history
 	manyCutoffs        = 2
 	unreducedRootMoves = 2
 )
 
 // Histories and ordering, in units of history.
 const (
-	rewardSlope   = 290 // per ply
+	rewardSlope   = 403 // per ply
 	rewardOffset  = 140
 	maxReward     = 2400
-	penaltySlope  = 300 // per ply
+	penaltySlope  = 357 // per ply
 	penaltyOffset = 110
 	maxPenalty    = 1900
 
 	earlyMoves      = 2 // in a node's order, which get a penalty if the table refutes them
 	easyCutoffDepth = 2 // up to this depth, a cutoff by the first quiet move earns no bonus
 
-	swingWeight   = 26 // per centipawn
+	swingWeight   = 24 // per centipawn
 	swingTempo    = 20 // centipawns that every move seems to lose by giving up the turn
 	maxSwingBonus = 1700
 

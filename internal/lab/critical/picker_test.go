@@ -16,11 +16,11 @@ import (
 	"brethren/search"
 )
 
-// White mates by Qxf4, which a short search misses. The scores show White's error only in the second game.
+// White mates by Qxh7+, which a short search misses. The scores show White's error only in the second game.
 const (
-	sacrifice = "4r1k1/p1qr1p2/2pb1Bp1/1p5p/3P1n1R/1B3P2/PP3PK1/2Q4R w - - 0 1"
-	start     = `[FEN "` + sacrifice + "\"]\n\n1. Kf1 { +0.00/5 } Re2 { +0.00/5 } "
-	games     = start + "2. Qb1 { -0.10/5 } *\n\n" + start + "2. Qb1 { -1.00/5 } *\n"
+	sacrifice = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 1"
+	start     = `[FEN "` + sacrifice + "\"]\n\n1. a3 { +0.00/5 } a6 { +0.00/5 } "
+	games     = start + "2. b3 { -0.10/5 } *\n\n" + start + "2. b3 { -1.00/5 } *\n"
 )
 
 // judge prefers one move to all others, by a margin.
@@ -51,11 +51,11 @@ func TestAPositionIsPickedOnlyIfBothEnginesAgreeLate(t *testing.T) {
 		least, most uint64
 		picked      bool
 	}{
-		"critical":              {"Qxf4", 200, 1000, 5_000_000, true},
-		"too small a gain":      {"Qxf4", mistakeLoss - 1, 1000, 5_000_000, false},
-		"found too soon":        {"Qxf4", 200, 5_000_000, 6_000_000, false},
-		"our search disagrees":  {"Kh2", 200, 1000, 50_000, false},
-		"the game was not open": {"Qxf4", decidedScore + 1, 1000, 5_000_000, false},
+		"critical":              {"Qxh7+", 200, 1000, 5_000_000, true},
+		"too small a gain":      {"Qxh7+", mistakeLoss - 1, 1000, 5_000_000, false},
+		"found too soon":        {"Qxh7+", 200, 5_000_000, 6_000_000, false},
+		"our search disagrees":  {"a4", 200, 1000, 50_000, false},
+		"the game was not open": {"Qxh7+", decidedScore + 1, 1000, 5_000_000, false},
 	} {
 		runner := testenv.Must(bench.NewRunner(search.Config{}, 4))
 		j := &judge{best: game.Move(testenv.Must(position.ParseMove(c.best))), margin: c.margin}
@@ -73,7 +73,7 @@ func TestAPositionIsPickedOnlyIfBothEnginesAgreeLate(t *testing.T) {
 			t.Fatalf("%s: got %v and %v", name, found, err)
 		}
 		for _, record := range found {
-			if nodes, _ := strconv.ParseUint(record.Value("acn"), 10, 64); record.FEN() != sacrifice || record.Value("bm") != "Qxf4" || nodes < c.least || nodes > c.most {
+			if nodes, _ := strconv.ParseUint(record.Value("acn"), 10, 64); record.FEN() != sacrifice || record.Value("bm") != "Qxh7+" || nodes < c.least || nodes > c.most {
 				t.Errorf("%s: got %v", name, record)
 			}
 		}
