@@ -17,8 +17,8 @@ type candidate struct {
 	cutoffs int // next.cutoffs, when the move was deferred
 }
 
-// describe sets c to a frame's move. Returning a candidate instead would cost 3% of the search's time, as the
-// processor waits for the fields to be stored before it can copy them.
+// describe fills in c for a frame's move. Returning a candidate is slower, because the processor waits for the
+// fields to be stored before it can copy them.
 func (s *searcher) describe(c *candidate, f *frame, m chess.Move, number int) {
 	c.move, c.checks, c.number = m, f.checks(m), number
 	if m.IsNoisy() {

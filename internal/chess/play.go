@@ -117,7 +117,7 @@ func (p *Position) setEnPassant(s Square) {
 // and adds two.
 type Change struct{ Removed, Added [2]Placement }
 
-// Change sets c to what a legal move would do to the board.
+// Change sets c to what a legal move would do to the board. Filling it in place is faster than returning it.
 func (p *Position) Change(m Move, c *Change) {
 	from, to := m.From(), m.To()
 	piece := p.board[from]
