@@ -9,7 +9,7 @@ import (
 func (s *searcher) evaluate(n *node) {
 	f, entry := n.frame, &n.entry
 	if f.pos.InCheck() {
-		n.rawEval, f.eval, n.estimate = game.NoScore, game.NoScore, game.NoScore
+		n.rawEval, f.eval, n.estimate, f.desperado = game.NoScore, game.NoScore, game.NoScore, false
 		return
 	}
 	n.rawEval = entry.Eval
@@ -30,11 +30,15 @@ func (s *searcher) keepEval(n *node) {
 	}
 }
 
-// correct scales a static evaluation down as the fifty-move clock runs, adds the correction histories, and
-// lets the recognizers override it.
+// correct scales a static evaluation down as the fifty-move clock runs, and adds the correction histories. A
+// desperado pulls it towards a draw, and the recognizers may override it.
 func (s *searcher) correct(f *frame, raw game.Score) game.Score {
 	eval := raw*game.Score(fadePlies-f.pos.HalfMoves())/fadePlies + f.correction
 	eval = min(max(eval, -game.MaxEval), game.MaxEval)
+	f.desperado = eval < 0 && hasDesperado(&f.pos)
+	if f.desperado {
+		eval /= desperadoDivisor // if the king can escape the checks, the search has to show how
+	}
 	if recognizable(&f.pos) {
 		return s.correctEval(&f.pos, eval)
 	}

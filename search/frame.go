@@ -21,6 +21,7 @@ type frame struct {
 	eval       game.Score // static and corrected; NoScore in check
 	correction game.Score // the correction histories' part of eval
 	wasPV      bool       // the position is or has been on a principal variation
+	desperado  bool       // the side to move stands worse, and hasDesperado
 	killer     chess.Move
 	cutoffs    int // beta cutoffs by this node and its elder brothers and cousins
 

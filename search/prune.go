@@ -153,7 +153,7 @@ func (s *searcher) probCut(n *node) (score game.Score, settled bool) {
 // others need not be generated or ranked.
 func (n *node) quietsToGenerate(number int) quiets {
 	switch {
-	case n.pos.NonPawns(n.pos.Side()) == 0:
+	case n.keepsAllMoves():
 	case number > lateMoveCount(n.depth, n.improves):
 		return noQuiets
 	case n.isFutile(int(n.depth) - 1):
@@ -161,6 +161,9 @@ func (n *node) quietsToGenerate(number int) quiets {
 	}
 	return allQuiets
 }
+
+// keepsAllMoves reports a side that has only pawns, or a desperado, whose best checks look like blunders.
+func (n *node) keepsAllMoves() bool { return n.pos.NonPawns(n.pos.Side()) == 0 || n.desperado }
 
 // isFutile is futility pruning, at the frontier and above it (extended futility pruning). It reports that
 // a quiet move, searched to the given depth, is unlikely to reach alpha.
@@ -182,7 +185,7 @@ const (
 // every move.
 func (n *node) pruneMove(c *candidate) pruneDecision {
 	pos := &n.pos
-	if pos.NonPawns(pos.Side()) == 0 {
+	if n.keepsAllMoves() {
 		return keep
 	}
 	if c.move.IsNoisy() {

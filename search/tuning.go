@@ -11,6 +11,8 @@ const (
 	inheritPVDepth  = 3   // a deeper node that fails low inherits its parent's wasPV
 	fadePlies       = 220 // fifty-move clock at which the evaluation would be scaled to zero
 
+	desperadoDivisor = 16 // divides the evaluation of a losing side that has a desperado
+
 	firstClockBucket = 32 // lower fifty-move clocks all share their table entries
 	clockBucket      = 16 // higher ones share them within buckets of this size
 	clockKeyReach    = 90 // clock plus depth from which a search, with its extensions, may reach the fifty moves
