@@ -3,6 +3,8 @@ package tune
 import (
 	"math"
 	"math/rand/v2"
+
+	"brethren/internal/lab/match"
 )
 
 // Spall's exponents for the decay of the step and of the perturbation, and the share of the run by
@@ -30,6 +32,7 @@ type State struct {
 	Parameters  []Parameter
 	Rate        float64 // at the end of the run, a net win moves a value by this share of its perturbation
 	Pairs, Done int     // of games
+	Limits      match.Limits
 }
 
 // trial is one pair of games, between two engines that are perturbed in opposite directions.

@@ -87,7 +87,7 @@ func play(ctx context.Context, config Config, program string) (*State, error) {
 
 // openState returns the file's state, or a new one.
 func openState(config *Config) (*State, error) {
-	fresh := &State{Parameters: config.Parameters, Rate: config.Rate, Pairs: config.Games / 2}
+	fresh := &State{Parameters: config.Parameters, Rate: config.Rate, Pairs: config.Games / 2, Limits: config.Limits}
 	for i := range fresh.Parameters {
 		p := &fresh.Parameters[i]
 		if p.Start == 0 {
@@ -112,8 +112,8 @@ func openState(config *Config) (*State, error) {
 	same := func(a, b Parameter) bool {
 		return a.Name == b.Name && a.Start == b.Start && a.Perturbation == b.Perturbation
 	}
-	if saved.Pairs != fresh.Pairs || saved.Rate != fresh.Rate || !slices.EqualFunc(saved.Parameters, fresh.Parameters, same) {
-		return nil, fmt.Errorf("%s is from a run with other games, rate or constants: repeat them, or choose another file", config.File)
+	if saved.Pairs != fresh.Pairs || saved.Rate != fresh.Rate || saved.Limits != fresh.Limits || !slices.EqualFunc(saved.Parameters, fresh.Parameters, same) {
+		return nil, fmt.Errorf("%s is from a run with other games, limits, rate or constants: repeat them, or choose another file", config.File)
 	}
 	return &saved, nil
 }
@@ -172,7 +172,8 @@ func (t *tuner) nextPair() (next trial, pair match.Config, ok bool) {
 		OnGame:       func(match.Standing, string) {},
 	}
 	for side, values := range next.values {
-		engine := uciclient.Config{Path: t.program, Args: []string{"uci"}, Options: t.Options, Stderr: os.Stderr}
+		// The user's own settings may name a cluster or another engine, which would ignore the values.
+		engine := uciclient.Config{Path: t.program, Args: []string{"uci", "--connect=", "--engine="}, Options: t.Options, Stderr: os.Stderr}
 		for i, value := range values {
 			engine.Env = append(engine.Env, setting(t.state.Parameters[i].Name, value))
 		}

@@ -87,6 +87,7 @@ func searchesByItsVariables(t *testing.T, program string, parameters []Parameter
 func resumes(t *testing.T, program string, parameters []Parameter) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
+	t.Setenv("BRETHREN_ENGINE", filepath.Join(t.TempDir(), "missing")) // the tunable build must search for itself
 	pairs := 0
 	config := Config{
 		File: filepath.Join(t.TempDir(), "state.json"), Parameters: parameters,
@@ -99,8 +100,11 @@ func resumes(t *testing.T, program string, parameters []Parameter) {
 	if state := testenv.Must(play(t.Context(), config, program)); state.Done != 2 || pairs != 2 {
 		t.Errorf("the state has %d pairs, and %d were played", state.Done, pairs)
 	}
-	config.Games = 6
-	if _, err := openState(&config); err == nil || !strings.Contains(err.Error(), "other games") {
-		t.Errorf("another run's state gives %v", err)
+	longer, slower := config, config
+	longer.Games, slower.Limits.Nodes = 6, 400
+	for _, other := range []*Config{&longer, &slower} {
+		if _, err := openState(other); err == nil || !strings.Contains(err.Error(), "other games, limits") {
+			t.Errorf("another run's state gives %v", err)
+		}
 	}
 }
