@@ -103,7 +103,7 @@ func (w *walker) sideLine(position chess.Position) {
 	}
 }
 
-// label scores and keeps a position, unless it is a check or its best move is noisy.
+// label scores and keeps a position, unless it is a check or its best move wins material.
 func (w *walker) label(position *chess.Position, best chess.Move) (score game.Score, labelled bool) {
 	if best.IsNoisy() && position.ExchangeAtLeast(best, 1) || position.InCheck() || position.InsufficientMaterial() {
 		return 0, false

@@ -1,5 +1,5 @@
 // Package teacher scores positions with a network file that Stockfish 15.1 exported, to label
-// training data. It gives the scores that Stockfish's static evaluation does, without the cost of
+// training data. It gives the scores of Stockfish's network evaluation, without the cost of
 // asking another process. The engine never uses it, and no such file is part of Brethren.
 package teacher
 

@@ -19,11 +19,15 @@ const (
 	checkpointVersion = "2\n"
 )
 
+const randomOrigin = "random weights"
+
 var errNotACheckpoint = errors.New("not a checkpoint of brethren-lab train")
 
 // checkpoint is all that a run needs to continue as if it had never stopped.
 type checkpoint struct {
 	Recipe Recipe
+	// Origin is what the run started from: Config.From, or randomOrigin. It is empty if the file does not say.
+	Origin string
 	// Counts has the samples that each data file held when the run began. The files may have grown.
 	Counts                []int64
 	Data                  uint32 // those samples' checksum

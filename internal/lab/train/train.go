@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,12 +114,13 @@ type trainer struct {
 	weights, mean, square *layers
 	network               *network // the weights, combined
 	step, steps           int
+	origin                string
 }
 
 func newTrainer(config Config) *trainer {
 	shape := config.shape()
 	t := &trainer{
-		Config: config, kernels: fastest(), network: newNetwork(shape),
+		Config: config, origin: cmp.Or(config.From, randomOrigin), kernels: fastest(), network: newNetwork(shape),
 		weights: randomLayers(shape, config.Seed), mean: newLayers(shape), square: newLayers(shape),
 	}
 	for range config.Threads {
@@ -149,6 +151,9 @@ func (t *trainer) resume(ctx context.Context, saved *checkpoint) (err error) {
 	if saved.Recipe != t.Recipe {
 		return fmt.Errorf("%s is from a run with other settings, %+v: repeat them, or choose another output", path, saved.Recipe)
 	}
+	if t.From != "" && saved.Origin != "" && t.From != saved.Origin {
+		return fmt.Errorf("%s is from a run that started from %s: leave out --from to go on with it, or choose another output", path, saved.Origin)
+	}
 	t.data, err = openData(ctx, &t.Config, saved.Counts)
 	if err != nil {
 		return err
@@ -157,7 +162,7 @@ func (t *trainer) resume(ctx context.Context, saved *checkpoint) (err error) {
 		t.data.close()
 		return fmt.Errorf("%s is from a run on other data: to continue with this data, choose another output and start --from it", path)
 	}
-	t.step = saved.Step
+	t.step, t.origin = saved.Step, saved.Origin
 	copy(t.weights.all, saved.Weights)
 	copy(t.mean.all, saved.Mean)
 	copy(t.square.all, saved.Square)
@@ -165,7 +170,7 @@ func (t *trainer) resume(ctx context.Context, saved *checkpoint) (err error) {
 }
 
 func (t *trainer) save() error {
-	c := checkpoint{t.Recipe, t.data.counts, t.data.checksum, t.step, t.weights.all, t.mean.all, t.square.all}
+	c := checkpoint{t.Recipe, t.origin, t.data.counts, t.data.checksum, t.step, t.weights.all, t.mean.all, t.square.all}
 	return c.save(CheckpointPath(t.Output))
 }
 

@@ -218,6 +218,7 @@ func TestACheckpointOfAnotherRunIsRefused(t *testing.T) {
 	}
 	refused("other settings", func(c *Config) { c.Epochs++ })
 	refused("other data", func(c *Config) { c.Data = slices.Repeat(c.Data, 2) })
+	refused("started from random weights", func(c *Config) { c.From = wide })
 	refused("needs --width 128 or more", func(c *Config) { c.From, c.Output = wide, c.Output+"2" })
 	refused("has 2 king buckets", func(c *Config) { c.From, c.Output, c.KingBuckets = checkpoint, c.Output+"2", 1 })
 	refused("would overwrite the input", func(c *Config) { c.Output = c.Data[0] })
