@@ -37,8 +37,8 @@ func (s *searcher) updateCorrection(n *node, score game.Score, bound game.Bound)
 	if f.eval.IsDecisive() || score.IsDecisive() || n.bestMove.IsNoisy() || !bound.Cuts(score, f.eval, f.eval) {
 		return // NoScore, in check, counts as decisive
 	}
-	if f.dependsOnClock || s.reachesHistory(f) {
-		return // a draw by rule says nothing about the evaluation, and would skew later searches
+	if f.desperado || f.dependsOnClock || s.reachesHistory(f) {
+		return // a draw by rule or by a desperado says nothing about the evaluation, and would skew later searches
 	}
 	bonus := min(max(int(score-f.eval)*int(n.depth)*correctionRate, -maxCorrectionBonus), maxCorrectionBonus)
 	pawns, white, black, lastMoves := s.history.corrections.entries(f)

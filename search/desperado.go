@@ -8,10 +8,11 @@ func hasDesperado(pos *chess.Position) bool {
 	us, them, occupied := pos.Side(), pos.Side().Other(), pos.Occupied()
 	pieces, pawns := pos.NonPawns(us), pos.Pieces(us, chess.Pawn)
 	if pieces.Several() || pieces&(pos.ByKind(chess.Rook)|pos.ByKind(chess.Queen)) == 0 ||
-		pawns.Forward(us)&^occupied != 0 || pawns.PawnAttacks(us)&pos.ByColor(them) != 0 {
+		pawns.Forward(us)&^(occupied&^pieces) != 0 || pawns.PawnAttacks(us)&pos.ByColor(them) != 0 {
 		return false
 	}
-	if _, flights := kingRing(pos, us); flights != 0 {
+	attacked, flights := kingRing(pos, us)
+	if flights|chess.KingAttacks(pos.King(us))&pieces&^attacked != 0 { // the king may take the piece's square
 		return false
 	}
 	from := pieces.First()

@@ -20,6 +20,8 @@ func TestADesperadoNeedsStalemateAndACheck(t *testing.T) {
 		{"a pawn that can advance", "k7/P5R1/7p/4r3/8/6P1/3K4/8 b", false},
 		{"a pawn that can capture", "k7/P5R1/7p/4r1PP/8/8/3K4/8 b", false},
 		{"a king that can move", "k7/P7/6R1/4r3/8/6P1/3K4/8 b", false},
+		{"a king that only the rook shuts in", "6rk/7p/7P/8/8/8/3Q4/2K4R b", false},
+		{"a pawn that only the rook blocks", "k7/P5R1/4p3/4r3/8/6P1/3K4/8 b", false},
 		{"a sheltered enemy king", "k7/P5R1/8/4r3/8/8/6PP/6NK b", false},
 	} {
 		pos, err := chess.ParseFEN(c.fen, false)
