@@ -12,7 +12,8 @@ func hasDesperado(pos *chess.Position) bool {
 		return false
 	}
 	attacked, flights := kingRing(pos, us)
-	if flights|chess.KingAttacks(pos.King(us))&pieces&^attacked != 0 { // the king may take the piece's square
+	vacated := chess.KingAttacks(pos.King(us)) & pieces // the piece's square, if it is beside the king
+	if flights != 0 || vacated&^attacked != 0 {
 		return false
 	}
 	from := pieces.First()
