@@ -39,7 +39,6 @@ const (
 // The schemes.
 const (
 	YBWC      = schedule.YBWC
-	PVSplit   = schedule.PVSplit
 	RootSplit = schedule.RootSplit
 	Lazy      = schedule.Lazy
 )

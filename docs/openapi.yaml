@@ -731,7 +731,7 @@ components:
         multipv: {type: integer}
         engine: {type: string, description: "One of the workers' engines, by name. By default brethren."}
         keep_shards: {type: boolean, description: Clear only the local tables.}
-        scheme: {type: string, enum: [root, pv, ybwc, lazy]}
+        scheme: {type: string, enum: [root, ybwc, lazy]}
         no_push: {type: boolean}
         no_probe: {type: boolean}
         no_help: {type: boolean}

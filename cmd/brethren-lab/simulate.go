@@ -23,7 +23,7 @@ import (
 
 func init() { commands = append(commands, newSimulateCommand) }
 
-var schemes = map[string]coordinator.Scheme{"ybwc": coordinator.YBWC, "pv": coordinator.PVSplit, "root": coordinator.RootSplit, "lazy": coordinator.Lazy}
+var schemes = map[string]coordinator.Scheme{"ybwc": coordinator.YBWC, "root": coordinator.RootSplit, "lazy": coordinator.Lazy}
 
 // simulateFlags are those that all simulations share.
 type simulateFlags struct {
@@ -44,7 +44,7 @@ func newSimulateCommand() *cobra.Command {
 	flags.Var(&f.hash, "hash", "each worker's local table")
 	flags.Var(&f.shard, "shard", "each worker's part of the shared table (default: a quarter of --hash)")
 	flags.StringVar(&f.hardware.EvalFile, "eval-file", "", "evaluate with the network in this `file`")
-	flags.Var(settings.Choice(&f.scheme, "ybwc", "pv", "root", "lazy"), "scheme", "how to divide the search among the workers")
+	flags.Var(settings.Choice(&f.scheme, "ybwc", "root", "lazy"), "scheme", "how to divide the search among the workers")
 	flags.BoolVar(&method.NoPush, "no-push", false, "broadcast no table entries")
 	flags.BoolVar(&method.NoProbe, "no-probe", false, "never ask the shards")
 	flags.BoolVar(&method.NoHelp, "no-help", false, "give no job a helper")
@@ -64,8 +64,8 @@ func newSimulateCommand() *cobra.Command {
 // run returns the outcomes of the tasks, or of those that were done before an interrupt.
 func (f *simulateFlags) run(command *cobra.Command, input string, tasks []simulate.Task, status func([]simulate.Outcome) string) ([]simulate.Outcome, error) {
 	f.hardware.Hash, f.hardware.Shard, f.hardware.Method.Scheme = int64(f.hash), int64(cmp.Or(f.shard, f.hash/4)), schemes[f.scheme]
-	if f.hardware.Threads < 1 || f.processes < 1 || f.hardware.Network < 0 || f.hash < settings.MB {
-		return nil, errors.New("--threads and --concurrency are at least 1, --hash at least 1 MB, and --network is not negative")
+	if f.hardware.Threads < 1 || f.processes < 1 || f.hardware.Network < 0 || f.hash < settings.MB/4 {
+		return nil, errors.New("--threads and --concurrency are at least 1, --hash at least 256 KB, and --network is not negative")
 	}
 	if err := f.prepareJournal(input, tasks[0]); err != nil {
 		return nil, err

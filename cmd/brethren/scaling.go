@@ -75,7 +75,7 @@ that stand for as many machines (--emulate).`,
 	flags.IntVar(&b.Repeat, "repeat", 1, "runs for each position and number of workers")
 	flags.IntVar(&b.Deeper, "deeper", 2, "compare the moves with a search so many `plies` deeper; 0 skips it")
 	flags.BoolVar(&b.Warm, "warm", false, "repeat each run with the local tables cleared and the shards kept")
-	flags.Var(settings.Choice(&b.Trial.Scheme, "ybwc", "pv", "root", "lazy"), "scheme", "how to divide the search among the workers")
+	flags.Var(settings.Choice(&b.Trial.Scheme, "ybwc", "root", "lazy"), "scheme", "how to divide the search among the workers")
 	flags.BoolVar(&b.Trial.NoPush, "no-push", false, "do not broadcast deep entries")
 	flags.BoolVar(&b.Trial.NoProbe, "no-probe", false, "do not probe the shards")
 	flags.BoolVar(&b.Trial.NoHelp, "no-help", false, "idle workers do not join running jobs")

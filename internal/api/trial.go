@@ -26,7 +26,7 @@ type Trial struct {
 
 // Method turns parts of the distributed search off, to measure what they are worth.
 type Method struct {
-	Scheme    string `json:"scheme,omitempty"` // root, pv, ybwc or lazy
+	Scheme    string `json:"scheme,omitempty"` // root, ybwc or lazy
 	NoPush    bool   `json:"no_push,omitempty"`
 	NoProbe   bool   `json:"no_probe,omitempty"`
 	NoHelp    bool   `json:"no_help,omitempty"`

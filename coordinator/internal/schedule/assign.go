@@ -13,8 +13,9 @@ type need uint8
 
 const (
 	unassigned  need = iota // the search waits for the job, and no worker has it
-	wantsHelp               // the search waits for the job, and it is large enough for a helper
+	wantsHelp               // the search waits for the job, and it is large enough for its first helper
 	speculative             // its result may be needed later, and no worker has it
+	wantsMore               // the search waits for the job, and it is large enough for a further helper
 	hasEnough               // a further helper gains little, but more than staying idle
 	useless
 )
@@ -97,8 +98,10 @@ func (r ranker) need(j *liveJob, others int) need {
 		return speculative
 	case r.noHelp || !j.assignment.Urgent:
 		return useless
-	case r.cost(j) > float64(others)*r.helpNodes:
+	case others == 1 && r.cost(j) > r.helpNodes:
 		return wantsHelp
+	case r.cost(j) > float64(others)*r.helpNodes:
+		return wantsMore
 	case r.crowded:
 		return useless
 	}
@@ -187,7 +190,7 @@ func (q *search) assignNext() {
 }
 
 func (q *search) policy() split.Policy {
-	policy := split.Policy{MaxBatches: len(q.workers) + spareBatches, BatchNodes: uint64(batchTrips * q.tripNodes()), Early: q.Method.Scheme == YBWC}
+	policy := split.Policy{MaxBatches: len(q.workers) + spareBatches, BatchNodes: uint64(batchTrips * q.tripNodes())}
 	if q.Method.Scheme != RootSplit {
 		// A split node orders and prunes worse, so a long search keeps a short spine.
 		policy.SpineNodes = uint64(max(spineTrips*q.tripNodes(), q.scheduler.scale*float64(q.effort().Nodes)/float64(len(q.workers))))

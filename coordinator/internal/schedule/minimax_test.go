@@ -72,7 +72,7 @@ func TestSplitSearchEqualsMinimax(t *testing.T) {
 			w.pass(2 * speedSample)
 			request := toyRequest(fmt.Sprint("tree", seed), game.Limits{Depth: game.Depth(4 + random.IntN(4))}, Interactive)
 			request.MultiPV = 1 + random.IntN(5)*random.IntN(2)
-			request.Method = Method{Scheme: Scheme(random.IntN(4) * random.IntN(2)), NoHelp: random.IntN(4) == 0}
+			request.Method = Method{Scheme: Scheme(random.IntN(3) * random.IntN(2)), NoHelp: random.IntN(4) == 0}
 			request.Trace = true
 			result := w.result(w.submit(request))
 			if result.Depth != request.Limits.Depth {

@@ -58,11 +58,8 @@ type Request struct {
 type Scheme uint8
 
 const (
-	// YBWC (the Young Brothers Wait Concept) splits the root and the PV nodes. It starts younger brothers
-	// early where workers would otherwise have little to do.
+	// YBWC (the Young Brothers Wait Concept) splits the root and the PV nodes.
 	YBWC Scheme = iota
-	// PVSplit splits the root and the PV nodes, and younger brothers always wait.
-	PVSplit
 	// RootSplit splits only the root.
 	RootSplit
 	// Lazy splits nothing: every worker deepens the whole position.

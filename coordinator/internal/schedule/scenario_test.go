@@ -252,6 +252,16 @@ func TestOnlyALargeClusterLeavesSpareWorkersIdle(t *testing.T) {
 	}
 }
 
+func TestSpeculativeWorkGoesBeforeAJobsSecondHelper(t *testing.T) {
+	w, _ := withWorkers(t, 4)
+	r := w.search(w.submit(toyRequest("wide", infinite, Interactive))).ranker()
+	large := &liveJob{assignment: &split.Assignment{Cost: uint64(100 * r.helpNodes), Urgent: true}}
+	first, second, ahead := r.need(large, 1), r.need(large, 2), r.need(&liveJob{assignment: &split.Assignment{}}, 0)
+	if first >= ahead || ahead >= second {
+		t.Errorf("the needs are %d for a first helper, %d for work ahead and %d for a second helper", first, ahead, second)
+	}
+}
+
 func TestAWorkerThatWasGoneMayStillReportItsProgress(t *testing.T) {
 	w, _ := withWorkers(t, 2)
 	q := w.search(w.submit(toyRequest("wide", infinite, Interactive)))

@@ -38,8 +38,9 @@ func (q *search) sharing() wire.Sharing {
 
 // flushNodes is the nodes between a thread's batches, in a search with two workers or more.
 func (q *search) flushNodes() uint64 {
-	if len(q.workers) == 2 && q.workers[0].Threads+q.workers[1].Threads == 2 {
-		return min(max(q.effort().Nodes/2/pairFlushes, flushNodes), pairFlushNodes)
-	}
-	return max(flushNodes, flushNodesEach*uint64(len(q.workers)))
+	workers, threads := uint64(len(q.workers)), q.mean(1, func(m *member) float64 { return float64(m.Threads) })
+	least := max(flushNodes, flushNodesEach*workers)
+	most := float64(max(lateFlushNodes, lateFlushNodesEach*workers)) / threads
+	grown := float64(q.effort().Nodes/workers) / threads / flushesPerSearch
+	return max(least, uint64(min(grown, most)))
 }

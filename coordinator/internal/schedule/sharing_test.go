@@ -5,15 +5,15 @@ import (
 	"testing"
 )
 
-func TestPairsAndLargeClustersSendSeldom(t *testing.T) {
+func TestLongSearchesAndLargeClustersSendSeldom(t *testing.T) {
 	for _, c := range []struct {
 		workers, threads int
 		early, late      uint64
 	}{
-		{2, 1, flushNodes, pairFlushNodes},
-		{2, 4, flushNodes, flushNodes},
-		{8, 1, flushNodes, flushNodes},
-		{32, 1, 32 * flushNodesEach, 32 * flushNodesEach},
+		{2, 1, flushNodes, lateFlushNodes},
+		{2, 4, flushNodes, lateFlushNodes / 4},
+		{8, 8, flushNodes, flushNodes},
+		{32, 1, 32 * flushNodesEach, 32 * lateFlushNodesEach},
 	} {
 		w, added := withWorkers(t, c.workers)
 		for _, m := range added {

@@ -93,10 +93,11 @@ const (
 	// a large cluster it waits flushNodesEach for each worker, so that messages take a fixed share of the time.
 	flushNodes     = 4096
 	flushNodesEach = 512
-	// A cluster of two single-threaded workers sends less often: two threads seldom collide, so late news
-	// costs no nodes. Its interval is a thread's nodes so far divided by pairFlushes, up to pairFlushNodes.
-	pairFlushes    = 16
-	pairFlushNodes = 24_000
+	// Late news matters less in a long search. So the interval grows to a thread's nodes so far divided by
+	// flushesPerSearch, up to these limits, which a worker's threads divide among them.
+	flushesPerSearch   = 2
+	lateFlushNodes     = 24_000
+	lateFlushNodesEach = 3000
 
 	// ABDADA marks are broadcast from markDepth if they take markNodes to arrive. The depth rises by a ply
 	// each time that the delay grows by the factor markGrowth.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"brethren/internal/game"
 	"brethren/internal/game/job"
 )
 
@@ -15,15 +14,10 @@ type batch struct {
 	indices    []int
 }
 
-// makeScoutJobs makes jobs of a node's pending brothers.
+// makeScoutJobs makes jobs of a node's pending brothers. They wait for the eldest, and a serial search has one job at a time.
 func (t *tree) makeScoutJobs(n *node) {
-	alpha, ok := t.alphaFor(n)
-	if !ok {
+	if !n.eldestDone || t.policy.MaxBatches <= 1 && t.descent != nil {
 		return
-	}
-	best := alpha
-	if n.eldestDone {
-		best = n.best.Score
 	}
 	for _, h := range t.batches(n) {
 		slices.Sort(h.indices)
@@ -33,21 +27,12 @@ func (t *tree) makeScoutJobs(n *node) {
 			n.brothers[index].state = running
 		}
 		at := n.Node
-		at.Alpha, at.Beta = alpha, alpha+1
+		at.Alpha, at.Beta = n.alpha, n.alpha+1
 		t.jobs = append(t.jobs, &Assignment{
-			Work: Work{Node: at, Key: n.Key, Children: children, Best: best, Margins: n.Margins},
+			Work: Work{Node: at, Key: n.Key, Children: children, Best: n.best.Score, Margins: n.Margins},
 			Cost: h.cost, LastWorker: h.lastWorker, Ply: len(n.Path), owner: n, indices: h.indices,
 		})
 	}
-}
-
-// alphaFor gives the alpha to scout a node's brothers against, and whether they may start.
-func (t *tree) alphaFor(n *node) (game.Score, bool) {
-	if n.eldestDone {
-		return n.alpha, t.policy.MaxBatches > 1 || t.descent == nil
-	}
-	guess := min(max(n.rootSide(t.guess), n.Alpha), n.Beta-1)
-	return guess, t.policy.Early && !guess.IsDecisive()
 }
 
 // batches packs the pending brothers, costliest first, into jobs of similar cost that are each worth a

@@ -39,6 +39,7 @@ type Deepening struct {
 	Policy Policy
 
 	multiPV  int
+	limit    game.Depth // of the task, or zero
 	progress game.Progress
 	guesses  []game.Score // each line's last score, before tablebases clamped it
 	costs    *costs
@@ -51,12 +52,13 @@ type Deepening struct {
 	// unchallenged lines have not yet been compared with the moves that have no line.
 	sideBySide   bool
 	unchallenged int
+	ahead        []*headStart
 }
 
 // NewDeepening starts on the iteration after from, which may be empty.
 func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 	d := &Deepening{
-		Policy: policy, multiPV: task.Lines(),
+		Policy: policy, multiPV: task.Lines(), limit: task.Limits.Depth,
 		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
 		costs:    &costs{subtrees: map[pathKey]cost{}}, effort: map[game.Move]uint64{},
 	}
@@ -92,25 +94,39 @@ func (d *Deepening) Failure() *game.Line {
 	return d.failure
 }
 
-// Jobs lists the work that is waited for. The list holds until the next Finish.
+// Jobs lists the work that is wanted. The list holds until the next Finish.
 func (d *Deepening) Jobs() (jobs []*Assignment) {
 	for _, l := range d.open {
+		for _, j := range l.tree.jobs {
+			j.Urgent = l.tree.isUrgent(j)
+		}
 		jobs = append(jobs, l.tree.jobs...)
+	}
+	for _, h := range d.ahead {
+		jobs = append(jobs, h.tree.jobs...)
 	}
 	return jobs
 }
 
 // Finish handles the outcome of one of Jobs. It returns the results of the nodes that this completed,
 // which belong in every worker's table.
-func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (Event, []hashtable.Entry) {
-	l := d.open[slices.IndexFunc(d.open, func(l *lineSearch) bool { return slices.Contains(l.tree.jobs, finished) })]
-	t, leading := l.tree, d.leadingMove()
-	t.finish(finished, outcome, worker)
-	settled := t.settled
-	t.settled = nil
-	event := d.follow(l)
-	if t.over() {
-		event = max(event, d.closeWindow(l))
+func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string) (event Event, settled []hashtable.Entry) {
+	if at := slices.IndexFunc(d.ahead, func(h *headStart) bool { return slices.Contains(h.tree.jobs, finished) }); at >= 0 {
+		settled = d.ahead[at].tree.finish(finished, outcome, worker)
+		d.widenAhead(d.ahead[at])
+		return Quiet, settled
+	}
+	leading := d.leadingMove()
+	for _, l := range slices.Clone(d.open) {
+		if slices.Contains(l.tree.jobs, finished) {
+			settled = l.tree.finish(finished, outcome, worker)
+		} else if !l.tree.over() { // a head start may have ended before this iteration began
+			continue
+		}
+		event = max(event, d.follow(l))
+		if l.tree.over() {
+			event = max(event, d.closeWindow(l))
+		}
 	}
 	if d.leadingMove() != leading {
 		event = max(event, Changed)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"brethren/internal/game"
-	"brethren/internal/game/job"
 )
 
 // lineSearch finds one line of an iteration: the best of the root's moves from index to end, in their order.
@@ -17,9 +16,10 @@ type lineSearch struct {
 
 // openIteration starts the next iteration, if there is one.
 func (d *Deepening) openIteration() {
-	d.sideBySide = d.multiPV > 1 && d.Policy.MaxBatches > 1
+	started := d.ahead
+	d.sideBySide, d.ahead = d.multiPV > 1 && d.Policy.MaxBatches > 1, nil
 	if d.sideBySide {
-		d.openSideBySide()
+		d.openSideBySide(started)
 	} else {
 		d.openLine(0, len(d.progress.Order))
 	}
@@ -27,10 +27,14 @@ func (d *Deepening) openIteration() {
 
 // openSideBySide starts all lines at once. Each keeps its move from the last iteration, except the last
 // line, which also takes all the moves that had none. So those are refuted once, and not for every line.
-func (d *Deepening) openSideBySide() {
+func (d *Deepening) openSideBySide(started []*headStart) {
 	d.unchallenged = d.multiPV - 1
 	for index := range d.unchallenged {
-		d.openLine(index, index+1)
+		if at := slices.IndexFunc(started, func(h *headStart) bool { return h.move == d.progress.Order[index] }); at >= 0 {
+			d.takeOver(index, started[at])
+		} else {
+			d.openLine(index, index+1)
+		}
 	}
 	d.openLine(d.multiPV-1, len(d.progress.Order))
 }
@@ -107,13 +111,11 @@ func (d *Deepening) openLine(index, end int) {
 	}
 	l := &lineSearch{index: index, end: end, window: newWindow(d.progress.Depth+1, d.guesses[index])}
 	d.open = append(d.open, l)
-	d.openWindow(l, d.guesses[index])
+	d.openWindow(l)
 }
 
-func (d *Deepening) openWindow(l *lineSearch, guess game.Score) {
-	w := &l.window
-	root := job.Node{Depth: w.depth - w.reduction, Alpha: w.alpha, Beta: w.beta, Iteration: w.depth}
-	l.tree = newTree(d.Policy, d.costs, root, slices.Clone(d.progress.Order[l.index:l.end]), guess)
+func (d *Deepening) openWindow(l *lineSearch) {
+	l.tree = newTree(d.Policy, d.costs, l.window.root(), slices.Clone(d.progress.Order[l.index:l.end]))
 }
 
 // closeWindow goes on after a line's tree has its value: with a wider window, another line or the next iteration.
@@ -128,7 +130,7 @@ func (d *Deepening) closeWindow(l *lineSearch) Event {
 		}
 		l.current = l.current && line.Bound != game.Upper
 		l.window.widen(root.best.Score)
-		d.openWindow(l, root.best.Score)
+		d.openWindow(l)
 		return Changed
 	}
 	if l.index == 0 {
@@ -136,6 +138,7 @@ func (d *Deepening) closeWindow(l *lineSearch) Event {
 	}
 	d.guesses[l.index] = root.best.Score
 	d.open = slices.DeleteFunc(d.open, func(other *lineSearch) bool { return other == l })
+	d.startAhead(root)
 	switch {
 	case len(d.open) > 0 || d.sideBySide && d.challenge():
 		return Quiet

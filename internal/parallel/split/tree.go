@@ -14,7 +14,6 @@ type Policy struct {
 	MaxBatches int    // the most jobs that one node's brothers are packed into
 	BatchNodes uint64 // nodes worth a round trip
 	SpineNodes uint64 // nodes in a PV subtree worth splitting; zero splits only the root
-	Early      bool   // start brothers before the eldest ends, on a guessed alpha
 }
 
 // Assignment is Work that the tree waits for.
@@ -23,8 +22,8 @@ type Assignment struct {
 	Cost       uint64 // expected nodes
 	LastWorker string // the worker that had it last, if any
 	Ply        int
-	// Urgent marks work at the deepest node of the spine, which the search is waiting for. Any other job
-	// is speculative.
+	// Urgent marks work at the deepest node of a spine in this iteration, which the search is waiting for. Any
+	// other job is speculative.
 	Urgent bool
 
 	owner   *node // nil for a descent
@@ -40,9 +39,8 @@ type tree struct {
 	spine   []*node
 	descent *Assignment
 	jobs    []*Assignment
-	guess   game.Score        // the root's expected value
 	root    *node             // kept after it leaves the spine
-	settled []hashtable.Entry // the results of split nodes, which no worker's table has yet
+	settled []hashtable.Entry // by the latest outcome
 }
 
 // node is a PV node that has been expanded.
@@ -75,8 +73,8 @@ const (
 	done
 )
 
-func newTree(policy Policy, costs *costs, root job.Node, order []game.Move, guess game.Score) *tree {
-	t := &tree{policy: policy, costs: costs, guess: guess}
+func newTree(policy Policy, costs *costs, root job.Node, order []game.Move) *tree {
+	t := &tree{policy: policy, costs: costs}
 	t.descend(root, order)
 	return t
 }
@@ -90,7 +88,7 @@ func (t *tree) descend(from job.Node, order []game.Move) {
 	t.descent = &Assignment{
 		Work: Work{Node: from, Order: order, SplitDepth: t.costs.splitDepth(t.policy)},
 		Cost: t.costs.expect(key, from.Depth), LastWorker: t.costs.lastWorker(key),
-		Ply: len(from.Path), Urgent: true,
+		Ply: len(from.Path),
 	}
 	if t.descent.splits(from) {
 		t.descent.Cost = t.policy.SpineNodes // it searches only the subtree below the spine
@@ -98,8 +96,10 @@ func (t *tree) descend(from job.Node, order []game.Move) {
 	t.jobs = append(t.jobs, t.descent)
 }
 
-// finish handles a live job's outcome, which must have passed Work.Check.
-func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) {
+// finish handles a live job's outcome, which must have passed Work.Check. It returns the results of the split nodes
+// that this completed.
+func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) (settled []hashtable.Entry) {
+	t.settled = nil
 	t.drop(func(j *Assignment) bool { return j == finished })
 	if finished.owner == nil {
 		t.grow(finished.Node, outcome, worker)
@@ -112,9 +112,12 @@ func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) {
 	for _, n := range slices.Backward(t.spine) {
 		t.makeScoutJobs(n)
 	}
-	for _, j := range t.jobs {
-		j.Urgent = j == t.descent || t.descent == nil && j.owner == t.deepest()
-	}
+	return t.settled
+}
+
+// isUrgent reports whether the tree cannot go on without the job.
+func (t *tree) isUrgent(j *Assignment) bool {
+	return j == t.descent || t.descent == nil && j.owner == t.deepest()
 }
 
 // drop cancels jobs. Their brothers become pending again.
@@ -171,18 +174,9 @@ func (t *tree) deliver(value job.Value, nodes uint64, worker string) {
 	}
 	n.best.Score = max(n.best.Score, score)
 	n.alpha = max(n.alpha, score)
-	t.guess = n.rootSide(n.best.Score)
 	t.drop(func(j *Assignment) bool {
-		return j.owner == n && (n.alpha >= n.Beta || j.Node.Alpha > n.alpha || j.Node.Alpha < n.alpha-staleAlpha)
+		return j.owner == n && (n.alpha >= n.Beta || j.Node.Alpha < n.alpha-staleAlpha)
 	})
-}
-
-// rootSide converts a score between this node's side and the root's.
-func (n *node) rootSide(score game.Score) game.Score {
-	if len(n.Path)%2 == 1 {
-		return -score
-	}
-	return score
 }
 
 func (t *tree) takeScouts(finished *Assignment, scouts []Scout, worker string) {

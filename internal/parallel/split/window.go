@@ -1,6 +1,9 @@
 package split
 
-import "brethren/internal/game"
+import (
+	"brethren/internal/game"
+	"brethren/internal/game/job"
+)
 
 // window is an aspiration window: a guess at the root's value that makes the
 // search cheaper while it holds.
@@ -18,6 +21,11 @@ func newWindow(depth game.Depth, guess game.Score) window {
 		w.alpha, w.beta = w.edge(guess, -1), w.edge(guess, 1)
 	}
 	return w
+}
+
+// root is the node that the window searches.
+func (w *window) root() job.Node {
+	return job.Node{Depth: w.depth - w.reduction, Alpha: w.alpha, Beta: w.beta, Iteration: w.depth}
 }
 
 // edge is the window's bound on one side of a score. It is infinite beyond a winning score, so that the

@@ -15,7 +15,7 @@ import (
 )
 
 var schemes = map[string]coordinator.Scheme{
-	"": coordinator.YBWC, "ybwc": coordinator.YBWC, "pv": coordinator.PVSplit, "root": coordinator.RootSplit, "lazy": coordinator.Lazy,
+	"": coordinator.YBWC, "ybwc": coordinator.YBWC, "root": coordinator.RootSplit, "lazy": coordinator.Lazy,
 }
 
 // Measure runs one trial on some of a coordinator's workers. All the
@@ -96,7 +96,7 @@ func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
 	scheme, known := schemes[trial.Scheme]
 	switch {
 	case !known:
-		return coordinator.Request{}, nil, api.Invalidf("unknown scheme %q: use root, pv, ybwc or lazy", trial.Scheme)
+		return coordinator.Request{}, nil, api.Invalidf("unknown scheme %q: use root, ybwc or lazy", trial.Scheme)
 	case trial.Depth < 1 || trial.Depth > int(game.MaxDepth):
 		return coordinator.Request{}, nil, api.Invalidf("a trial needs a depth from 1 to %d", game.MaxDepth)
 	case trial.TimeMS < 0 || trial.TimeMS > math.MaxInt64/int64(time.Millisecond):
