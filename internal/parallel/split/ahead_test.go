@@ -49,6 +49,22 @@ func TestAHeadStartCountsOnlyInItsOwnIteration(t *testing.T) {
 	}
 }
 
+func TestAHeadStartsFailLowLetsAnotherLineLead(t *testing.T) {
+	now, next := flatRoot{1: 50, 2: 30, 3: 10}, flatRoot{1: -200, 2: 30, 3: 10}
+	d := sideBySideAt11(0, now)
+	now.searchWindow(d, 0)
+	j := jobsAt(d, 13)[0]
+	d.Finish(j, next.answer(j), "")
+	now.searchWindow(d, 1)
+	now.searchWindow(d, 2)
+	if p := d.Progress(); p.Depth != 12 || p.Lines[0].Score != now[1] {
+		t.Fatalf("the iteration ended with %+v", p)
+	}
+	if event, p := next.searchWindow(d, 1), d.Progress(); event != Changed || p.Lines[0].PV[0] != 2 || p.Lines[2].Bound != game.Upper {
+		t.Errorf("event %d, %+v", event, p)
+	}
+}
+
 func TestNoHeadStartGoesBeyondTheDepthLimit(t *testing.T) {
 	scores := flatRoot{1: 50, 2: 30, 3: 10}
 	for limit, want := range map[game.Depth]int{12: 0, 13: 1} {

@@ -53,6 +53,7 @@ type Deepening struct {
 	sideBySide   bool
 	unchallenged int
 	ahead        []*headStart
+	failureAhead *game.Line // of the first line's head start, until it is reported
 }
 
 // NewDeepening starts on the iteration after from, which may be empty.
@@ -117,6 +118,9 @@ func (d *Deepening) Finish(finished *Assignment, outcome *Outcome, worker string
 		return Quiet, settled
 	}
 	leading := d.leadingMove()
+	if d.failureAhead != nil {
+		event, d.failure, d.failureAhead = Changed, d.failureAhead, nil
+	}
 	for _, l := range slices.Clone(d.open) {
 		if slices.Contains(l.tree.jobs, finished) {
 			settled = l.tree.finish(finished, outcome, worker)
