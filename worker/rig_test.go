@@ -40,7 +40,10 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	server := serve(t)
-	conn, listener := connect(t, server), connect(t, server)
+	return rigOn(t, connect(t, server), connect(t, server))
+}
+
+func rigOn(t *testing.T, conn, listener *nats.Conn) *rig {
 	x := testenv.Must(newExchange(Config{Name: "near", Hash: 1 << 16, Shard: 1 << 16}, newLink(conn, 0, quiet)))
 	t.Cleanup(x.close)
 	x.setMembers([]string{"far"})

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"slices"
 	"sync"
 
 	"brethren/hashtable"
@@ -108,12 +109,20 @@ func (s *sender) size() int {
 }
 
 func (s *sender) broadcast() {
-	p, link := &s.push, s.exchange.link
-	if s.size() > 0 {
-		link.send(wire.PushSubject, p)
-		link.count(func(t *wire.Traffic) { t.Pushes += uint64(len(p.Entries) / hashtable.PackedSize) })
-		p.Entries, p.Probes, p.Marks, p.Lessons = p.Entries[:0], p.Probes[:0], p.Marks[:0], p.Lessons[:0]
+	if s.size() == 0 {
+		return
 	}
+	p, link := &s.push, s.exchange.link
+	var later []byte // entries that the broker would refuse in the same message
+	if s.size() > link.batchBytes() {
+		later, p.Entries = p.Entries, p.Entries[:0]
+	}
+	link.send(wire.PushSubject, p)
+	for entries := range slices.Chunk(later, link.batchBytes()) {
+		link.send(wire.PushSubject, &wire.Share{From: p.From, Search: p.Search, Store: p.Store, Entries: entries})
+	}
+	link.count(func(t *wire.Traffic) { t.Pushes += uint64((len(p.Entries) + len(later)) / hashtable.PackedSize) })
+	p.Entries, p.Probes, p.Marks, p.Lessons = p.Entries[:0], p.Probes[:0], p.Marks[:0], p.Lessons[:0]
 }
 
 // worthKeeping reports that an entry belongs in a shard: it is deep, or on a PV.

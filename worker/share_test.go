@@ -2,7 +2,12 @@ package worker
 
 import (
 	"bytes"
+	"slices"
 	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 
 	"brethren/hashtable"
 	"brethren/internal/game"
@@ -106,6 +111,27 @@ func TestThreadsBroadcastTogether(t *testing.T) {
 	r.expect(wire.ShardSubject("far"), &batch)
 	if !bytes.Equal(batch.Entries, pack(line)) {
 		t.Errorf("gave the owner %+v", batch)
+	}
+}
+
+func TestALargeBroadcastFitsTheBrokersMaxPayload(t *testing.T) {
+	small := testenv.Must(server.NewServer(&server.Options{DontListen: true, NoSigs: true, MaxPayload: 4 << 10}))
+	small.Start()
+	t.Cleanup(func() { small.Shutdown(); small.WaitForShutdown() })
+	testenv.Eventually(t, "the broker", func() bool { return small.ReadyForConnections(time.Second) })
+	conn := testenv.Must(nats.Connect("", nats.InProcessServer(small)))
+	t.Cleanup(conn.Close)
+	r := rigOn(t, conn, conn)
+	s := newSender(r.exchange, 1)
+	s.begin(1, wire.Sharing{Store: 6, Push: 8})
+	entries := slices.Repeat([]hashtable.Entry{r.entry("far", 8)}, 1000)
+	s.take(&share.Outbox{Entries: entries}, 1)
+	for left := len(entries) * hashtable.PackedSize; left > 0; {
+		var batch wire.Share
+		if r.expect(wire.PushSubject, &batch); batch.Search != 1 || batch.Store != 6 {
+			t.Fatalf("pushed %+v", batch)
+		}
+		left -= len(batch.Entries)
 	}
 }
 

@@ -97,7 +97,7 @@ func (t *thread) poll() {
 	if t.countNodes() || t.current.ctx.Err() != nil {
 		t.Thread.Stop()
 	}
-	if t.unflushed >= max(t.current.job.Sharing.FlushNodes, 1) {
+	if t.unflushed >= max(t.current.job.Sharing.FlushNodes, 1) || t.Thread.Port.NearlyFull() {
 		t.flush()
 	}
 	unaccounted, asked := t.Thread.Nodes-t.accounted.Nodes, t.current.job.ReportNodes

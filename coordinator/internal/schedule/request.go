@@ -134,7 +134,7 @@ type Span struct {
 
 // Task describes a job, for display.
 type Task struct {
-	Kind        string // "whole", "part", "study", "descend", "scout" or "early"
+	Kind        string // "whole", "part", "study", "descend", "scout", or "early" for work that is needed only later
 	Path        []game.Move
 	Moves       []game.Move // that are scouted, or in the part
 	Depth       game.Depth

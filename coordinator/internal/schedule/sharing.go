@@ -40,7 +40,6 @@ func (q *search) sharing() wire.Sharing {
 func (q *search) flushNodes() uint64 {
 	workers, threads := uint64(len(q.workers)), q.mean(1, func(m *member) float64 { return float64(m.Threads) })
 	least := max(flushNodes, flushNodesEach*workers)
-	most := float64(max(lateFlushNodes, lateFlushNodesEach*workers)) / threads
-	grown := float64(q.effort().Nodes/workers) / threads / flushesPerSearch
-	return max(least, uint64(min(grown, most)))
+	grown := min(q.effort().Nodes/workers/flushesPerSearch, lateFlushNodes)
+	return max(least, uint64(float64(grown)/threads))
 }

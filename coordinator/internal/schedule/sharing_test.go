@@ -13,7 +13,7 @@ func TestLongSearchesAndLargeClustersSendSeldom(t *testing.T) {
 		{2, 1, flushNodes, lateFlushNodes},
 		{2, 4, flushNodes, lateFlushNodes / 4},
 		{8, 8, flushNodes, flushNodes},
-		{32, 1, 32 * flushNodesEach, 32 * lateFlushNodesEach},
+		{32, 1, 32 * flushNodesEach, lateFlushNodes},
 	} {
 		w, added := withWorkers(t, c.workers)
 		for _, m := range added {

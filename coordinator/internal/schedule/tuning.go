@@ -94,10 +94,9 @@ const (
 	flushNodes     = 4096
 	flushNodesEach = 512
 	// Late news matters less in a long search. So the interval grows to a thread's nodes so far divided by
-	// flushesPerSearch, up to these limits, which a worker's threads divide among them.
-	flushesPerSearch   = 2
-	lateFlushNodes     = 24_000
-	lateFlushNodesEach = 3000
+	// flushesPerSearch, up to lateFlushNodes for all of a worker's threads together.
+	flushesPerSearch = 2
+	lateFlushNodes   = 24_000
 
 	// ABDADA marks are broadcast from markDepth if they take markNodes to arrive. The depth rises by a ply
 	// each time that the delay grows by the factor markGrowth.

@@ -133,6 +133,9 @@ func (p *Port) WriteMark(mark Mark, announce bool) {
 	}
 }
 
+// NearlyFull reports that the outbox may drop entries before the next poll.
+func (p *Port) NearlyFull() bool { return len(p.outbox.Entries) >= outboxSize-pollNodes }
+
 // Drain hands the outbox to send, which must not keep it, and empties it.
 func (p *Port) Drain(send func(*Outbox)) {
 	box := &p.outbox

@@ -79,3 +79,23 @@ func TestHistoryUpdatesReachEveryOtherThreadOnce(t *testing.T) {
 		t.Errorf("a receiver that lags got %d updates", len(late))
 	}
 }
+
+func TestAnOutboxIsNearlyFullAPollBeforeItDropsEntries(t *testing.T) {
+	port, stored := newHub(t).NewPort(), 0
+	port.Export = 1
+	store := func() {
+		stored++
+		port.Store(&hashtable.Entry{Key: uint64(stored), Depth: 1, Bound: game.Lower})
+	}
+	for !port.NearlyFull() {
+		store()
+	}
+	for range pollNodes {
+		store()
+	}
+	port.Drain(func(outbox *Outbox) {
+		if len(outbox.Entries) != stored {
+			t.Errorf("the outbox has %d of %d entries", len(outbox.Entries), stored)
+		}
+	})
+}
