@@ -13,17 +13,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brethren/coordinator"
 	"brethren/internal/front/settings"
 	"brethren/internal/lab/book"
 	"brethren/internal/lab/elo"
+	"brethren/internal/lab/scaling/trial"
 	"brethren/internal/lab/simulate"
 	"brethren/internal/outfile"
 )
 
 func init() { commands = append(commands, newSimulateCommand) }
-
-var schemes = map[string]coordinator.Scheme{"ybwc": coordinator.YBWC, "root": coordinator.RootSplit, "lazy": coordinator.Lazy}
 
 // simulateFlags are those that all simulations share.
 type simulateFlags struct {
@@ -63,7 +61,7 @@ func newSimulateCommand() *cobra.Command {
 
 // run returns the outcomes of the tasks, or of those that were done before an interrupt.
 func (f *simulateFlags) run(command *cobra.Command, input string, tasks []simulate.Task, status func([]simulate.Outcome) string) ([]simulate.Outcome, error) {
-	f.hardware.Hash, f.hardware.Shard, f.hardware.Method.Scheme = int64(f.hash), int64(cmp.Or(f.shard, f.hash/4)), schemes[f.scheme]
+	f.hardware.Hash, f.hardware.Shard, f.hardware.Method.Scheme = int64(f.hash), int64(cmp.Or(f.shard, f.hash/4)), trial.Schemes[f.scheme]
 	if f.hardware.Threads < 1 || f.processes < 1 || f.hardware.Network < 0 || f.hash < settings.MB/4 {
 		return nil, errors.New("--threads and --concurrency are at least 1, --hash at least 256 KB, and --network is not negative")
 	}

@@ -1,7 +1,6 @@
 package split
 
 import (
-	"cmp"
 	"slices"
 
 	"brethren/internal/game"
@@ -21,8 +20,7 @@ type headStart struct {
 // startAhead gives a head start to the line that a root has found, unless it has one.
 func (d *Deepening) startAhead(root *node) {
 	move, depth := root.best.PV[0], d.progress.Depth+2
-	if !d.sideBySide || depth > min(cmp.Or(d.limit, game.MaxDepth), game.MaxDepth) ||
-		slices.ContainsFunc(d.ahead, func(h *headStart) bool { return h.move == move }) {
+	if !d.sideBySide || depth > d.maxDepth || slices.ContainsFunc(d.ahead, func(h *headStart) bool { return h.move == move }) {
 		return
 	}
 	h := &headStart{move: move, window: newWindow(depth, root.best.Score)}

@@ -39,7 +39,7 @@ type Deepening struct {
 	Policy Policy
 
 	multiPV  int
-	limit    game.Depth // of the task, or zero
+	maxDepth game.Depth // beyond which no head start goes
 	progress game.Progress
 	guesses  []game.Score // each line's last score, before tablebases clamped it
 	costs    *costs
@@ -59,7 +59,7 @@ type Deepening struct {
 // NewDeepening starts on the iteration after from, which may be empty.
 func NewDeepening(task *Task, from game.Progress, policy Policy) *Deepening {
 	d := &Deepening{
-		Policy: policy, multiPV: task.Lines(), limit: task.Limits.Depth,
+		Policy: policy, multiPV: task.Lines(), maxDepth: min(cmp.Or(task.Limits.Depth, game.MaxDepth), game.MaxDepth),
 		progress: game.Progress{Depth: from.Depth, Effort: from.Effort, Order: slices.Clone(task.Moves)},
 		costs:    &costs{subtrees: map[pathKey]cost{}}, effort: map[game.Move]uint64{},
 	}

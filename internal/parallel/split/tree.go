@@ -39,8 +39,7 @@ type tree struct {
 	spine   []*node
 	descent *Assignment
 	jobs    []*Assignment
-	root    *node             // kept after it leaves the spine
-	settled []hashtable.Entry // by the latest outcome
+	root    *node // kept after it leaves the spine
 }
 
 // node is a PV node that has been expanded.
@@ -99,7 +98,6 @@ func (t *tree) descend(from job.Node, order []game.Move) {
 // finish handles a live job's outcome, which must have passed Work.Check. It returns the results of the split nodes
 // that this completed.
 func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) (settled []hashtable.Entry) {
-	t.settled = nil
 	t.drop(func(j *Assignment) bool { return j == finished })
 	if finished.owner == nil {
 		t.grow(finished.Node, outcome, worker)
@@ -107,12 +105,12 @@ func (t *tree) finish(finished *Assignment, outcome *Outcome, worker string) (se
 		t.takeScouts(finished, outcome.Scouts, worker)
 	}
 	for t.descent == nil && len(t.spine) > 0 && t.advance(t.deepest()) {
-		t.close(worker)
+		settled = t.close(worker, settled)
 	}
 	for _, n := range slices.Backward(t.spine) {
 		t.makeScoutJobs(n)
 	}
-	return t.settled
+	return settled
 }
 
 // isUrgent reports whether the tree cannot go on without the job.
@@ -234,15 +232,15 @@ func (n *node) restoreSkipped() (woke bool) {
 	return woke
 }
 
-// close pops the deepest node off the spine. The root's value is not stored, since only some of its moves
-// may have been searched. Nor is it clamped, since it guides the next window.
-func (t *tree) close(worker string) {
+// close pops the deepest node off the spine, and appends its result to settled. The root's value is not stored,
+// since only some of its moves may have been searched. Nor is it clamped, since it guides the next window.
+func (t *tree) close(worker string, settled []hashtable.Entry) []hashtable.Entry {
 	n := t.deepest()
 	t.spine = t.spine[:len(t.spine)-1]
 	t.costs.recordPV(n.Node.Depth, n.nodes)
 	if n == t.root {
 		t.costs.record(n.pathKey, n.nodes, worker)
-		return
+		return settled
 	}
 	value := n.best
 	value.Score = n.clamp(value.Score)
@@ -256,8 +254,8 @@ func (t *tree) close(worker string) {
 	if n.alpha > n.Alpha {
 		entry.Move = value.PV[0]
 	}
-	t.settled = append(t.settled, entry)
 	t.deliver(value, n.nodes, worker)
+	return append(settled, entry)
 }
 
 func (n *node) clamp(score game.Score) game.Score { return min(max(score, n.Floor), n.Ceiling) }

@@ -14,7 +14,8 @@ import (
 	"brethren/internal/game/variants"
 )
 
-var schemes = map[string]coordinator.Scheme{
+// Schemes gives the scheme for each name. No name means the default.
+var Schemes = map[string]coordinator.Scheme{
 	"": coordinator.YBWC, "ybwc": coordinator.YBWC, "root": coordinator.RootSplit, "lazy": coordinator.Lazy,
 }
 
@@ -93,7 +94,7 @@ func Check(trial api.Trial) error {
 }
 
 func prepare(trial api.Trial) (coordinator.Request, game.Position, error) {
-	scheme, known := schemes[trial.Scheme]
+	scheme, known := Schemes[trial.Scheme]
 	switch {
 	case !known:
 		return coordinator.Request{}, nil, api.Invalidf("unknown scheme %q: use root, ybwc or lazy", trial.Scheme)
