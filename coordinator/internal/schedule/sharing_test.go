@@ -12,6 +12,7 @@ func TestLongSearchesAndLargeClustersSendSeldom(t *testing.T) {
 	}{
 		{2, 1, flushNodes, lateFlushNodes},
 		{2, 4, flushNodes, lateFlushNodes / 4},
+		{8, 1, flushNodes, lateFlushNodes},
 		{8, 8, flushNodes, flushNodes},
 		{32, 1, 32 * flushNodesEach, lateFlushNodes},
 	} {
