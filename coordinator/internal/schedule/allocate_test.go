@@ -28,6 +28,17 @@ func TestARunningClockGoesBeforePondering(t *testing.T) {
 	}
 }
 
+func TestAPonderHitTakesNoWorkerFromARunningClock(t *testing.T) {
+	w, _ := withWorkers(t, 1)
+	pondering := w.submit(toyRequest("wide", game.Limits{Time: time.Hour, Ponder: true}, Game))
+	moving := w.submit(toyRequest("wide", game.Limits{Time: time.Hour}, Game))
+	w.PonderHit(pondering)
+	w.pass(100 * ms)
+	if w.workerCount(moving) != 1 {
+		t.Error("the game lost its worker in the middle of a move")
+	}
+}
+
 func TestASearchThatGetsWorkersAgainSaysSoAtOnce(t *testing.T) {
 	w, _ := withWorkers(t, 1)
 	id := w.submit(toyRequest("wide", game.Limits{Time: time.Hour, Ponder: true}, Game))

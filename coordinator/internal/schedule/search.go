@@ -280,6 +280,7 @@ func (q *search) ponderHit() {
 		return
 	}
 	q.Limits.Ponder = false
+	q.enqueue() // behind the clocks that run already
 	q.budget.StartClock(q.elapsed)
 	if q.phase == holding || q.phase == searching && q.progress.Depth > 0 && q.budget.Enough(q.elapsed) {
 		q.end()
