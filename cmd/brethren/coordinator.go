@@ -38,7 +38,7 @@ func addCoordinatorFlags(command *cobra.Command, config *daemon.CoordinatorConfi
 	flags.StringVar(&config.NATSListen, "nats-listen", "", "the embedded broker's `address` (default 127.0.0.1:4222)")
 	flags.StringVar(&config.NATS, "nats", "", "use the external NATS server at this `URL` instead")
 	flags.BoolVar(&config.LAN, "lan", false, "listen on the network, behind a secret")
-	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which a reverse proxy offers this coordinator")
+	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which a reverse proxy offers this coordinator, behind a secret")
 	flags.StringVar(&config.State, "state", "", "keep searches and the secret in this `folder` (default: in the user's state folder)")
 	flags.StringVar(&config.Evaluator, "evaluator", "", "prefer workers with the evaluator of this `name`, as status shows it (default: the one with the most threads)")
 	flags.String("api-token-file", "", "clients give the token in this `file` (or BRETHREN_API_TOKEN), and need not know the secret")

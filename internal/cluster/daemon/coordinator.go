@@ -165,7 +165,8 @@ func (d *coordinatorDaemon) snapshot() *metrics.Cluster {
 // notPublic hides a route that takes no token from requests that come through the reverse proxy.
 func (d *coordinatorDaemon) notPublic(route http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if public := d.listening.publicURL; public != nil && strings.EqualFold(r.Host, public.Host) {
+		public := d.listening.publicURL
+		if public != nil && (strings.EqualFold(r.Host, public.Host) || r.Header.Get("X-Forwarded-For") != "") {
 			http.NotFound(w, r)
 			return
 		}

@@ -29,8 +29,9 @@ type listenConfig struct {
 func (d *coordinatorDaemon) resolveFlags(ctx context.Context) (err error) {
 	p, host := &d.listening, loopback
 	if d.LAN {
-		host, p.secretIsStored = allInterfaces, !d.Secret.IsSet() && !d.Insecure
+		host = allInterfaces
 	}
+	p.secretIsStored = d.isOpenToOthers() && !d.Secret.IsSet() && !d.Insecure
 	if d.NATS != "" && d.NATSListen != "" {
 		return api.Invalidf("--nats names an external broker and --nats-listen the embedded one: give one of them")
 	}
@@ -66,6 +67,9 @@ func (d *coordinatorDaemon) resolveFlags(ctx context.Context) (err error) {
 	}
 	return p.chooseAdvertised(ctx, d.Advertise)
 }
+
+// isOpenToOthers reports whether the coordinator is meant for other machines, and so makes a secret if it has none.
+func (c *CoordinatorConfig) isOpenToOthers() bool { return c.LAN || c.PublicURL != "" }
 
 // parsePublicURL returns the URL as a browser spells it in an Origin header, or nil for "".
 func parsePublicURL(text string) (*url.URL, error) {

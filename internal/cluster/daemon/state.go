@@ -13,7 +13,7 @@ import (
 
 const secretFile = "secret"
 
-// openState locks the state folder, and with --lan loads the secret from it.
+// openState locks the state folder, and with --lan or --public-url loads the secret from it.
 func (d *coordinatorDaemon) openState() (err error) {
 	if d.State == "" {
 		d.State, err = defaultState(d.listening.http.Port())
@@ -33,7 +33,7 @@ func (d *coordinatorDaemon) openState() (err error) {
 		return fmt.Errorf("another coordinator uses the state folder %s: stop it, or give --state another", d.State)
 	}
 	d.closers = append(d.closers, func() { lock.Close() })
-	if d.LAN {
+	if d.isOpenToOthers() {
 		return d.openSecret(filepath.Join(d.State, secretFile))
 	}
 	return nil

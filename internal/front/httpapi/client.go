@@ -60,15 +60,13 @@ func NewClient(config ClientConfig) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	dialer := &net.Dialer{Timeout: silenceTimeout / 2}
 	transport := &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: silenceTimeout / 2}).DialContext,
+		DialContext:         dialer.DialContext,
 		TLSHandshakeTimeout: silenceTimeout,
 		MaxIdleConnsPerHost: 256, // a file keeps a stream open for each worker
 		IdleConnTimeout:     30 * time.Second,
 		DisableCompression:  true,
-	}
-	if base.Port() == "" {
-		transport.DialContext = eitherPort(transport.DialContext)
 	}
 	if config.CAFile != "" {
 		pem, err := textfile.ReadFile(config.CAFile)
@@ -79,6 +77,9 @@ func NewClient(config ClientConfig) (*Client, error) {
 		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM([]byte(pem)) {
 			return nil, api.Invalidf("%s holds no PEM certificate", config.CAFile)
 		}
+	}
+	if base.Port() == "" {
+		transport.DialTLSContext = eitherPort((&tls.Dialer{NetDialer: dialer, Config: transport.TLSClientConfig}).DialContext)
 	}
 	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{config: config, base: base, http: &http.Client{Transport: transport, CheckRedirect: noRedirect}}, nil

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"io"
@@ -65,7 +64,6 @@ func (w *watchedBody) explain(err error) error {
 		err = wrapped.Err
 	}
 	_, unknownHost := errors.AsType[*net.DNSError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	operation, _ := errors.AsType[*net.OpError](err)
 	dialing := operation != nil && operation.Op == "dial"
 	switch {
@@ -82,8 +80,10 @@ func (w *watchedBody) explain(err error) error {
 	case dialing:
 		return unreachable("cannot connect to %s (%v): check that `brethren coordinator` runs there, with --lan if that is another machine; %s",
 			address, operation.Err, portHint)
-	case untrusted:
+	case isUntrusted(err):
 		return api.Errorf(api.Denied, "cannot trust %s (%v): give its authority's certificate with --tls-ca, and use a name that it lists", address, err)
+	case errors.Is(err, http.ErrSchemeMismatch) && w.client.base.Port() == "":
+		return unreachable("%s has no TLS on port 443 or %s: check that its reverse proxy runs, or give the coordinator --tls-cert", address, defaultPort)
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return api.Errorf(api.Failed, "%s does not use TLS: connect to http://%s", address, address)
 	case strings.Contains(err.Error(), `"INFO`), strings.Contains(err.Error(), `{\"server_id`):

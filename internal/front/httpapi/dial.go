@@ -2,6 +2,8 @@ package httpapi
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"net"
 	"sync/atomic"
 	"time"
@@ -14,7 +16,8 @@ type dialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 
 // eitherPort dials for an https://HOST that names no port. That is 443 behind a reverse proxy, and the
 // default port for a coordinator that serves TLS itself. It begins with 443, and then with whichever last worked.
-func eitherPort(dial dialFunc) dialFunc {
+// dialTLS must finish the handshake, since a coordinator behind a proxy has its own port open for plain HTTP.
+func eitherPort(dialTLS dialFunc) dialFunc {
 	var direct atomic.Bool
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		wasDirect := direct.Load()
@@ -24,13 +27,30 @@ func eitherPort(dial dialFunc) dialFunc {
 		}
 		limited, cancel := context.WithTimeout(ctx, firstPortTimeout)
 		defer cancel()
-		if conn, err := dial(limited, network, first); err == nil {
+		conn, firstErr := dialTLS(limited, network, first)
+		if firstErr == nil {
 			return conn, nil
 		}
-		conn, err := dial(ctx, network, second)
-		if err == nil {
+		conn, err := dialTLS(ctx, network, second)
+		switch {
+		case err == nil:
 			direct.Store(!wasDirect)
+		case isUntrusted(err):
+		case isUntrusted(firstErr):
+			err = firstErr
+		case isTimeout(firstErr): // the first port may only be slow
+			return dialTLS(ctx, network, first)
 		}
 		return conn, err
 	}
+}
+
+func isUntrusted(err error) bool {
+	_, is := errors.AsType[*tls.CertificateVerificationError](err)
+	return is
+}
+
+func isTimeout(err error) bool {
+	failure, is := errors.AsType[net.Error](err)
+	return is && failure.Timeout()
 }

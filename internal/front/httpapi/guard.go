@@ -25,9 +25,9 @@ func (s *server) admit(r *http.Request) error {
 		return refusal{http.StatusForbidden,
 			"a page from another origin may not use this coordinator; behind a reverse proxy, give the coordinator --public-url"}
 	}
-	if s.Token == "" && !s.AnyHost && !s.isOwnHost(hostOf(r.Host)) {
+	if s.Token == "" && !s.AnyHost && !immuneToRebinding(hostOf(r.Host)) {
 		return refusal{http.StatusForbidden, fmt.Sprintf(
-			"with no secret, this coordinator answers to localhost, IP addresses and its --public-url, not to %.100q", r.Host)}
+			"with no secret, this coordinator answers to localhost and IP addresses, not to %.100q", r.Host)}
 	}
 	if theirs := r.Header.Get(versionHeader); theirs != "" && theirs != strconv.Itoa(api.Version) {
 		return api.Invalidf("the client speaks API version %.10s and the coordinator %d: run the same release on both", theirs, api.Version)
@@ -48,10 +48,6 @@ func (s *server) sameOrigin(r *http.Request) bool {
 	asUnsafe := *r // even a GET holds a search open, so none is exempt
 	asUnsafe.Method = http.MethodPost
 	return s.origins.Check(&asUnsafe) == nil
-}
-
-func (s *server) isOwnHost(host string) bool {
-	return immuneToRebinding(host) || s.PublicURL != nil && strings.EqualFold(host, s.PublicURL.Hostname())
 }
 
 func (s *server) authorize(r *http.Request) error {

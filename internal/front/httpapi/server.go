@@ -38,7 +38,7 @@ type ServerConfig struct {
 	// AnyHost lets a server with no token be called by any host name, which
 	// opens it to DNS rebinding.
 	AnyHost bool
-	// PublicURL, if set, is where a reverse proxy offers this server. Its host and origin count as the server's own.
+	// PublicURL, if set, is where a reverse proxy offers this server. Its origin counts as the server's own.
 	PublicURL *url.URL
 	// Measure runs a trial of the scaling benchmark.
 	Measure func(context.Context, api.Trial) (api.Measurement, error)

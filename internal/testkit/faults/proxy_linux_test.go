@@ -12,21 +12,23 @@ import (
 	"strings"
 	"testing"
 
+	"brethren/internal/testkit/rig"
 	"brethren/internal/testkit/testenv"
 )
 
 // nginx runs the server blocks on the coordinator's host, in one process, with all its files in the test's folder.
-func (h *harness) nginx(servers string) {
+func (h *harness) nginx(servers string) *rig.Process {
 	h.t.Helper()
 	config := h.write("nginx.conf", fmt.Sprintf(`daemon off; master_process off; pid %[1]s/nginx.pid; error_log stderr; events {}
 		http { access_log off; client_body_temp_path %[1]s/body; proxy_temp_path %[1]s/proxy; fastcgi_temp_path %[1]s/fastcgi;
 		uwsgi_temp_path %[1]s/uwsgi; scgi_temp_path %[1]s/scgi; server { listen 81; return 200; }
 		%s }`, h.Dir, servers))
-	h.start(h.CoordinatorHost, "nginx", exec.Command(testenv.Program(h.t, "nginx"), "-e", "stderr", "-c", config))
+	process := h.start(h.CoordinatorHost, "nginx", exec.Command(testenv.Program(h.t, "nginx"), "-e", "stderr", "-c", config))
 	h.until("nginx", func() bool {
 		_, err := h.CoordinatorHost.Get(netip.AddrPortFrom(h.CoordinatorHost.IP, 81), "/", "")
 		return err == nil
 	})
+	return process
 }
 
 // browse sends a request as a page does, and returns the status. The headers are names and values in turn.
@@ -49,40 +51,76 @@ func (h *harness) largeFile() string {
 	return h.write("large.pgn", strings.Repeat("% "+strings.Repeat("padding ", 100)+"\n", 2000)+"1. e4 *\n")
 }
 
+// documentedProxy returns the shipped nginx server block, with a certificate for the coordinator's host.
+func (h *harness) documentedProxy() (servers, certFile string) {
+	certFile, keyFile := h.certificate("proxy", h.CoordinatorHost.IP.String())
+	shipped := string(testenv.Must(os.ReadFile(filepath.Join(testenv.Root(), "deploy/nginx/brethren.conf"))))
+	return strings.NewReplacer("/etc/brethren/cert.pem", certFile, "/etc/brethren/key.pem", keyFile).Replace(shipped), certFile
+}
+
+// printedSecret returns the variable that the coordinator printed before a command, and its value.
+func (h *harness) printedSecret() (variable, secret string) {
+	variable, _, _ = strings.Cut(h.printed("login"), " ")
+	return variable, strings.TrimPrefix(variable, "BRETHREN_SECRET=")
+}
+
 func TestBehindTheDocumentedProxy(t *testing.T) {
 	h := newHarness(t, needs{namespaces: true})
 	const name = "chess.example.org"
 	ip := h.CoordinatorHost.IP.String()
-	certFile, keyFile := h.certificate("proxy", ip)
-	documented := string(testenv.Must(os.ReadFile(filepath.Join(testenv.Root(), "deploy/nginx/brethren.conf"))))
-	h.nginx(strings.NewReplacer("/etc/brethren/cert.pem", certFile, "/etc/brethren/key.pem", keyFile).Replace(documented))
-	server := h.shell(h.CoordinatorHost, "server", "brethren serve --public-url https://"+name+":443/")
-	h.untilPrints(server, "page is at https://"+name+"/")
+	servers, certFile := h.documentedProxy()
+	h.nginx(servers)
+	h.Coordinator = h.shell(h.CoordinatorHost, "server", "brethren serve --public-url https://"+name+":443/")
+	h.untilPrints(h.Coordinator, "page is at https://"+name+"/")
+	variable, secret := h.printedSecret()
 
 	trusted := x509.NewCertPool()
 	trusted.AppendCertsFromPEM(testenv.Must(os.ReadFile(certFile)))
 	desktop := h.host()
 	browser := desktop.Client(&tls.Config{RootCAs: trusted})
 	for _, c := range []struct {
-		method, path, host, origin string
-		want                       int
+		method, path, host, origin, token string
+		want                              int
 	}{
-		{"GET", "/", name, "", 200},
-		{"POST", "/api/v1/positions", name, "https://" + name, 200},
-		{"POST", "/api/v1/positions", name, "https://other.example", 403},
-		{"POST", "/api/v1/positions", "other.example", "https://other.example", 403},
-		{"GET", "/metrics", name, "", 404},
+		{"GET", "/", name, "", "", 200},
+		{"POST", "/api/v1/positions", name, "https://" + name, secret, 200},
+		{"POST", "/api/v1/positions", name, "https://" + name, "", 401},
+		{"POST", "/api/v1/positions", name, "https://other.example", secret, 403},
+		{"GET", "/metrics", name, "", "", 404},
+		{"GET", "/metrics", name + ":443", "", "", 404},
+		{"GET", "/metrics", ip, "", "", 404},
 	} {
-		if got := h.browse(browser, c.method, "https://"+ip+c.path, "Host", c.host, "Origin", c.origin); got != c.want {
+		if got := h.browse(browser, c.method, "https://"+ip+c.path, "Host", c.host, "Origin", c.origin, "Authorization", "Bearer "+c.token); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
 
-	h.exit(h.shell(desktop, "desktop", fmt.Sprintf("brethren login https://%s --tls-ca %s", ip, certFile)), 0)
+	h.exit(h.shell(desktop, "desktop", fmt.Sprintf("%s brethren login https://%s --tls-ca %s", variable, ip, certFile)), 0)
 	search := h.shell(desktop, "desktop", "brethren analyse --json --time 20m --moves '"+opening+"'")
 	h.untilDeeper(search) // so the proxy does not hold reports back
 	h.finish(search)
 	h.exit(h.shell(desktop, "desktop", "brethren analyse --detach --depth 1 "+h.largeFile()), 0)
+}
+
+// With --lan the coordinator's own port is open too, without TLS. A client must not settle on it.
+func TestASearchGoesOnAfterTheProxyRestarts(t *testing.T) {
+	h := newHarness(t, needs{namespaces: true})
+	url := "https://" + h.CoordinatorHost.IP.String()
+	servers, certFile := h.documentedProxy()
+	proxy := h.nginx(servers)
+	h.Coordinator = h.shell(h.CoordinatorHost, "server", "brethren serve --lan --public-url "+url)
+	variable, _ := h.printedSecret()
+	desktop := h.host()
+	h.exit(h.shell(desktop, "desktop", fmt.Sprintf("%s brethren login %s --tls-ca %s", variable, url, certFile)), 0)
+	search := h.shell(desktop, "desktop", "brethren analyse --json --time 20m --moves '"+opening+"'")
+	h.untilDeeper(search)
+
+	proxy.Kill()
+	h.untilPrints(search, "trying again")
+	h.untilPrints(h.shell(desktop, "desktop", "brethren status"), "check that its reverse proxy runs")
+	h.nginx(servers)
+	h.untilPrints(search, "is back")
+	h.finish(search)
 }
 
 // A bare proxy_pass rewrites Host, and over plain HTTP a browser sends no Sec-Fetch-Site.
