@@ -29,14 +29,15 @@ const (
 	moveTimeGrace = 200 * time.Millisecond
 )
 
-// remoteWatch gives up on a shared cluster that is silent, late, or keeps a
-// game waiting.
+// remoteWatch gives up on a shared cluster that is silent, late, has no workers, or
+// keeps a game waiting.
 type remoteWatch struct {
 	search    *goSearch
 	lastHeard atomic.Pointer[time.Time]
 	pinging   atomic.Bool
 	waiting   string // why the search waits, if it does
 	waitedAt  time.Time
+	emptyAt   time.Time // since when the cluster has had no workers, or zero
 	stoppedAt time.Time
 }
 
@@ -52,6 +53,11 @@ func (w *remoteWatch) heard(report *api.Report) error {
 		w.waiting = ""
 	} else if w.waiting == "" {
 		w.waiting, w.waitedAt = report.Message, time.Now()
+	}
+	if report.Type != api.Waiting || report.Place > 0 {
+		w.emptyAt = time.Time{}
+	} else if w.emptyAt.IsZero() {
+		w.waiting, w.emptyAt = report.Message, time.Now()
 	}
 	if report.Type == api.Result && report.Depth == 0 && report.Outcome == "" {
 		return errors.New("no worker took the search in time")
@@ -79,6 +85,9 @@ func (w *remoteWatch) check(a *attempt) (time.Duration, error) {
 		if w.waiting != "" && min(time.Since(w.waitedAt), spent) > timeout/2 {
 			return 0, errors.New(w.waiting)
 		}
+	}
+	if !w.emptyAt.IsZero() && time.Since(w.emptyAt) > analysisTimeout {
+		return 0, errors.New(w.waiting)
 	}
 	if g.stopped() {
 		if w.stoppedAt.IsZero() {

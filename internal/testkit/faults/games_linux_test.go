@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"brethren/internal/api"
+	"brethren/internal/engines/uciclient"
 )
 
 // moveOnCluster plays until a move needs no local search, which a busy machine can force at any time.
@@ -48,5 +49,17 @@ func TestAGameCanBeExplainedAfterwards(t *testing.T) {
 	h.check(err)
 	if !regexp.MustCompile(`(?s)>> go [^\n]*wtime.*-- search \w+ on \S+ took [^\n]*a \d+ nodes.*<< bestmove`).Match(log) {
 		t.Errorf("the debug log is\n%s", log)
+	}
+}
+
+func TestAnAnalysisGoesOnWhenTheLastWorkerHasGone(t *testing.T) {
+	h, workers := startHarness(t, needs{}, "a")
+	g := h.gui()
+	g.moveOnCluster()
+	workers[0].Kill()
+	result, err := g.Go(t.Context(), uciclient.Search{Depth: 5, Timeout: waitLimit, OnInfo: g.onInfo})
+	h.check(err)
+	if g.onCluster() || len(result.Lines) == 0 || result.Lines[0].Depth < 5 {
+		t.Errorf("want a warning and a local search; it said %q, and found %+v", g.said, result)
 	}
 }
