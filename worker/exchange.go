@@ -19,11 +19,11 @@ type exchange struct {
 	table *hashtable.Table
 	hub   *share.Hub // around table
 	shard *hashtable.Shard
-	fixed wire.Vitals // those that never change
 
 	owners        atomic.Pointer[hashtable.Owners]
 	ownersChanged chan struct{}
-	mu            sync.Mutex // also keeps vitals from reading a table that is being freed
+	mu            sync.Mutex  // also keeps vitals from reading a table that is being freed
+	identity      wire.Vitals // those that searching does not change
 	members       []string
 	left          bool
 
@@ -42,7 +42,7 @@ func newExchange(config Config, link *link) (*exchange, error) {
 		return nil, err
 	}
 	x := &exchange{name: config.Name, link: link, table: table, hub: share.NewHub(table), shard: shard, ownersChanged: make(chan struct{}, 1)}
-	x.fixed = wire.Vitals{Release: config.Version, Address: config.Address, HashBytes: config.Hash, ShardBytes: config.Shard}
+	x.identity = wire.Vitals{Release: config.Version, Address: config.Address, HashBytes: config.Hash, ShardBytes: config.Shard}
 	x.setMembers(nil)
 	return x, nil
 }
@@ -196,10 +196,16 @@ func (x *exchange) dump(cursor int, fromKey uint64) (reply wire.Control) {
 	return reply
 }
 
+func (x *exchange) setAddress(address string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.identity.Address = address
+}
+
 func (x *exchange) vitals(effort wire.Effort) wire.Vitals {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	vitals := x.fixed
+	vitals := x.identity
 	vitals.Effort, vitals.Shards, vitals.Entries, vitals.HashFull = effort, x.owners.Load().Count(x.name), x.shard.Len(), x.table.Full()
 	return vitals
 }

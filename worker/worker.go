@@ -165,6 +165,9 @@ func (w *Worker) sendHeartbeats(ctx context.Context) {
 // elsewhere are handed over in the background.
 func (w *Worker) SetMembers(names []string) { w.exchange.setMembers(names) }
 
+// SetAddress changes the address that the cluster's status shows for the worker.
+func (w *Worker) SetAddress(address string) { w.exchange.setAddress(address) }
+
 // Leave hands back the worker's jobs, and as much of its shards as there is
 // time for before ctx ends. Close must follow.
 func (w *Worker) Leave(ctx context.Context) error {

@@ -213,6 +213,9 @@ var errAddressChanged = errors.New("this machine's address has changed")
 // gossip member cannot change its address, so the caller then starts a new node.
 func (d *workerDaemon) runAsMember(ctx context.Context, node *gossip.Node) error {
 	d.node.Store(node)
+	if w := d.worker.Load(); w != nil {
+		w.SetAddress(node.Self().Addr.String())
+	}
 	if client := d.client.Load(); client != nil {
 		_ = client.ForceReconnect() // a connection from the old address would take seconds to fail
 	}

@@ -148,6 +148,7 @@ func TestMachinesChangeTheirAddresses(t *testing.T) {
 	h.untilSearching("a")
 	h.within(2*time.Second, moved, "on its machine's new address, it had work")
 	h.untilPrints(h.Coordinator, "member joined", "name=a", mover.Host.IP.String()+":")
+	h.until("status to show its new address", func() bool { return strings.HasPrefix(h.state("a").Address, mover.Host.IP.String()+":") })
 	h.until("its old address to be forgotten", func() bool { return h.Metrics()["brethren_members"] == 3 })
 	h.untilShardsAssigned("a", "b")
 	h.untilDeeper(client)
