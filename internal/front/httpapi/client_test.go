@@ -30,6 +30,13 @@ func serve(t *testing.T, handler http.Handler, secure bool) *httptest.Server {
 	return server
 }
 
+// closedPort returns an address of ours on which nothing listens. An outgoing connection to the server holds its port.
+func closedPort(t *testing.T, server *httptest.Server) string {
+	outgoing := testenv.Must(net.Dial("tcp", server.Listener.Addr().String()))
+	t.Cleanup(func() { outgoing.Close() })
+	return outgoing.LocalAddr().String()
+}
+
 // greeter is a server of another protocol, which says its piece and hangs up.
 func greeter(t *testing.T, greeting string) string {
 	return serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -47,9 +54,6 @@ func TestErrorsNameTheCauseAndTheCure(t *testing.T) {
 		t.Fatal(err)
 	}
 	newer := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set(versionHeader, "2") }), false)
-	// An outgoing connection holds a port of ours on which nothing listens.
-	outgoing := testenv.Must(net.Dial("tcp", plain.Listener.Addr().String()))
-	defer outgoing.Close()
 	for says, config := range map[string]ClientConfig{
 		"":                  {Address: secure.Listener.Addr().String(), Secret: "hush", CAFile: authority},
 		"brethren login":    {Address: plain.URL},
@@ -57,7 +61,7 @@ func TestErrorsNameTheCauseAndTheCure(t *testing.T) {
 		"--tls-ca":          {Address: secure.URL},
 		"uses TLS":          {Address: secure.Listener.Addr().String()},
 		"does not use TLS":  {Address: "https://" + plain.Listener.Addr().String()},
-		"--lan":             {Address: outgoing.LocalAddr().String()},
+		"--lan":             {Address: closedPort(t, plain)},
 		"gossip port":       {Address: greeter(t, "")},
 		"NATS port":         {Address: greeter(t, "INFO {\"server_id\":\"N\"} \r\n")},
 		"not a Brethren":    {Address: serve(t, http.NotFoundHandler(), false).URL},

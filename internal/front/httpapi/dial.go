@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"os"
 	"sync/atomic"
 	"time"
 )
@@ -38,7 +39,7 @@ func eitherPort(dialTLS dialFunc) dialFunc {
 		case isUntrusted(err):
 		case isUntrusted(firstErr):
 			err = firstErr
-		case isTimeout(firstErr): // the first port may only be slow
+		case os.IsTimeout(firstErr): // the first port may only be slow
 			return dialTLS(ctx, network, first)
 		}
 		return conn, err
@@ -48,9 +49,4 @@ func eitherPort(dialTLS dialFunc) dialFunc {
 func isUntrusted(err error) bool {
 	_, is := errors.AsType[*tls.CertificateVerificationError](err)
 	return is
-}
-
-func isTimeout(err error) bool {
-	failure, is := errors.AsType[net.Error](err)
-	return is && failure.Timeout()
 }

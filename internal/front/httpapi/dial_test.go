@@ -7,16 +7,11 @@ import (
 	"net"
 	"net/http"
 	"testing"
-
-	"brethren/internal/testkit/testenv"
 )
 
 func TestEitherPortFindsTheOneWithTLS(t *testing.T) {
 	secure, plain := serve(t, http.NotFoundHandler(), true), serve(t, http.NotFoundHandler(), false)
-	// An outgoing connection holds a port of ours on which nothing listens.
-	outgoing := testenv.Must(net.Dial("tcp", plain.Listener.Addr().String()))
-	defer outgoing.Close()
-	withTLS, withoutTLS, closed := secure.Listener.Addr().String(), plain.Listener.Addr().String(), outgoing.LocalAddr().String()
+	withTLS, withoutTLS, closed := secure.Listener.Addr().String(), plain.Listener.Addr().String(), closedPort(t, plain)
 
 	dialer := tls.Dialer{Config: &tls.Config{RootCAs: x509.NewCertPool()}}
 	dialer.Config.RootCAs.AddCert(secure.Certificate())

@@ -86,6 +86,7 @@ func TestBehindTheDocumentedProxy(t *testing.T) {
 		{"POST", "/api/v1/positions", name, "https://" + name, secret, 200},
 		{"POST", "/api/v1/positions", name, "https://" + name, "", 401},
 		{"POST", "/api/v1/positions", name, "https://other.example", secret, 403},
+		{"POST", "/api/v1/positions", "other.example", "https://other.example", "", 401},
 		{"GET", "/metrics", name, "", "", 404},
 		{"GET", "/metrics", name + ":443", "", "", 404},
 		{"GET", "/metrics", ip, "", "", 404},
