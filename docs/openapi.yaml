@@ -190,7 +190,7 @@ paths:
   /api/v1/trees:
     get:
       operationId: listTrees
-      summary: The analysis trees, by name
+      summary: The opening trees, by name
       responses:
         "200":
           description: The list.
@@ -379,7 +379,7 @@ components:
         id:
           type: string
           pattern: "^[a-z0-9][a-z0-9-]{0,63}$"
-          description: Makes the request safe to repeat. A search that has this name is joined.
+          description: Makes the request safe to repeat. The same request joins the search of this name, and any other gets 409.
         fen: {type: string, description: The start position if absent.}
         moves: {type: array, items: {type: string}, description: "Played first, in SAN or coordinates."}
         chess960: {type: boolean}
@@ -844,7 +844,7 @@ components:
         fen: {type: string}
         white_to_move: {type: boolean}
         move_number: {type: integer}
-        outcome: {type: string, enum: [checkmate, stalemate, insufficient material, fifty-move rule]}
+        outcome: {type: string, enum: [checkmate, stalemate, insufficient_material, fifty_moves]}
         positions: {type: integer, description: "The searched positions at or below this one, each counted once."}
         at_least: {type: boolean, description: "In a large subtree the counts are lower bounds: a position counts only for the line that reached it first."}
         moves: {type: array, items: {$ref: "#/components/schemas/TreeMove"}, description: Best first.}

@@ -26,6 +26,11 @@ func (e Ending) String() string {
 	return [...]string{"ongoing", "checkmate", "stalemate", "insufficient material", "fifty-move rule", "threefold repetition"}[e]
 }
 
+// Outcome is the ending's name in JSON, or "" while the game goes on.
+func (e Ending) Outcome() string {
+	return [...]string{"", "checkmate", "stalemate", "insufficient_material", "fifty_moves", "repetition"}[e]
+}
+
 // InsufficientMaterial reports that no series of moves can mate: the kings have
 // only one knight between them, or only bishops on squares of one colour.
 func (p *Position) InsufficientMaterial() bool {

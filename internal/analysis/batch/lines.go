@@ -131,13 +131,11 @@ func claimableDraw(position api.Position) chess.Ending {
 	return chess.Ongoing
 }
 
-var drawOutcomes = map[chess.Ending]string{chess.FiftyMoveRule: "fifty_moves", chess.Repetition: "repetition"}
-
 // result is a position's report. At a draw by rule it has an outcome and no lines.
 func (a *analysedGame) result(index int) api.Report {
 	report := a.results[index]
 	if ending, isDraw := a.draws[index]; isDraw {
-		report.Outcome, report.Lines, report.BestMove = drawOutcomes[ending], []api.Line{}, nil
+		report.Outcome, report.Lines, report.BestMove = ending.Outcome(), []api.Line{}, nil
 	}
 	return report
 }

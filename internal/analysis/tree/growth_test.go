@@ -251,6 +251,16 @@ func TestAScoreNeverServesAnotherFiftyMoveClock(t *testing.T) {
 	}
 }
 
+func TestADrawByRuleIsNamedAsInOtherReports(t *testing.T) {
+	trees, _ := newTrees(t)
+	grow(t, trees, "t", api.GrowRequest{Position: api.Position{FEN: "8/8/8/3k4/8/2n5/8/1R2K3 b - - 99 90"}, TreeSettings: quick, Positions: 1})
+	for move, want := range map[string]string{"Nxb1": "insufficient_material", "Kd4": "fifty_moves"} {
+		if got := show(t, trees, "t", move).Outcome; got != want {
+			t.Errorf("after %s the outcome is %q, want %q", move, got, want)
+		}
+	}
+}
+
 func TestLargeShogi(t *testing.T) {
 	trees, _ := newTrees(t)
 	grow(t, trees, "t", api.GrowRequest{Position: api.Position{Variant: "daidai"}, TreeSettings: api.TreeSettings{Depth: 1}, Positions: 8})

@@ -65,9 +65,7 @@ func (r rules) describe(board game.Position) position {
 	}
 	start, _ := chess.ParseFEN(p.fen, r.Chess960) // a board's own FEN is valid
 	p.clock = start.HalfMoves()
-	if ending := (&chess.Game{Position: start}).Ending(); p.outcome == "" && ending != chess.Ongoing {
-		p.outcome = ending.String()
-	}
+	p.outcome = (&chess.Game{Position: start}).Ending().Outcome()
 	clock := p.clock
 	if clock < sharedClocks && start.Occupied().Count() > tablebasePieces {
 		clock = 0

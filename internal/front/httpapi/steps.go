@@ -65,9 +65,9 @@ func (p *playedPosition) outcome() string {
 	}
 	switch board, isChess := p.board.(chessPosition); {
 	case isChess && board.InsufficientMaterial():
-		return "insufficient_material"
+		return chess.InsufficientMaterial.Outcome()
 	case isChess && board.HalfMoves() >= chess.FiftyMoves:
-		return "fifty_moves"
+		return chess.FiftyMoveRule.Outcome()
 	}
 	occurrences := 0
 	for earlier := p; earlier != nil; earlier = earlier.previous {
@@ -75,7 +75,7 @@ func (p *playedPosition) outcome() string {
 			occurrences++
 		}
 		if occurrences == 3 {
-			return "repetition"
+			return chess.Repetition.Outcome()
 		}
 	}
 	return ""
