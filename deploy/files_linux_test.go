@@ -159,6 +159,7 @@ func TestReleaseArchiveRuns(t *testing.T) {
 	in(testenv.Root(), exec.Command("go", "run", "./deploy/dist", "-o", dir, "-version", "v9", "-targets", "linux/"+runtime.GOARCH))
 	in(dir, exec.Command("sha256sum", "-c", "SHA256SUMS"))
 	in(dir, exec.Command("tar", "xzf", name+".tar.gz"))
+	in(filepath.Join(dir, name), exec.Command("ls", "CHANGELOG.md", "deploy/nginx/brethren.conf"))
 	program, err := elf.Open(filepath.Join(dir, name, "brethren"))
 	check(t, err)
 	defer program.Close()

@@ -17,7 +17,7 @@ import (
 const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 
 // extras go into every archive, beside the programs.
-var extras = []string{"README.md", "LICENSE", "docs", "configs", "deploy/systemd", "deploy/launchd", "deploy/helm"}
+var extras = []string{"README.md", "CHANGELOG.md", "LICENSE", "docs", "configs", "deploy/systemd", "deploy/launchd", "deploy/helm", "deploy/nginx"}
 
 func main() {
 	log.SetFlags(0)
