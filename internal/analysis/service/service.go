@@ -18,7 +18,7 @@ import (
 
 // How many ended searches stay in memory. Detached ones always do.
 const (
-	keptResults   = 1000
+	KeptResults   = 1000
 	keptHistories = 32 // with their iterations
 )
 
@@ -204,7 +204,7 @@ func (s *Service) retire(ended *search) {
 	if n := len(s.ended); n > keptHistories {
 		s.ended[n-1-keptHistories].dropHistory()
 	}
-	if len(s.ended) > keptResults {
+	if len(s.ended) > KeptResults {
 		if !s.ended[0].request.Detach {
 			s.forget(s.ended[0])
 		}

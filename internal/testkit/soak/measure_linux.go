@@ -1,6 +1,27 @@
 package soak
 
-import "brethren/internal/testkit/rig"
+import (
+	"context"
+	"fmt"
+
+	"brethren/internal/analysis/service"
+	"brethren/internal/engines/uciclient"
+	"brethren/internal/testkit/rig"
+)
+
+// fillResults gives a new coordinator short searches until its list of results is full. Games alone take
+// over ten minutes to fill it, which would look like a leak.
+func (s *soak) fillResults(ctx context.Context) error {
+	missing := service.KeptResults - int(s.cluster.Metrics()["brethren_searches_total"])
+	s.player.turn.Lock()
+	defer s.player.turn.Unlock()
+	for range missing {
+		if _, err := s.player.engine.Go(ctx, uciclient.Search{Depth: 1, Timeout: recoveryLimit, OnInfo: s.player.onInfo}); err != nil {
+			return fmt.Errorf("filling the coordinator's list of results: %w", err)
+		}
+	}
+	return nil
+}
 
 // measure samples the long-lived processes, between faults.
 func (s *soak) measure() {

@@ -113,6 +113,9 @@ func (s *soak) injectFaults(ctx context.Context) error {
 			if ctx.Err() != nil || time.Since(s.start) >= s.Duration {
 				return nil
 			}
+			if err := s.fillResults(ctx); err != nil {
+				return err
+			}
 			s.measure()
 			s.logf("%s", f.name)
 			if err := s.inject(ctx, f); err != nil {
