@@ -52,11 +52,16 @@ func (q *search) assign() {
 }
 
 // worthSplitting reports that the coordinator should take over the iterative deepening. Several lines gain
-// from that early, since they are then searched side by side. One line loses while the search is short.
+// from that early, since they are then searched side by side.
 func (q *search) worthSplitting() bool {
-	wait := q.scheduler.scale * oneLineTrips * float64(max(q.roundTrip(), defaultRoundTrip))
 	return len(q.workers) > 1 && q.Method.Scheme != Lazy && q.progress.Depth > 0 &&
-		float64(q.effort().Nodes) >= splitTrips*q.tripNodes() && (q.task.Lines() > 1 || float64(q.elapsed) >= wait)
+		float64(q.effort().Nodes) >= splitTrips*q.tripNodes() && (q.task.Lines() > 1 || q.oneLineGains())
+}
+
+// oneLineGains reports that a single line gains from being split. It loses in a short search, and in a large cluster.
+func (q *search) oneLineGains() bool {
+	wait := q.scheduler.scale * oneLineTrips * float64(max(q.roundTrip(), defaultRoundTrip))
+	return float64(q.elapsed) >= wait && len(q.workers) <= crowdWorkers
 }
 
 // assignWhole gives every worker a job of its own, which starts from the latest progress.

@@ -223,6 +223,24 @@ func TestOneLineIsSplitLaterThanSeveral(t *testing.T) {
 	}
 }
 
+func TestALargeClusterSplitsOnlySeveralLines(t *testing.T) {
+	for _, c := range []struct {
+		workers, lines int
+		split          bool
+	}{{crowdWorkers, 1, true}, {crowdWorkers + 1, 1, false}, {crowdWorkers + 1, 3, true}} {
+		w := newWorld(t, 1, network{delay: ms / 10})
+		w.addWorkers(c.workers, 10*time.Microsecond, "toy")
+		w.pass(2 * speedSample)
+		request := toyRequest("wide", infinite, Interactive)
+		request.MultiPV = c.lines
+		q := w.search(w.submit(request))
+		w.until("the split, or twice the wait for it", func() bool { return q.deepening != nil || q.elapsed > 2*oneLineTrips*defaultRoundTrip })
+		if split := q.deepening != nil; split != c.split {
+			t.Errorf("%d lines on %d workers: split is %v after %v", c.lines, c.workers, split, q.elapsed)
+		}
+	}
+}
+
 func TestAWorkerThatFindsABetterMoveTakesTheLead(t *testing.T) {
 	w, _ := withWorkers(t, 2)
 	request := toyRequest("wide", infinite, Interactive)

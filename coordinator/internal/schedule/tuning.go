@@ -72,7 +72,8 @@ const (
 	oneLineTrips = 2000
 
 	// In a cluster of more than crowdWorkers, a job gets no more helpers than it wants. The plans that move
-	// them from one small job to the next would keep the coordinator from the jobs that matter.
+	// them from one small job to the next would keep the coordinator from the jobs that matter. A search for one
+	// line is not split there.
 	crowdWorkers = 12
 
 	spareBatches = 6 // a node's scouts are packed into one job for each worker, and this many more
