@@ -58,9 +58,10 @@ type position struct {
 }
 
 func (r rules) describe(board game.Position) position {
-	p := position{fen: board.FEN(), white: board.WhiteToMove(), outcome: variants.Outcome(board), clock: -1}
+	p := position{fen: board.FEN(), white: board.WhiteToMove(), clock: -1}
 	p.searched = p.fen
 	if !r.isChess() {
+		p.outcome = variants.Outcome(board)
 		return p
 	}
 	start, _ := chess.ParseFEN(p.fen, r.Chess960) // a board's own FEN is valid
