@@ -13,6 +13,9 @@ import (
 // over ten minutes to fill it, which would look like a leak.
 func (s *soak) fillResults(ctx context.Context) error {
 	missing := service.KeptResults - int(s.cluster.Metrics()["brethren_searches_total"])
+	if missing <= 0 {
+		return nil // waiting for the turn would keep the next fault from the middle of a move
+	}
 	s.player.turn.Lock()
 	defer s.player.turn.Unlock()
 	for range missing {
